@@ -1,0 +1,1 @@
+//! Audio features. Everything streams, and allocates only when it is built. Imports `stats`.

@@ -1,0 +1,20 @@
+//! Tonotope names what it hears and morphs motifs, on self-organising maps.
+//!
+//! Modules are listed from the top layer down, and import only from layers below their own.
+
+pub mod cli;
+
+pub mod engine;
+
+pub mod preset;
+
+pub mod library;
+pub mod motifs;
+pub mod sounds;
+
+pub mod files;
+pub mod hearing;
+pub mod tonal;
+
+pub mod som;
+pub mod stats;

@@ -1,0 +1,4 @@
+//! Motif maps.
+
+#[derive(serde::Serialize, serde::Deserialize)]
+pub struct MotifMap;

@@ -1,0 +1,4 @@
+//! Sound maps.
+
+#[derive(serde::Serialize, serde::Deserialize)]
+pub struct SoundMap;

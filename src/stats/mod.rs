@@ -1,0 +1,1 @@
+//! Statistics on tables of rows. Runs off the audio thread; imports nothing.

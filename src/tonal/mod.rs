@@ -1,0 +1,1 @@
+//! Keys, scales and the harmony networks.

@@ -1,0 +1,66 @@
+//! Speed and memory, one file an area.
+
+use cpu_time::ProcessTime;
+
+/// Measure speed and memory, on one thread
+#[derive(clap::Args)]
+pub struct Bench {
+    /// Only these areas [default: all]
+    areas: Vec<Area>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Area {
+    Som,
+
+    Descriptors,
+
+    Sounds,
+
+    Motifs,
+
+    Space,
+
+    Library,
+
+    Engine,
+}
+
+impl Bench {
+    pub fn run(self) -> anyhow::Result<()> {
+        rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
+        let all = <Area as clap::ValueEnum>::value_variants();
+        for area in if self.areas.is_empty() { all } else { &self.areas } {
+            match area {
+                Area::Som => (),
+
+                Area::Descriptors => (),
+
+                Area::Sounds => (),
+
+                Area::Motifs => (),
+
+                Area::Space => (),
+
+                Area::Library => (),
+
+                Area::Engine => (),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The least CPU time, in seconds, that `work` took in `repeats` runs.
+fn best_seconds<T>(repeats: usize, mut work: impl FnMut() -> T) -> f64 {
+    let time = |_| {
+        let start = ProcessTime::now();
+        std::hint::black_box(work());
+        start.elapsed().as_secs_f64()
+    };
+    (0..repeats).map(time).fold(f64::INFINITY, f64::min)
+}
+
+fn print(work: &str, figure: f64, unit: &str) {
+    println!("{work:<64} {figure:>10.3} {unit}");
+}

@@ -1,0 +1,46 @@
+//! Quality on public data, one file or folder an area.
+
+use std::path::PathBuf;
+
+/// Measure quality on the data sets that docs/figures.md lists
+#[derive(clap::Args)]
+pub struct Evaluate {
+    /// The folder that holds the data sets
+    data: PathBuf,
+    /// Only these areas [default: all]
+    areas: Vec<Area>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Area {
+    Listening,
+
+    Motifs,
+
+    Harmony,
+
+    Space,
+
+    Library,
+}
+
+impl Evaluate {
+    pub fn run(self) -> anyhow::Result<()> {
+        anyhow::ensure!(self.data.is_dir(), "{}: no such folder", self.data.display());
+        let all = <Area as clap::ValueEnum>::value_variants();
+        for area in if self.areas.is_empty() { all } else { &self.areas } {
+            match area {
+                Area::Listening => (),
+
+                Area::Motifs => (),
+
+                Area::Harmony => (),
+
+                Area::Space => (),
+
+                Area::Library => (),
+            }
+        }
+        Ok(())
+    }
+}
