@@ -1,6 +1,7 @@
 //! Audio, MIDI and tables in and out. Never on the audio thread; imports nothing above `som`.
 
 mod disk;
+pub mod midi;
 
 use std::path::{Path, PathBuf};
 
