@@ -1,5 +1,7 @@
 //! Audio, MIDI and tables in and out. Never on the audio thread; imports nothing above `som`.
 
+pub mod audio;
+
 mod disk;
 pub mod midi;
 
