@@ -1,0 +1,35 @@
+//! The 24 major and minor triads.
+
+use std::fmt;
+
+use super::{TONE_NAMES, playable};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Chord {
+    /// A pitch class: 0 is C.
+    pub root: u8,
+    pub minor: bool,
+}
+
+impl Chord {
+    /// Root, third and fifth, as pitch classes.
+    pub fn tones(self) -> [usize; 3] {
+        [0, if self.minor { 3 } else { 4 }, 7].map(|interval| (usize::from(self.root) + interval) % 12)
+    }
+
+    pub fn contains(self, pitch: u8) -> bool {
+        self.tones().contains(&usize::from(pitch % 12))
+    }
+
+    /// The chord tone nearest to `pitch`; the lower of two that are as near.
+    pub fn nearest_tone(self, pitch: u8) -> u8 {
+        let mut outward = [0, -1, 1, -2, 2].into_iter().map(|step| playable(i32::from(pitch) + step));
+        outward.find(|&tone| self.contains(tone)).unwrap_or(pitch)
+    }
+}
+
+impl fmt::Display for Chord {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}", TONE_NAMES[usize::from(self.root % 12)], if self.minor { "m" } else { "" })
+    }
+}
