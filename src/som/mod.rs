@@ -1,10 +1,19 @@
 //! The one self-organising map: lattices, search, training and quality.
 //!
-//! Search runs on any thread and never allocates; training runs off the audio thread.
-//! Imports `stats` only.
+//! The search for one query runs on any thread and never allocates; training runs off the audio
+//! thread. Imports `stats` only.
 
+mod lanes;
+mod lattice;
+mod map;
+mod neighbourhood;
 mod progress;
+mod search;
+mod training;
 
+pub use lattice::{Lattice, LatticeError};
+pub use map::Som;
+pub use neighbourhood::Ruler;
 pub use progress::{Cancelled, Progress};
-
-pub struct Som;
+pub use search::Match;
+pub use training::{Start, Training};

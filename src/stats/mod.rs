@@ -1,1 +1,18 @@
 //! Statistics on tables of rows. Runs off the audio thread; imports nothing.
+
+mod pca;
+mod standardiser;
+
+use ndarray::{Array1, ArrayView2};
+
+pub use pca::Pca;
+pub use standardiser::Standardiser;
+
+/// Summed in `f64`, so that a long column loses nothing; 0 for no rows.
+fn column_means(rows: ArrayView2<f32>) -> Array1<f64> {
+    let mut sums = Array1::zeros(rows.ncols());
+    for row in rows.rows() {
+        sums.zip_mut_with(&row, |sum, &value| *sum += f64::from(value));
+    }
+    sums / rows.nrows().max(1) as f64
+}

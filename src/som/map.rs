@@ -1,0 +1,119 @@
+//! A trained map: its weights, searches in it, and how well it fits.
+
+use ndarray::{Array2, ArrayView2};
+use serde::{Deserialize, Serialize};
+
+use super::search::Index;
+use super::{Lattice, Match};
+
+/// A lattice with one row of weights a node. Immutable.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(try_from = "Saved", into = "Saved")]
+pub struct Som {
+    lattice: Lattice,
+    weights: Array2<f32>,
+    index: Index,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    lattice: Lattice,
+    /// Node after node.
+    weights: Vec<f32>,
+}
+
+impl From<Som> for Saved {
+    fn from(som: Som) -> Self {
+        Self { lattice: som.lattice, weights: som.weights.into_iter().collect() }
+    }
+}
+
+impl TryFrom<Saved> for Som {
+    type Error = &'static str;
+
+    fn try_from(Saved { lattice, weights }: Saved) -> Result<Self, Self::Error> {
+        let shape = (lattice.node_count(), weights.len() / lattice.node_count());
+        Array2::from_shape_vec(shape, weights)
+            .ok()
+            .filter(|weights| !weights.is_empty() && weights.iter().all(|weight| weight.is_finite()))
+            .map(|weights| Self::new(lattice, weights))
+            .ok_or("the map's weights are not one row of finite numbers a node")
+    }
+}
+
+impl Som {
+    /// Panics unless `weights` has one row a node.
+    pub fn new(lattice: Lattice, weights: Array2<f32>) -> Self {
+        assert_eq!(weights.nrows(), lattice.node_count(), "a map has one row of weights a node");
+        let weights =
+            if weights.is_standard_layout() { weights } else { weights.as_standard_layout().into_owned() };
+        Self { lattice, index: Index::new(lattice, weights.view()), weights }
+    }
+
+    pub fn lattice(&self) -> Lattice {
+        self.lattice
+    }
+
+    /// One row a node, each contiguous.
+    pub fn weights(&self) -> &Array2<f32> {
+        &self.weights
+    }
+
+    /// The node nearest to `query`; of equally near ones, the first. Safe on the audio thread.
+    ///
+    /// A query that is not finite, or not as long as a row, gets node 0 at an infinite distance.
+    pub fn best_match(&self, query: &[f32]) -> Match {
+        self.best_matches::<1>(query)[0]
+    }
+
+    /// The `K` nearest nodes, nearest first. Safe on the audio thread.
+    ///
+    /// Where the map has too few nodes, the rest are node 0 at an infinite distance.
+    pub fn best_matches<const K: usize>(&self, query: &[f32]) -> [Match; K] {
+        self.index.nearest(query)
+    }
+
+    /// The best match of each row, found on all threads.
+    pub fn best_match_rows(&self, rows: ArrayView2<f32>) -> Vec<Match> {
+        self.index.nearest_to_rows::<1>(rows).into_flattened()
+    }
+
+    /// The mean distance from a row to its best match.
+    pub fn quantisation_error(&self, rows: ArrayView2<f32>) -> f32 {
+        mean(self.best_match_rows(rows).iter().map(|best| best.distance))
+    }
+
+    /// The share of rows whose two best nodes neither are neighbours nor meet at a corner.
+    pub fn topographic_error(&self, rows: ArrayView2<f32>) -> f32 {
+        let apart = |[first, second]: &[Match; 2]| !self.lattice.touch(first.node, second.node);
+        mean(self.index.nearest_to_rows(rows).iter().map(|pair| f32::from(apart(pair))))
+    }
+
+    /// Each node's mean distance to its neighbours' weights: high along the borders of clusters.
+    pub fn u_matrix(&self) -> Vec<f32> {
+        let distance = |a, b| {
+            let pairs = self.weights.row(a).into_iter().zip(self.weights.row(b));
+            pairs.map(|(a, b)| (a - b).powi(2)).sum::<f32>().sqrt()
+        };
+        let height = |node| mean(self.lattice.neighbours(node).map(|other| distance(node, other)));
+        (0..self.lattice.node_count()).map(height).collect()
+    }
+}
+
+impl PartialEq for Som {
+    fn eq(&self, other: &Self) -> bool {
+        self.lattice == other.lattice && self.weights == other.weights
+    }
+}
+
+impl std::fmt::Debug for Som {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Som").field("lattice", &self.lattice).field("weights", &self.weights).finish()
+    }
+}
+
+/// 0 for no values.
+fn mean(values: impl Iterator<Item = f32>) -> f32 {
+    let (sum, count) = values.fold((0.0, 0usize), |(sum, count), value| (sum + f64::from(value), count + 1));
+    (sum / count.max(1) as f64) as f32
+}
