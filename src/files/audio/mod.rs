@@ -15,7 +15,7 @@ use rubato::{Fft, FixedSync, Resampler};
 
 use super::FileError;
 pub use reader::AudioReader;
-pub use writer::{stream_wav, write_wav};
+pub use writer::{preview_wav, stream_wav, write_wav};
 
 /// The endings by which audio is picked out of a folder. A file's content decides how it is read.
 pub const EXTENSIONS: &[&str] = &["wav", "wave", "aif", "aiff", "aifc", "flac", "mp3", "ogg", "oga", "m4a"];

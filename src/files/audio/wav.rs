@@ -60,11 +60,14 @@ impl Wav {
     pub fn open(file: &File, size: u64) -> Option<Result<Self, Cause>> {
         let (format, start, stated) = layout(file)?;
         let field = |offset| bytes_at(file, format + offset).map(u16::from_le_bytes);
-        let encoding = field(0).and_then(|tag| if tag == EXTENSIBLE { field(24) } else { Some(tag) })?;
+        let (encoding, bits) = match field(0)? {
+            EXTENSIBLE => (field(24)?, field(18)?),
+            encoding => (encoding, field(14)?),
+        };
         let (channels, frame_bytes) = (usize::from(field(2)?), usize::from(field(12)?));
         let sample_rate = u32::from_le_bytes(bytes_at(file, format + 4)?);
         let width = frame_bytes.checked_div(channels).filter(|width| width * channels == frame_bytes)?;
-        let mixer = mixer(encoding, width, field(14)?)?;
+        let mixer = mixer(encoding, width, bits)?;
 
         let present = size.checked_sub(start)?;
         let frames = |bytes: u64| bytes / frame_bytes as u64;
@@ -120,10 +123,12 @@ fn mixer(encoding: u16, sample_bytes: usize, bits: u16) -> Option<Mixer> {
         (INTEGER, 3) => {
             |from, n, to| mix(from, n, to, |[a, b, c]| i32::from_le_bytes([0, a, b, c]) as f32 / FULL_SCALE)
         }
-        // ALSA's 24 bits lie in the low three bytes of four.
-        (INTEGER, 4) if bits == 24 => {
-            |from, n, to| mix(from, n, to, |b| (i32::from_le_bytes(b) << 8) as f32 / FULL_SCALE)
-        }
+        (INTEGER, 4) if bits == 24 => |from, n, to| {
+            // The standard puts 24 bits in the high bytes of four, ALSA in the low ones.
+            let words = from.as_chunks::<4>().0;
+            let low = words.iter().all(|b| matches!(b[3], 0 | 0xff)) && words.iter().any(|b| b[0] != 0);
+            mix(from, n, to, |b| (i32::from_le_bytes(b) << if low { 8 } else { 0 }) as f32 / FULL_SCALE);
+        },
         (INTEGER, 4) => |from, n, to| mix(from, n, to, |b| i32::from_le_bytes(b) as f32 / FULL_SCALE),
         (FLOAT, 4) => |from, n, to| mix(from, n, to, f32::from_le_bytes),
         (FLOAT, 8) => |from, n, to| mix(from, n, to, |b| f64::from_le_bytes(b) as f32),

@@ -1,4 +1,4 @@
-//! Writing mono WAV files, in 32-bit float so that nothing clips.
+//! Writing mono WAV: files in 32-bit float, so that nothing clips, and small previews.
 
 use std::io;
 use std::path::Path;
@@ -34,4 +34,22 @@ pub fn stream_wav(
         render(&mut append).map_err(io::Error::other)?;
         wav.finalize().map_err(io::Error::other)
     })
+}
+
+/// A 16-bit WAV file, which any browser plays, turned down if it would clip.
+pub fn preview_wav(audio: &Audio) -> Vec<u8> {
+    let spec = WavSpec {
+        channels: 1,
+        sample_rate: audio.sample_rate,
+        bits_per_sample: 16,
+        sample_format: SampleFormat::Int,
+    };
+    let gain = f32::from(i16::MAX) / audio.samples.iter().fold(1.0, |peak, sample| sample.abs().max(peak));
+    let mut bytes = io::Cursor::new(Vec::new());
+    let written = WavWriter::new(&mut bytes, spec).and_then(|mut wav| {
+        audio.samples.iter().try_for_each(|sample| wav.write_sample((sample * gain).round() as i16))?;
+        wav.finalize()
+    });
+    written.expect("writing to memory cannot fail");
+    bytes.into_inner()
 }
