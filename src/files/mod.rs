@@ -4,6 +4,7 @@ pub mod audio;
 
 mod disk;
 pub mod midi;
+pub mod table;
 
 use std::path::{Path, PathBuf};
 

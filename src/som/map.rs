@@ -15,6 +15,15 @@ pub struct Som {
     index: Index,
 }
 
+/// How well a map fits a table's rows. Lower is better.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Quality {
+    /// The mean distance from a row to its best match.
+    pub quantisation_error: f32,
+    /// The share of rows whose two best nodes neither are neighbours nor meet at a corner.
+    pub topographic_error: f32,
+}
+
 #[derive(Serialize, Deserialize)]
 struct Saved {
     lattice: Lattice,
@@ -83,10 +92,19 @@ impl Som {
         mean(self.best_match_rows(rows).iter().map(|best| best.distance))
     }
 
-    /// The share of rows whose two best nodes neither are neighbours nor meet at a corner.
+    /// Both measures of fit, from one search.
+    pub fn quality(&self, rows: ArrayView2<f32>) -> Quality {
+        let pairs = self.index.nearest_to_rows::<2>(rows);
+        let apart = |[first, second]: &[Match; 2]| f32::from(!self.lattice.touch(first.node, second.node));
+        Quality {
+            quantisation_error: mean(pairs.iter().map(|[best, _]| best.distance)),
+            topographic_error: mean(pairs.iter().map(apart)),
+        }
+    }
+
+    /// See [`Quality::topographic_error`].
     pub fn topographic_error(&self, rows: ArrayView2<f32>) -> f32 {
-        let apart = |[first, second]: &[Match; 2]| !self.lattice.touch(first.node, second.node);
-        mean(self.index.nearest_to_rows(rows).iter().map(|pair| f32::from(apart(pair))))
+        self.quality(rows).topographic_error
     }
 
     /// Each node's mean distance to its neighbours' weights: high along the borders of clusters.

@@ -12,7 +12,7 @@ mod search;
 mod training;
 
 pub use lattice::{Lattice, LatticeError};
-pub use map::Som;
+pub use map::{Quality, Som};
 pub use neighbourhood::Ruler;
 pub use progress::{Cancelled, Progress};
 pub use search::Match;

@@ -10,6 +10,11 @@ use super::column_means;
 const NEGLIGIBLE_VARIANCE: f64 = 1e-12;
 /// Rows centred at a time, so that a long table is never copied whole.
 const CHUNK_ROWS: usize = 256;
+/// Finding every eigenvector takes cubic time, so a larger matrix yields only those asked for.
+const LARGEST_SOLVED_WHOLE: usize = 200;
+/// Together these separate components whose variances differ by a quarter or more from the rest.
+const SPARE_DIRECTIONS: usize = 8;
+const SUBSPACE_ITERATIONS: usize = 24;
 
 /// The directions in which a table's rows vary most.
 #[derive(Debug, Clone, PartialEq)]
@@ -75,10 +80,25 @@ fn leading_eigenvectors(scatter: &Array2<f64>, count: usize) -> Vec<(f64, Array1
         return Vec::new();
     }
     let size = scatter.nrows();
-    let eigen = SymmetricEigen::new(DMatrix::from_iterator(size, size, scatter.iter().copied()));
+    let scatter = DMatrix::from_iterator(size, size, scatter.iter().copied());
+    let eigen = if size > LARGEST_SOLVED_WHOLE.max(4 * (count + SPARE_DIRECTIONS)) {
+        let basis = dominant_subspace(&scatter, count + SPARE_DIRECTIONS);
+        let within = SymmetricEigen::new(basis.transpose() * &scatter * &basis);
+        SymmetricEigen { eigenvectors: basis * within.eigenvectors, ..within }
+    } else {
+        SymmetricEigen::new(scatter)
+    };
     let least = eigen.eigenvalues.max() * NEGLIGIBLE_VARIANCE;
-    let mut order: Vec<usize> = (0..size).filter(|&index| eigen.eigenvalues[index] > least).collect();
+    let mut order: Vec<usize> =
+        (0..eigen.eigenvalues.len()).filter(|&index| eigen.eigenvalues[index] > least).collect();
     order.sort_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
     let pair = |index| (eigen.eigenvalues[index], eigen.eigenvectors.column(index).iter().copied().collect());
     order.into_iter().take(count).map(pair).collect()
+}
+
+/// Orthonormal columns that span the leading eigenvectors, by subspace iteration.
+fn dominant_subspace(scatter: &DMatrix<f64>, dimensions: usize) -> DMatrix<f64> {
+    let mut rng = fastrand::Rng::with_seed(0);
+    let start = DMatrix::from_fn(scatter.nrows(), dimensions, |_, _| rng.f64() - 0.5);
+    (0..SUBSPACE_ITERATIONS).fold(start, |basis, _| (scatter * basis).qr().q())
 }

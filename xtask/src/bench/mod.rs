@@ -1,5 +1,8 @@
 //! Speed and memory, one file an area.
 
+mod descriptors;
+mod som;
+
 use cpu_time::ProcessTime;
 
 /// Measure speed and memory, on one thread
@@ -7,6 +10,9 @@ use cpu_time::ProcessTime;
 pub struct Bench {
     /// Only these areas [default: all]
     areas: Vec<Area>,
+    /// A table for `som`, or a recording for `descriptors` [default: made up]
+    #[arg(long, value_name = "FILE")]
+    input: Option<std::path::PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -32,9 +38,9 @@ impl Bench {
         let all = <Area as clap::ValueEnum>::value_variants();
         for area in if self.areas.is_empty() { all } else { &self.areas } {
             match area {
-                Area::Som => (),
+                Area::Som => som::run(self.input.as_deref())?,
 
-                Area::Descriptors => (),
+                Area::Descriptors => descriptors::run(self.input.as_deref())?,
 
                 Area::Sounds => (),
 
