@@ -1,0 +1,36 @@
+//! The controls that choose between behaviours, as types.
+
+use super::{Control, Controls};
+
+macro_rules! choice {
+    ($(#[$doc:meta])* $name:ident, $getter:ident, $control:ident: $($variant:ident),*) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        pub enum $name {
+            $($variant),*
+        }
+
+        impl From<$name> for f32 {
+            fn from(choice: $name) -> f32 {
+                f32::from(choice as u8)
+            }
+        }
+
+        impl Controls {
+            pub fn $getter(&self) -> $name {
+                let all = [$($name::$variant),*];
+                all[(self[Control::$control] as usize).min(all.len() - 1)]
+            }
+        }
+    };
+}
+
+choice!(Quantise, quantise, Quantise: Step, Beat, Bar);
+choice!(KeyMode, key_mode, KeyMode: Fixed, FollowMidi, FollowAudio);
+choice!(
+    /// See [`Controls::named_scale`] for which scale `Named` is.
+    ScaleChoice, scale_choice, Scale: AsWritten, FillIn, FillInRaga, Named
+);
+choice!(PathMode, path_mode, Path: Off, Once, Loop, BackAndForth);
+choice!(Output, output, Output: Motifs, Labels, Both);
+choice!(Microtones, microtones, Microtones: Off, PitchBend, NoteExpression);

@@ -1,0 +1,48 @@
+//! The presets that are built in. `cargo xtask presets` makes their files.
+
+use std::sync::LazyLock;
+
+use super::{Preset, Settings};
+
+pub struct Factory {
+    /// The stem of its file in `presets`, and what `--preset` takes.
+    pub id: &'static str,
+    pub name: &'static str,
+    bytes: &'static [u8],
+}
+
+macro_rules! factory {
+    ($($id:literal $name:literal,)*) => {
+        &[$(Factory { id: $id, name: $name, bytes: include_bytes!(concat!("../../presets/", $id, ".tonotope")) }),*]
+    };
+}
+
+/// Presets that hold a motif map; the default preset plays the first.
+pub const MOTIFS: &[Factory] = factory! {
+};
+
+/// Presets that hold a sound map; the default preset listens with the first.
+pub const SOUNDS: &[Factory] = factory! {
+};
+
+impl Factory {
+    pub fn preset(&self) -> Preset {
+        Preset::from_bytes(self.bytes).expect("the tests open every factory preset")
+    }
+}
+
+/// The factory preset with this ID or name, in any letter case.
+pub fn find(name: &str) -> Option<&'static Factory> {
+    let named = |factory: &&Factory| [factory.id, factory.name].iter().any(|own| own.eq_ignore_ascii_case(name));
+    MOTIFS.iter().chain(SOUNDS).find(named)
+}
+
+/// What a new instance plays. Its maps are read once, and shared by all instances.
+pub fn default_preset() -> Preset {
+    static DEFAULT: LazyLock<Preset> = LazyLock::new(|| {
+        let halves = SOUNDS.iter().take(1).chain(MOTIFS.iter().take(1)).map(Factory::preset);
+        // A new instance starts on the controls' own defaults, as hosts expect.
+        Preset { settings: Settings::new(), ..halves.fold(Preset::default(), Preset::combined_with) }
+    });
+    DEFAULT.clone()
+}

@@ -1,0 +1,63 @@
+//! What a musician lays over the maps: scenes, the path and links.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Control, Controls};
+
+/// A point on a map: left to right and bottom to top, each from 0 to 1.
+pub type Place = [f32; 2];
+
+/// Values for some of the controls.
+pub type Settings = BTreeMap<Control, f32>;
+
+pub const SCENES: usize = 8;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Scene {
+    pub name: String,
+    pub settings: Settings,
+}
+
+impl Scene {
+    /// What a scene recalls. Key and Scale are left out, so that scenes work in any song.
+    pub const CONTROLS: [Control; 8] = {
+        use Control::*;
+        [X, Y, Density, Variation, Follow, Octave, Swing, Glide]
+    };
+
+    pub fn of(name: impl Into<String>, controls: &Controls) -> Self {
+        Self { name: name.into(), settings: Self::CONTROLS.map(|control| (control, controls[control])).into() }
+    }
+
+    pub fn place(&self) -> Option<Place> {
+        Some([*self.settings.get(&Control::X)?, *self.settings.get(&Control::Y)?])
+    }
+}
+
+/// The way that the puck goes while the Path control is on.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Route {
+    /// Points that are passed at even speed.
+    Drawn(Vec<Place>),
+    /// Sources by name, each morphed into the next a step at a time.
+    Sources(Vec<String>),
+}
+
+impl Route {
+    pub const MAX_POINTS: usize = 4096;
+    pub const MAX_SOURCES: usize = 64;
+}
+
+/// Under Follow, a taught sound pulls the puck to a place on the motif map.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Link {
+    pub sound: String,
+    pub place: Place,
+}
+
+impl Link {
+    pub const MAX: usize = 256;
+}
