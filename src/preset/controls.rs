@@ -183,6 +183,14 @@ impl Range {
         (self.nearest(value) == value).then_some(value)
     }
 
+    /// As [`Self::parse`], for text typed over a shown value: there a bare 70 means 70%.
+    pub fn parse_shown(self, text: &str) -> Option<f32> {
+        match self {
+            Self::Share { .. } => self.parse(&format!("{}%", text.trim().trim_end_matches('%'))),
+            _ => self.parse(text),
+        }
+    }
+
     /// What [`Self::parse`] accepts, for an error message.
     pub fn describe(self) -> String {
         let (min, max) = self.bounds();
