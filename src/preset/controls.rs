@@ -176,7 +176,8 @@ impl Range {
             Self::Whole { zero: Some(name), .. } if plain(name) == plain(text) => 0.0,
             Self::Whole { .. } => text.parse().ok()?,
             Self::Choice(names) => {
-                let named = |name: &&str| [*name, name.trim_end_matches(" ms")].map(plain).contains(&plain(text));
+                let named =
+                    |name: &&str| [*name, name.trim_end_matches(" ms")].map(plain).contains(&plain(text));
                 names.iter().position(named).map_or_else(|| text.parse().ok(), |index| Some(index as f32))?
             }
         };

@@ -18,12 +18,10 @@ macro_rules! factory {
 }
 
 /// Presets that hold a motif map; the default preset plays the first.
-pub const MOTIFS: &[Factory] = factory! {
-};
+pub const MOTIFS: &[Factory] = factory! {};
 
 /// Presets that hold a sound map; the default preset listens with the first.
-pub const SOUNDS: &[Factory] = factory! {
-};
+pub const SOUNDS: &[Factory] = factory! {};
 
 impl Factory {
     pub fn preset(&self) -> Preset {
@@ -33,7 +31,8 @@ impl Factory {
 
 /// The factory preset with this ID or name, in any letter case.
 pub fn find(name: &str) -> Option<&'static Factory> {
-    let named = |factory: &&Factory| [factory.id, factory.name].iter().any(|own| own.eq_ignore_ascii_case(name));
+    let named =
+        |factory: &&Factory| [factory.id, factory.name].iter().any(|own| own.eq_ignore_ascii_case(name));
     MOTIFS.iter().chain(SOUNDS).find(named)
 }
 

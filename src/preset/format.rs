@@ -68,10 +68,18 @@ impl Preset {
             Some(Route::Sources(names)) => names.len() <= Route::MAX_SOURCES,
             None => true,
         };
-        let links_fit = self.links.len() <= Link::MAX && self.links.iter().all(|link| on_the_map(&link.place));
-        let scenes_fit =
-            self.scenes.iter().flatten().flat_map(|scene| scene.settings.keys()).all(|c| Scene::CONTROLS.contains(c));
-        match [(route_fits, "path"), (links_fit, "links"), (scenes_fit, "scenes")].iter().find(|(fits, _)| !fits) {
+        let links_fit =
+            self.links.len() <= Link::MAX && self.links.iter().all(|link| on_the_map(&link.place));
+        let scenes_fit = self
+            .scenes
+            .iter()
+            .flatten()
+            .flat_map(|scene| scene.settings.keys())
+            .all(|c| Scene::CONTROLS.contains(c));
+        match [(route_fits, "path"), (links_fit, "links"), (scenes_fit, "scenes")]
+            .iter()
+            .find(|(fits, _)| !fits)
+        {
             Some((_, part)) => Err(PresetError::Damaged(format!("{part} out of range"))),
             None => Ok(self),
         }

@@ -43,7 +43,8 @@ pub struct Preset {
 
 impl Preset {
     pub fn load(path: &Path) -> Result<Self, FileError> {
-        Self::from_bytes(&files::read_at_most(path, format::LIMIT_MB)?).map_err(|error| FileError::new(path, error))
+        Self::from_bytes(&files::read_at_most(path, format::LIMIT_MB)?)
+            .map_err(|error| FileError::new(path, error))
     }
 
     /// The preset that training into `path` builds on: the one there, or an empty one.
@@ -70,7 +71,8 @@ impl Preset {
     /// they come and go with it.
     pub fn combined_with(mut self, other: Self) -> Self {
         if other.motifs.is_some() {
-            (self.motifs, self.scenes, self.path, self.links) = (other.motifs, other.scenes, other.path, other.links);
+            (self.motifs, self.scenes, self.path, self.links) =
+                (other.motifs, other.scenes, other.path, other.links);
         }
         self.sounds = other.sounds.or(self.sounds);
         self.settings.extend(other.settings);

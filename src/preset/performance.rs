@@ -28,7 +28,10 @@ impl Scene {
     };
 
     pub fn of(name: impl Into<String>, controls: &Controls) -> Self {
-        Self { name: name.into(), settings: Self::CONTROLS.map(|control| (control, controls[control])).into() }
+        Self {
+            name: name.into(),
+            settings: Self::CONTROLS.map(|control| (control, controls[control])).into(),
+        }
     }
 
     pub fn place(&self) -> Option<Place> {
