@@ -9,7 +9,7 @@ use realfft::num_complex::Complex32;
 use realfft::{RealFftPlanner, RealToComplex};
 
 /// Samples of any other size count as silence: below are denormals in the making, above is damage.
-const AUDIBLE: Range<f32> = 1e-10..1e6;
+pub const AUDIBLE: Range<f32> = 1e-10..1e6;
 
 /// One frame of the stream.
 #[derive(Clone, Copy)]

@@ -1,10 +1,11 @@
 //! How far a long job has come, for whoever watches it from another thread.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use atomic_float::AtomicF32;
 use crossbeam::queue::ArrayQueue;
+use rayon::prelude::*;
 
 use super::Som;
 
@@ -52,6 +53,19 @@ impl Progress {
             start: self.start + from * self.span,
             span: (to - from) * self.span,
         }
+    }
+
+    /// Runs `job` on every item, on all threads, each item as an equal stage. Results keep their order.
+    pub fn over<T: Sync, R: Send>(&self, items: &[T], job: impl Fn(&T, &Self) -> R + Sync) -> Vec<R> {
+        let finished = AtomicUsize::new(0);
+        let share = |done: usize| done as f32 / items.len() as f32;
+        let run = |item| {
+            let done = finished.load(Relaxed);
+            let result = job(item, &self.stage(share(done), share(done + 1)));
+            finished.fetch_add(1, Relaxed);
+            result
+        };
+        items.par_iter().map(run).collect()
     }
 
     /// Called by the job with the share that it has done, from 0 to 1.

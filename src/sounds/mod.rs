@@ -1,4 +1,24 @@
-//! Sound maps.
+//! Sound maps: teaching them, and naming what is heard by them.
+//!
+//! [`Listener`] runs on the audio thread, and [`SoundMap`] may be read there. Drafts and [`train`]
+//! never do. Imports `hearing`, `files`, `som` and `stats`.
 
-#[derive(serde::Serialize, serde::Deserialize)]
-pub struct SoundMap;
+mod clusters;
+mod draft;
+mod example;
+mod fit;
+mod listener;
+mod map;
+mod recordings;
+mod sound;
+mod training;
+mod view;
+
+pub use crate::hearing::Response;
+pub use draft::Draft;
+pub use example::{Example, Listen};
+pub use listener::{Heard, Listener, Listening};
+pub use map::{Score, SoundMap};
+pub use recordings::{Unused, examples_in, listen_to_file};
+pub use sound::Sound;
+pub use training::{TrainError, train};

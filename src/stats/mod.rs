@@ -1,10 +1,12 @@
 //! Statistics on tables of rows. Runs off the audio thread; imports nothing.
 
+mod discriminant;
 mod pca;
 mod standardiser;
 
 use ndarray::{Array1, ArrayView2};
 
+pub use discriminant::discriminant;
 pub use pca::Pca;
 pub use standardiser::Standardiser;
 

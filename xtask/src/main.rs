@@ -6,6 +6,8 @@ mod evaluate;
 
 mod presets;
 
+mod soundfont;
+
 use std::path::Path;
 
 use clap::Parser;

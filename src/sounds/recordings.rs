@@ -1,0 +1,120 @@
+//! Hearing files, through the same listener as live sound.
+
+use std::path::{Path, PathBuf};
+
+use super::{Draft, Example, Heard, Listen, Listener, Listening, Response, SoundMap};
+use crate::files::audio::{AudioReader, EXTENSIONS};
+use crate::files::{self, FileError};
+use crate::som::{Cancelled, Progress};
+
+/// Silence heard after a file, so that its last hit is named.
+const AFTER_SECONDS: f64 = 0.06;
+/// A file's hits that are this far below its loudest are the player shifting on the stool.
+const STRAY_DB: f32 = 36.0;
+/// A file that opens on a sound, and has a hit this soon or this nearly as loud, may open on a tail.
+const SOON_SECONDS: f64 = 0.1;
+const NEARLY_DB: f32 = 10.0;
+
+/// A file that taught nothing.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Unused {
+    #[error(transparent)]
+    Unreadable(#[from] FileError),
+    #[error("{}: nothing was heard in it", .0.display())]
+    Silent(PathBuf),
+}
+
+/// Streams a file through a listener. `heard` gets each event with the second at which it is sent
+/// and the second at which its sound began. Returns the file's length in seconds.
+pub fn listen_to_file(
+    path: &Path,
+    map: Option<&SoundMap>,
+    listening: &Listening,
+    progress: &Progress,
+    mut heard: impl FnMut(f64, f64, Heard),
+) -> Result<f64, FileError> {
+    let mut reader = AudioReader::open(path)?;
+    let (rate, length) = (f64::from(reader.sample_rate()), reader.stated_length());
+    let mut listener = Listener::new(rate as f32);
+    let mut start = 0;
+    let mut hear = |block: &[f32]| {
+        listener.hear(block, map, listening, |offset, event| {
+            let sent = (start + offset) as f64;
+            let late = match event {
+                Heard::Hit { samples_since_onset, .. } => f64::from(samples_since_onset),
+                _ => 0.0,
+            };
+            heard(sent / rate, (sent - late) / rate, event);
+        });
+        start += block.len();
+        start as f64
+    };
+    let mut samples = 0.0;
+    while let Some(block) = reader.next_block()? {
+        samples = hear(block);
+        let done = length.map_or(0.0, |length| (samples / length.max(1) as f64).min(1.0));
+        progress.report(done as f32).map_err(|cancelled| FileError::new(path, cancelled))?;
+    }
+    hear(&vec![0.0; (AFTER_SECONDS * rate) as usize]);
+    Ok(samples / rate)
+}
+
+/// The examples in a file: a take of many hits, a single hit, or a cut out of a performance.
+pub fn examples_in(path: &Path, listen: Listen, progress: &Progress) -> Result<Vec<Example>, Unused> {
+    let listening = Listening { teaching: Some(listen), response: Response::Ms25, ..Listening::default() };
+    let (mut onset_s, mut found) = (0.0, Vec::new());
+    listen_to_file(path, None, &listening, progress, |_, began_s, heard| match heard {
+        Heard::Hit { .. } => onset_s = began_s,
+        Heard::Example(example) => found.push((onset_s, example.moment().level_db(Response::Ms25), *example)),
+        _ => {}
+    })?;
+    if let (Listen::Hits, [(first_s, first_db, _), (next_s, next_db, _), ..]) = (listen, &found[..])
+        && *first_s < 0.001
+        && (*next_s < SOON_SECONDS || *next_db > first_db - NEARLY_DB)
+    {
+        found.remove(0);
+    }
+    let loudest_db = found.iter().fold(f32::MIN, |loudest, &(_, level_db, _)| loudest.max(level_db));
+    found.retain(|&(_, level_db, _)| level_db > loudest_db - STRAY_DB);
+    if found.is_empty() {
+        return Err(Unused::Silent(path.to_owned()));
+    }
+    Ok(found.into_iter().map(|(.., example)| example).collect())
+}
+
+impl Draft {
+    /// Learns from files and folders, and returns the files that taught nothing.
+    ///
+    /// All of it teaches the sound `name`. Without one, a sub-folder's name is the label of what is
+    /// in it, and loose files are unlabelled.
+    pub fn teach_files(
+        &mut self,
+        name: Option<&str>,
+        paths: &[PathBuf],
+        progress: &Progress,
+    ) -> Result<Vec<Unused>, Cancelled> {
+        let (mut sources, mut unused) = (Vec::new(), Vec::new());
+        for path in paths {
+            match files::find(path, EXTENSIONS) {
+                Ok(found) if found.is_empty() => {
+                    unused.push(FileError::new(path, "holds no audio files").into())
+                }
+                Ok(found) => sources.extend(found.into_iter().map(|file| (sub_folder(path, &file), file))),
+                Err(error) => unused.push(error.into()),
+            }
+        }
+        let heard = progress.over(&sources, |(_, file), progress| examples_in(file, self.listen, progress));
+        progress.report(1.0)?;
+        for ((label, _), examples) in sources.iter().zip(heard) {
+            let examples = examples.map_err(|cause| unused.push(cause)).unwrap_or_default();
+            self.teach(name.or(label.as_deref()), &examples);
+        }
+        Ok(unused)
+    }
+}
+
+/// The name of the folder directly below `root` that holds `file`.
+fn sub_folder(root: &Path, file: &Path) -> Option<String> {
+    let first = file.strip_prefix(root).ok()?.parent()?.iter().next()?;
+    Some(first.to_string_lossy().into_owned())
+}
