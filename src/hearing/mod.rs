@@ -1,6 +1,7 @@
 //! Audio features. Everything streams, and allocates only when it is built. Imports `stats`.
 
 mod character;
+mod chroma;
 mod descriptors;
 mod filter_bank;
 mod flow;
@@ -12,6 +13,7 @@ mod spectrum;
 mod sums;
 
 pub use character::Character;
+pub use chroma::Chroma;
 pub use descriptors::{Description, Descriptors};
 pub use filter_bank::{BANDS, Bands, FilterBank, centres_hz, decibels, freedoms, power};
 pub use flow::{Flow, Texture};

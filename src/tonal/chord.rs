@@ -12,6 +12,16 @@ pub struct Chord {
 }
 
 impl Chord {
+    /// The major chords from C, then the minor chords: the order of every layer of chord units.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..24).map(|unit| Self { root: unit % 12, minor: unit >= 12 })
+    }
+
+    /// Its place in [`Self::all`].
+    pub fn unit(self) -> usize {
+        usize::from(self.root % 12) + 12 * usize::from(self.minor)
+    }
+
     /// Root, third and fifth, as pitch classes.
     pub fn tones(self) -> [usize; 3] {
         [0, if self.minor { 3 } else { 4 }, 7].map(|interval| (usize::from(self.root) + interval) % 12)

@@ -1,5 +1,7 @@
 //! Quality on public data, one file or folder an area.
 
+mod harmony;
+
 use std::path::PathBuf;
 
 /// Measure quality on the data sets that docs/figures.md lists
@@ -34,7 +36,7 @@ impl Evaluate {
 
                 Area::Motifs => (),
 
-                Area::Harmony => (),
+                Area::Harmony => harmony::run(&self.data)?,
 
                 Area::Space => (),
 

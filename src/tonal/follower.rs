@@ -1,0 +1,178 @@
+//! Follows the key and chord of a player, from MIDI notes or from chroma.
+
+use super::keyboard::Keyboard;
+use super::{Chord, ChordNet, Harmony, History, Key, Musact, ScaleNet, Tones, fade, peak, strongest};
+
+/// The context fades by 4% for each quarter second of new playing, and stands still in silence.
+const MEMORY_S: f32 = 6.0;
+/// A tone that goes on sounding tells less and less, so a held chord never becomes a new key.
+const ADAPTING_S: f32 = 1.5;
+/// A stab counts as this much playing, however short it is.
+const STRIKE_S: f32 = 0.1;
+/// The first key waits for a chord or for about a bar of melody.
+const ENOUGH_S: f32 = 1.5;
+/// A new key must fit this much better. Going from I to V stays under it; one foreign chord does not.
+const KEY_MARGIN: f32 = 0.06;
+/// How much more the player must dwell on another tone before it becomes a raga's tonic.
+const DRONE_MARGIN: f32 = 1.5;
+
+// In audio a triad needs all its tones, most of the chroma, and two frames in a row. It must also
+// outdo the chord before it, or a seventh chord would flicker between its two triads.
+const FAINTEST_TONE: f32 = 0.1;
+const TRIAD_SHARE: f32 = 0.65;
+const CHORD_FRAMES: u8 = 2;
+const CHORD_MARGIN: f32 = 1.1;
+/// Without a chord, chroma counts after this many more pitched frames than unpitched. Toms ring for fewer.
+const MELODY_FRAMES: u8 = 8;
+
+/// Safe on the audio thread. Drum notes must be kept from it.
+#[derive(Debug, Clone, Default)]
+pub struct Follower {
+    keyboard: Keyboard,
+    chroma: Tones,
+    /// The chord of the last chroma frames, and how many of them.
+    candidate: (Option<Chord>, u8),
+    pitched_frames: u8,
+    /// From 0 for a new tone to 1 for one that has sounded long.
+    adapted: Tones,
+    /// Seconds of each tone, fading.
+    context: Tones,
+    key: Option<Key>,
+    drone: Option<usize>,
+    history: History,
+}
+
+impl Follower {
+    /// Forgets everything.
+    pub fn reset(&mut self) {
+        *self = Self::default();
+    }
+
+    pub fn note_on(&mut self, pitch: u8) {
+        self.keyboard.press(pitch);
+        let tone = usize::from(pitch % 12);
+        self.adapted[tone] = 0.0;
+        self.context = self.context.map(|seconds| fade(seconds, 1.0 - STRIKE_S / MEMORY_S));
+        self.context[tone] += STRIKE_S;
+    }
+
+    pub fn note_off(&mut self, pitch: u8) {
+        self.keyboard.release(pitch);
+    }
+
+    /// Lets go of every note and of the last chroma. The key and chord stay.
+    pub fn release_all(&mut self) {
+        self.keyboard.release_all();
+        self.hear(&[0.0; 12]);
+    }
+
+    /// Takes one frame from `hearing::Chroma`.
+    pub fn hear(&mut self, chroma: &Tones) {
+        let chroma = chroma.map(|tone| if tone > 0.0 { tone.min(1.0) } else { 0.0 });
+        let pitched = peak(&chroma) > 0.0;
+        self.pitched_frames = if pitched {
+            (self.pitched_frames + 1).min(2 * MELODY_FRAMES)
+        } else {
+            self.pitched_frames.saturating_sub(1)
+        };
+        let triad = self.triad(&chroma);
+        self.candidate =
+            (triad, if triad == self.candidate.0 { self.candidate.1.saturating_add(1) } else { 1 });
+        let chord = triad.filter(|_| self.candidate.1 >= CHORD_FRAMES);
+        self.chroma =
+            if chord.is_some() || self.pitched_frames >= MELODY_FRAMES { chroma } else { [0.0; 12] };
+        if let Some(chord) = chord {
+            self.history.push(chord);
+        }
+    }
+
+    /// Lets time pass. Keys, and chords from MIDI, change only here; call it every 10 ms or so.
+    pub fn elapse(&mut self, seconds: f32) {
+        let held = self.keyboard.held();
+        let still_fresh = (-seconds / ADAPTING_S).exp();
+        let mut heard_s = [0.0; 12];
+        for (tone, adapted) in self.adapted.iter_mut().enumerate() {
+            let level = held[tone].max(self.chroma[tone]);
+            let gained = level * (1.0 - *adapted) * (1.0 - still_fresh);
+            heard_s[tone] = gained * ADAPTING_S;
+            *adapted = if level > 0.0 { *adapted + gained } else { fade(*adapted, still_fresh) };
+        }
+        let kept = (-peak(&heard_s) / MEMORY_S).exp();
+        self.context = std::array::from_fn(|tone| fade(self.context[tone], kept) + heard_s[tone]);
+        if let Some(chord) = self.keyboard.elapse(seconds, self.key, self.chord()) {
+            self.history.push(chord);
+        }
+        if self.chord().is_some() || self.context.iter().sum::<f32>() >= ENOUGH_S {
+            self.settle_key();
+        }
+    }
+
+    pub fn key(&self) -> Option<Key> {
+        self.key
+    }
+
+    /// The last chord that was played. It stays until another is.
+    pub fn chord(&self) -> Option<Chord> {
+        self.history.current
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    /// `None` until there is a key.
+    pub fn harmony(&self, net: &ChordNet) -> Option<Harmony> {
+        Some(Harmony { key: self.key?, chord: self.chord(), expected: net.expected(&self.history) })
+    }
+
+    /// The tones of the last bars, the strongest at 1: the input of [`Musact`] and [`ScaleNet`].
+    pub fn tones(&self) -> Tones {
+        let most = peak(&self.context).max(f32::MIN_POSITIVE);
+        self.context.map(|seconds| seconds / most)
+    }
+
+    /// The tonic of the key or, for a raga, the tone that the player dwells on.
+    pub fn tonic(&self, net: ScaleNet) -> Option<u8> {
+        match net {
+            ScaleNet::Western => self.key.map(|key| key.tonic),
+            ScaleNet::Ragas => self.drone.map(|tone| tone as u8),
+        }
+    }
+
+    /// The whole scale that the last notes belong to, on `tonic` if the musician has fixed one.
+    pub fn completed(&self, net: ScaleNet, tonic: Option<u8>) -> Option<Key> {
+        let tonic = tonic.or(self.tonic(net)).filter(|_| peak(&self.context) > 0.0)?;
+        // The root evens out long and short notes: a passing tone belongs to the scale too.
+        Some(net.complete(&self.tones().map(f32::sqrt), tonic).on(tonic))
+    }
+
+    /// What counts as sounding now, from audio.
+    pub(super) fn chroma(&self) -> &Tones {
+        &self.chroma
+    }
+
+    fn triad(&self, chroma: &Tones) -> Option<Chord> {
+        let score = |chord| {
+            Musact::first_cycle(chord, chroma) * if self.chord() == Some(chord) { CHORD_MARGIN } else { 1.0 }
+        };
+        strongest(Chord::all().map(|chord| (chord, score(chord)))).filter(|&chord| {
+            chord.tones().iter().all(|&tone| chroma[tone] >= FAINTEST_TONE)
+                && Musact::first_cycle(chord, chroma) >= TRIAD_SHARE * chroma.iter().sum::<f32>()
+        })
+    }
+
+    fn settle_key(&mut self) {
+        // The chord's own tones decide while audio has told little else, and a bare fifth has no third.
+        let mut tones = self.context;
+        self.chord().into_iter().flat_map(Chord::tones).for_each(|tone| tones[tone] += STRIKE_S);
+        let best = Key::of_tones(&tones);
+        if self.key.is_none_or(|key| best.fit(&tones) > key.fit(&tones) + KEY_MARGIN) {
+            self.key = Some(best);
+        }
+        if self.drone.is_none_or(|tone| peak(&tones) > DRONE_MARGIN * tones[tone]) {
+            // Among the equal tones of a chord, its root.
+            let from_tonic = (0..12).map(|step| (step + usize::from(best.tonic)) % 12);
+            self.drone = strongest(from_tonic.map(|tone| (tone, tones[tone])));
+        }
+    }
+}

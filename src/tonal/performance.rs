@@ -1,0 +1,83 @@
+//! A whole song or recording, heard as the plugin would hear it live.
+
+use super::{Chord, Follower, Key, Tones, peak};
+use crate::files::midi::Song;
+
+/// Long enough for the fingers of a chord to land and be named.
+const NAMED_S: f64 = 0.03;
+
+#[derive(Debug, Clone, Default)]
+pub struct Performance {
+    /// As it stands at the end.
+    pub follower: Follower,
+    /// Each change of chord, and the time in seconds at which it was named.
+    pub chords: Vec<(f64, Chord)>,
+    seconds: f64,
+    /// The seconds for which each tone has sounded in audio.
+    heard: [f64; 12],
+    written_key: Option<Key>,
+}
+
+impl Performance {
+    /// Hears every part but the drums, and ignores key signatures.
+    pub fn of_song(song: &Song) -> Self {
+        let mut notes: Vec<_> =
+            song.parts.iter().filter(|part| !part.drums).flat_map(|part| &part.notes).collect();
+        // The bass comes last among notes that begin together, since it is the one that ends on the tonic.
+        notes.sort_by(|a, b| a.beat.total_cmp(&b.beat).then(b.pitch.cmp(&a.pitch)));
+        let key = Key::of_notes(notes.iter().map(|note| (note.pitch, note.length)));
+        let mut heard = Self { written_key: (!notes.is_empty()).then_some(key), ..Self::default() };
+
+        let mut events: Vec<(f64, i32, u8)> = notes
+            .iter()
+            .flat_map(|note| [(note.beat, 1, note.pitch), (note.beat + note.length, -1, note.pitch)])
+            .map(|(beat, fingers, pitch)| (song.seconds_at(beat), fingers, pitch))
+            .collect();
+        events.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        // Two parts may hold one pitch.
+        let mut holding = [0; 256];
+        for (seconds, fingers, pitch) in events {
+            heard.wait_until(seconds.min(heard.seconds + NAMED_S));
+            heard.wait_until(seconds);
+            holding[usize::from(pitch)] += fingers;
+            if fingers > 0 {
+                heard.follower.note_on(pitch);
+            }
+            if holding[usize::from(pitch)] <= 0 {
+                heard.follower.note_off(pitch);
+            }
+        }
+        heard.wait_until(heard.seconds + NAMED_S);
+        heard
+    }
+
+    /// Takes the frame of chroma that ends at `seconds`.
+    pub fn hear(&mut self, seconds: f64, chroma: &Tones) {
+        self.follower.hear(chroma);
+        for (heard, &tone) in self.heard.iter_mut().zip(self.follower.chroma()) {
+            *heard += f64::from(tone) * (seconds - self.seconds);
+        }
+        self.wait_until(seconds);
+    }
+
+    /// The key of the whole, or `None` if nothing pitched was heard.
+    pub fn key(&self) -> Option<Key> {
+        let heard = self.heard.map(|seconds| seconds as f32);
+        self.written_key.or(self.follower.key().filter(|_| peak(&heard) > 0.0).map(|_| Key::of_tones(&heard)))
+    }
+
+    pub fn progression(&self) -> Vec<Chord> {
+        self.chords.iter().map(|&(_, chord)| chord).collect()
+    }
+
+    fn wait_until(&mut self, seconds: f64) {
+        if seconds <= self.seconds {
+            return;
+        }
+        self.follower.elapse((seconds - self.seconds) as f32);
+        self.seconds = seconds;
+        let last = self.chords.last().map(|&(_, chord)| chord);
+        self.chords
+            .extend(self.follower.chord().filter(|&chord| Some(chord) != last).map(|chord| (seconds, chord)));
+    }
+}
