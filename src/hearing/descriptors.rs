@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use pulp::Arch;
+use pulp::{Arch, Simd, WithSimd};
 
 use super::mel::{MEL_BANDS, MFCCS, MelBands, cepstrum};
 use super::spectrum::{Frame, Spectrum};
-use super::sums::{WIDTH, Wide, across, total};
+use super::sums::{WIDTH, Wide, sum, total};
 
 /// The share of the summed magnitudes that lies at or below the roll-off.
 const ROLLOFF_SHARE: f32 = 0.85;
@@ -77,62 +77,92 @@ impl Describer {
     fn describe(&mut self, frame: Frame) -> Description {
         std::mem::swap(&mut self.magnitudes, &mut self.previous);
         self.magnitudes.as_flattened_mut()[..frame.magnitudes.len()].copy_from_slice(frame.magnitudes);
-        let description = self.arch.dispatch(
-            #[inline(always)]
-            || self.measure(frame.samples),
-        );
+        let description = self.arch.dispatch(Measure { describer: self, samples: frame.samples });
         self.has_previous = true;
         description
     }
+}
+
+struct Measure<'a> {
+    describer: &'a Describer,
+    samples: &'a [f32],
+}
+
+impl WithSimd for Measure<'_> {
+    type Output = Description;
 
     #[inline(always)]
-    fn measure(&self, samples: &[f32]) -> Description {
-        let (magnitudes, bins_hz) = (&self.magnitudes[..], &self.bins_hz[..]);
-        let sum = total(magnitudes, magnitudes, |magnitude, _| magnitude);
-        let share = if sum > 0.0 { sum.recip() } else { 0.0 };
-        let centroid_hz = share * total(magnitudes, bins_hz, |magnitude, hz| magnitude * hz);
-        let variance =
-            share * total(magnitudes, bins_hz, |magnitude, hz| magnitude * (hz - centroid_hz).powi(2));
-        let change = total(magnitudes, &self.previous, |now, before| (now - before).powi(2));
-        let mel_db = self.mel_bands.levels_db(magnitudes);
+    fn with_simd<S: Simd>(self, simd: S) -> Description {
+        let Describer { mel_bands, bins_hz, magnitudes, previous, has_previous, .. } = self.describer;
+        let whole = sum(simd, magnitudes);
+        let share = if whole > 0.0 { whole.recip() } else { 0.0 };
+        let centroid_hz = share * total(simd, magnitudes, bins_hz, |magnitude, hz| (magnitude, hz));
+        let spread = total(
+            simd,
+            magnitudes,
+            bins_hz,
+            #[inline(always)]
+            |magnitude, hz| {
+                let offset = simd.sub_f32s(hz, simd.splat_f32s(centroid_hz));
+                (magnitude, simd.mul_f32s(offset, offset))
+            },
+        );
+        let change = total(
+            simd,
+            magnitudes,
+            previous,
+            #[inline(always)]
+            |now, before| {
+                let change = simd.sub_f32s(now, before);
+                (change, change)
+            },
+        );
+        let mel_db = mel_bands.levels_db(simd, magnitudes);
         Description {
-            rms: rms(samples),
-            zcr: zero_crossing_rate(samples),
+            rms: rms(simd, self.samples),
+            zcr: zero_crossing_rate(self.samples),
             centroid_hz,
-            bandwidth_hz: variance.sqrt(),
-            rolloff_hz: self.frequency_that_sums_to(ROLLOFF_SHARE * sum),
-            flux: if self.has_previous { change.sqrt() } else { 0.0 },
+            bandwidth_hz: (share * spread).sqrt(),
+            rolloff_hz: bins_hz.as_flattened()[bin_that_sums_to(simd, magnitudes, ROLLOFF_SHARE * whole)],
+            flux: if *has_previous { change.sqrt() } else { 0.0 },
             mfccs: cepstrum(&mel_db),
             mel_db,
         }
     }
-
-    #[inline(always)]
-    fn frequency_that_sums_to(&self, mut rest: f32) -> f32 {
-        let mut vector = 0;
-        while vector + 1 < self.magnitudes.len() && across(&self.magnitudes[vector]) < rest {
-            rest -= across(&self.magnitudes[vector]);
-            vector += 1;
-        }
-        let mut lane = 0;
-        for magnitude in &self.magnitudes[vector][..WIDTH - 1] {
-            rest -= magnitude;
-            lane += usize::from(rest > 0.0);
-        }
-        self.bins_hz[vector][lane]
-    }
 }
 
 #[inline(always)]
-fn rms(samples: &[f32]) -> f32 {
-    let (vectors, rest) = samples.as_chunks();
-    let energy =
-        total(vectors, vectors, |a, b| a * b) + rest.iter().map(|sample| sample * sample).sum::<f32>();
+fn bin_that_sums_to<S: Simd>(simd: S, magnitudes: &[Wide], mut rest: f32) -> usize {
+    let mut stretch = 0;
+    while stretch + 1 < magnitudes.len() {
+        let within = sum(simd, &magnitudes[stretch..=stretch]);
+        if within >= rest {
+            break;
+        }
+        rest -= within;
+        stretch += 1;
+    }
+    let mut bin = stretch * WIDTH;
+    for magnitude in &magnitudes[stretch][..WIDTH - 1] {
+        rest -= magnitude;
+        bin += usize::from(rest > 0.0);
+    }
+    bin
+}
+
+#[inline(always)]
+fn rms<S: Simd>(simd: S, samples: &[f32]) -> f32 {
+    let (stretches, rest) = samples.as_chunks();
+    let energy = total(simd, stretches, stretches, |a, b| (a, b))
+        + rest.iter().map(|sample| sample * sample).sum::<f32>();
     (energy / samples.len() as f32).sqrt()
 }
 
 #[inline(always)]
 fn zero_crossing_rate(samples: &[f32]) -> f32 {
-    let crossings = samples.iter().zip(&samples[1..]).map(|(a, b)| (a.to_bits() ^ b.to_bits()) >> 31);
-    crossings.fold(0, u32::wrapping_add) as f32 / samples.len() as f32
+    let mut crossings = 0;
+    for (before, after) in samples.iter().zip(&samples[1..]) {
+        crossings += (before.to_bits() ^ after.to_bits()) >> 31;
+    }
+    crossings as f32 / samples.len() as f32
 }

@@ -4,6 +4,8 @@ use std::f32::consts::{LN_10, PI};
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use pulp::Simd;
+
 use super::sums::{WIDTH, Wide, total};
 
 pub const MEL_BANDS: usize = 40;
@@ -66,11 +68,16 @@ impl MelBands {
     }
 
     #[inline(always)]
-    pub fn levels_db(&self, magnitudes: &[Wide]) -> [f32; MEL_BANDS] {
+    pub fn levels_db<S: Simd>(&self, simd: S, magnitudes: &[Wide]) -> [f32; MEL_BANDS] {
         let mut levels = [0.0; MEL_BANDS];
         for (level, (first, weights)) in levels.iter_mut().zip(&self.triangles) {
-            *level =
-                total(&magnitudes[*first..], weights, |magnitude, weight| magnitude * magnitude * weight);
+            *level = total(
+                simd,
+                &magnitudes[*first..],
+                weights,
+                #[inline(always)]
+                |magnitude, weight| (simd.mul_f32s(magnitude, magnitude), weight),
+            );
         }
         for level in &mut levels {
             *level = level.max(LEAST_POWER).ln() * (10.0 / LN_10);

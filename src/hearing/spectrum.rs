@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 use std::ops::Range;
 use std::sync::Arc;
 
-use pulp::Arch;
+use pulp::{Arch, Simd, WithSimd};
 use realfft::num_complex::Complex32;
 use realfft::{RealFftPlanner, RealToComplex};
 
@@ -63,43 +63,48 @@ impl Spectrum {
 
     /// Calls `heard` for each frame that ends in `samples`, with the offset of its last sample.
     pub fn hear(&mut self, samples: &[f32], mut heard: impl FnMut(usize, Frame)) {
-        let mut taken = 0;
+        let (arch, mut taken) = (self.arch, 0);
         while taken < samples.len() {
-            taken += self.take(&samples[taken..]);
+            taken += arch.dispatch(Take { spectrum: self, samples: &samples[taken..] });
             if self.filled == self.recent.len() {
-                heard(taken - 1, self.transform());
+                let samples = &self.recent[self.recent.len() - self.window.len()..];
+                heard(taken - 1, Frame { samples, magnitudes: &self.magnitudes });
                 self.recent.copy_within(self.hop.., 0);
                 self.filled -= self.hop;
             }
         }
     }
+}
 
-    /// Returns how many samples fitted.
-    fn take(&mut self, samples: &[f32]) -> usize {
-        let room = &mut self.recent[self.filled..];
-        let count = room.len().min(samples.len());
-        for (kept, &sample) in room.iter_mut().zip(samples) {
+/// Takes as many samples as fit, says how many, and transforms the frame if they complete it.
+struct Take<'a> {
+    spectrum: &'a mut Spectrum,
+    samples: &'a [f32],
+}
+
+impl WithSimd for Take<'_> {
+    type Output = usize;
+
+    /// The compiler vectorises these loops for whichever instructions were chosen.
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, _: S) -> usize {
+        let Spectrum { fft, window, recent, filled, windowed, bins, scratch, magnitudes, .. } = self.spectrum;
+        let count = self.samples.len().min(recent.len() - *filled);
+        for (kept, &sample) in recent[*filled..].iter_mut().zip(self.samples) {
             *kept = if AUDIBLE.contains(&sample.abs()) { sample } else { 0.0 };
         }
-        self.filled += count;
+        *filled += count;
+        if *filled == recent.len() {
+            let frame = &recent[recent.len() - window.len()..];
+            for ((windowed, sample), weight) in windowed.iter_mut().zip(frame).zip(window) {
+                *windowed = sample * *weight;
+            }
+            // It fails only on buffers of other lengths than the plan's own.
+            let _ = fft.process_with_scratch(windowed, bins, scratch);
+            for (magnitude, bin) in magnitudes.iter_mut().zip(bins) {
+                *magnitude = bin.norm_sqr().sqrt();
+            }
+        }
         count
-    }
-
-    fn transform(&mut self) -> Frame<'_> {
-        let samples = &self.recent[self.recent.len() - self.window.len()..];
-        self.arch.dispatch(
-            #[inline(always)]
-            || {
-                for ((windowed, sample), weight) in self.windowed.iter_mut().zip(samples).zip(&self.window) {
-                    *windowed = sample * weight;
-                }
-                // It fails only on buffers of other lengths than the plan's own.
-                let _ = self.fft.process_with_scratch(&mut self.windowed, &mut self.bins, &mut self.scratch);
-                for (magnitude, bin) in self.magnitudes.iter_mut().zip(&self.bins) {
-                    *magnitude = bin.norm_sqr().sqrt();
-                }
-            },
-        );
-        Frame { samples, magnitudes: &self.magnitudes }
     }
 }

@@ -2,6 +2,8 @@
 
 use pulp::Simd;
 
+use super::Match;
+
 pub const LANES: usize = 16;
 
 /// One number for each of sixteen points: a cache line.
@@ -9,10 +11,44 @@ pub const LANES: usize = 16;
 #[repr(align(64))]
 pub struct Lanes(pub [f32; LANES]);
 
+impl Lanes {
+    pub const ZERO: Self = Self([0.0; LANES]);
+    const FAR: Self = Self([f32::INFINITY; LANES]);
+
+    #[inline(always)]
+    fn vectors<S: Simd>(&self) -> &[S::f32s] {
+        S::as_simd_f32s(&self.0).0
+    }
+
+    #[inline(always)]
+    fn vectors_mut<S: Simd>(&mut self) -> &mut [S::f32s] {
+        S::as_mut_simd_f32s(&mut self.0).0
+    }
+
+    #[inline(always)]
+    fn least<S: Simd>(&self, simd: S) -> f32 {
+        let mut least = self.vectors::<S>()[0];
+        for &vector in &self.vectors::<S>()[1..] {
+            least = simd.min_f32s(least, vector);
+        }
+        simd.reduce_min_f32s(least)
+    }
+
+    /// `self` in the lanes where `keys` equals `key`, and `other` elsewhere.
+    #[inline(always)]
+    fn where_equal<S: Simd>(mut self, simd: S, keys: &Self, key: f32, other: &Self) -> Self {
+        for (index, vector) in self.vectors_mut::<S>().iter_mut().enumerate() {
+            let equal = simd.equal_f32s(keys.vectors::<S>()[index], simd.splat_f32s(key));
+            *vector = simd.select_f32s(equal, *vector, other.vectors::<S>()[index]);
+        }
+        self
+    }
+}
+
 /// Appends up to sixteen points as one [`Lanes`] a column. Unused lanes lie infinitely far away.
 pub fn pack<'a>(points: impl Iterator<Item = &'a [f32]>, columns: usize, packed: &mut Vec<Lanes>) {
     let start = packed.len();
-    packed.resize(start + columns, Lanes([f32::INFINITY; LANES]));
+    packed.resize(start + columns, Lanes::FAR);
     for (lane, point) in (0..LANES).zip(points) {
         for (column, &value) in packed[start..].iter_mut().zip(point) {
             column.0[lane] = value;
@@ -34,12 +70,12 @@ pub fn squared_distances<S: Simd, const N: usize>(
     for pair in 0..N {
         assert!(blocks[pair].len() == columns && queries[pair].len() == columns);
     }
-    let mut squares = [Lanes([0.0; LANES]); N];
+    let mut squares = [Lanes::ZERO; N];
     for first in (0..LANES / S::F32_LANES).step_by(2) {
         let mut sums = [[simd.splat_f32s(0.0); 2]; N];
         for column in 0..columns {
             for pair in 0..N {
-                let points = S::as_simd_f32s(&blocks[pair][column].0).0;
+                let points = blocks[pair][column].vectors::<S>();
                 let query = simd.splat_f32s(queries[pair][column]);
                 for (sum, &points) in sums[pair].iter_mut().zip(&points[first..]) {
                     let gap = simd.sub_f32s(query, points);
@@ -48,15 +84,15 @@ pub fn squared_distances<S: Simd, const N: usize>(
             }
         }
         for pair in 0..N {
-            S::as_mut_simd_f32s(&mut squares[pair].0).0[first..first + 2].copy_from_slice(&sums[pair]);
+            squares[pair].vectors_mut::<S>()[first..first + 2].copy_from_slice(&sums[pair]);
         }
     }
     squares
 }
 
-/// The `K` least squared distances so far, each above its label in one integer.
+/// The `K` nearest nodes so far, each as its squared distance above its number in one integer.
 ///
-/// Distances order as their bits do, with NaN last, and ties go to the lower label.
+/// Distances order as their bits do, and ties go to the lower node. NaN never enters.
 #[derive(Clone, Copy)]
 pub struct Ranking<const K: usize>([u64; K]);
 
@@ -64,43 +100,59 @@ impl<const K: usize> Ranking<K> {
     pub const EMPTY: Self = Self([(f32::INFINITY.to_bits() as u64) << 32; K]);
 
     #[inline(always)]
-    pub fn offer(&mut self, squares: &Lanes, labels: &[u32; LANES]) {
-        let mut bits: [u32; LANES] = bytemuck::cast(squares.0);
+    pub fn offer<S: Simd>(&mut self, simd: S, mut squares: Lanes, nodes: &Lanes) {
         for _ in 0..K {
-            let least = bits.iter().fold(u32::MAX, |least, &bits| least.min(bits));
-            if K > 1 && u64::from(least) << 32 > self.0[K - 1] {
+            let least = squares.least(simd);
+            let distance = u64::from(least.to_bits()) << 32;
+            if distance > self.0[K - 1] {
                 break;
             }
-            let mut label = u32::MAX;
-            for lane in 0..LANES {
-                label = label.min(if bits[lane] == least { labels[lane] } else { u32::MAX });
-            }
-            for lane in 0..LANES {
-                bits[lane] |= if labels[lane] == label { u32::MAX } else { 0 };
-            }
-            let mut entry = u64::from(least) << 32 | u64::from(label);
+            let node = nodes.where_equal(simd, &squares, least, &Lanes::FAR).least(simd);
+            squares = Lanes::FAR.where_equal(simd, nodes, node, &squares);
+            let mut entry = distance | u64::from(node as u32);
             for place in &mut self.0 {
                 (*place, entry) = (entry.min(*place), entry.max(*place));
             }
         }
     }
 
-    /// The label and the distance in `place`, from 0.
+    /// The node in `place`, counted from 0.
     #[inline(always)]
-    pub fn get(&self, place: usize) -> (usize, f32) {
-        (self.0[place] as u32 as usize, f32::from_bits((self.0[place] >> 32) as u32).sqrt())
+    pub fn get(&self, place: usize) -> Match {
+        let entry = self.0[place];
+        Match { node: entry as u32 as usize, distance: f32::from_bits((entry >> 32) as u32).sqrt() }
     }
 }
 
-/// One bit for each ball that comes within `reach` of a query, given the squared distances to their centres.
+/// The index of a distance that is within 0.05% of the least of up to 4096. 0 if none is finite.
 #[inline(always)]
-pub fn within_reach(squares: &Lanes, radii: &Lanes, reach: f32) -> u32 {
-    // Rounding in a long sum must not hide a point on the very edge.
-    const SLACK: f32 = 1.0001;
-    let mut mask = 0;
-    for lane in 0..LANES {
-        let limit = (reach + radii.0[lane]) * SLACK;
-        mask |= u32::from(squares.0[lane] <= limit * limit) << lane;
+pub fn roughly_least<S: Simd>(simd: S, squares: &[Lanes]) -> usize {
+    const INDEX_BITS: u32 = 0xfff;
+    const INDICES: [u32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+    let mut least = simd.splat_u32s(f32::MAX.to_bits() & !INDEX_BITS);
+    for (block, squares) in squares.iter().enumerate() {
+        for (&squares, &lanes) in squares.vectors::<S>().iter().zip(S::as_simd_u32s(&INDICES).0) {
+            let indices = simd.or_u32s(lanes, simd.splat_u32s((block * LANES) as u32));
+            let rounded = simd.and_u32s(simd.transmute_u32s_f32s(squares), simd.splat_u32s(!INDEX_BITS));
+            least = simd.min_u32s(least, simd.or_u32s(rounded, indices));
+        }
     }
-    mask
+    (simd.reduce_min_f32s(simd.transmute_f32s_u32s(least)).to_bits() & INDEX_BITS) as usize
+}
+
+/// One bit for each ball that comes within `reach` of a query, given the squared distances to
+/// their centres. A ball whose radius is NaN never does.
+#[inline(always)]
+pub fn within_reach<S: Simd>(simd: S, squares: &Lanes, radii: &Lanes, reach: f32) -> u16 {
+    #[rustfmt::skip]
+    const BITS: Lanes = Lanes([
+        1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 128.0, 256.0, 512.0, 1024.0, 2048.0, 4096.0, 8192.0, 16384.0, 32768.0,
+    ]);
+    let (none, mut bits) = (simd.splat_f32s(0.0), simd.splat_f32s(0.0));
+    for (index, &bit) in BITS.vectors::<S>().iter().enumerate() {
+        let limit = simd.add_f32s(simd.splat_f32s(reach), radii.vectors::<S>()[index]);
+        let within = simd.less_than_or_equal_f32s(squares.vectors::<S>()[index], simd.mul_f32s(limit, limit));
+        bits = simd.add_f32s(bits, simd.select_f32s(within, bit, none));
+    }
+    simd.reduce_sum_f32s(bits) as u16
 }

@@ -3,7 +3,7 @@
 use ndarray::{Array2, ArrayView2};
 use serde::{Deserialize, Serialize};
 
-use super::search::Index;
+use super::index::{Index, Precision};
 use super::{Lattice, Match};
 
 /// A lattice with one row of weights a node. Immutable.
@@ -56,7 +56,7 @@ impl Som {
         assert_eq!(weights.nrows(), lattice.node_count(), "a map has one row of weights a node");
         let weights =
             if weights.is_standard_layout() { weights } else { weights.as_standard_layout().into_owned() };
-        Self { lattice, index: Index::new(lattice, weights.view()), weights }
+        Self { lattice, index: Index::new(lattice, weights.view(), Precision::Exact), weights }
     }
 
     pub fn lattice(&self) -> Lattice {

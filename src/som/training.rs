@@ -1,20 +1,27 @@
 //! Batch training: a start, then epochs of search and update under a shrinking neighbourhood.
+//!
+//! On a long table, early epochs are rough, since later ones overwrite their detail. The last epoch
+//! matches every row exactly.
 
 use fastrand::Rng;
 use ndarray::{Array2, ArrayView2, CowArray, Ix2};
 
+use super::index::{Index, Precision};
 use super::neighbourhood::Contenders;
-use super::search::Index;
 use super::{Cancelled, Lattice, Progress, Ruler, Som};
 use crate::stats::Pca;
 
 /// A wide neighbourhood averages many nodes' rows, so an early epoch needs only this many rows for
 /// each σ × σ patch of the lattice.
-const ROWS_PER_PATCH: f32 = 16.0;
+const ROWS_PER_PATCH: f32 = 9.0;
 /// Smaller samples save no time worth having.
-const LEAST_SAMPLE: usize = 2000;
-/// Above this σ the update blurs neighbours together, so only nodes about σ apart need to contend.
-const BLURRING_SIGMA: f32 = 1.4;
+const LEAST_SAMPLE: usize = 1500;
+/// The update blurs nodes within σ together, so in a rough epoch they contend only this many σ apart.
+const STRIDE_SIGMAS: f32 = 0.8;
+/// A rough epoch achieves less than an exact one. One more for every five makes up for that.
+const EPOCHS_PER_EXTRA: usize = 5;
+/// The start may take this many multiplications, about 10 ms; a larger table is sampled.
+const PCA_PRODUCTS: usize = 1 << 27;
 /// Up to this many rows, finding the space that they span costs less than training in a wider one.
 const FEW_ROWS: usize = 128;
 
@@ -56,10 +63,10 @@ impl Default for Training {
 }
 
 impl Training {
-    fn sigma(&self, epoch: usize, lattice: Lattice) -> f32 {
+    fn sigma(&self, epoch: usize, epochs: usize, lattice: Lattice) -> f32 {
         let longest_side = lattice.sides().into_iter().fold(1, usize::max) as f32;
         let first = self.first_sigma.unwrap_or((longest_side / 4.0).max(self.last_sigma));
-        let to_go = (self.epochs - 1 - epoch) as f32 / (self.epochs - 1).max(1) as f32;
+        let to_go = (epochs - 1 - epoch) as f32 / (epochs - 1).max(1) as f32;
         self.last_sigma * (first / self.last_sigma).powf(to_go)
     }
 }
@@ -97,23 +104,28 @@ fn run_epochs(
     let rows = rows.as_standard_layout();
     let mut rng = Rng::with_seed(training.seed);
     let mut weights = match &training.start {
-        Start::Pca => principal_plane(rows.view(), lattice),
+        Start::Pca => principal_plane(rows.view(), lattice, &mut rng),
         Start::Random => random_mixes(rows.view(), lattice, &mut rng),
         Start::From(weights) => weights.as_standard_layout().into_owned(),
     };
-    for epoch in 0..training.epochs {
+    let is_long = rows.nrows() > LEAST_SAMPLE;
+    let epochs = training.epochs + if is_long { training.epochs / EPOCHS_PER_EXTRA } else { 0 };
+    for epoch in 0..epochs {
         // Late epochs take the longest.
-        progress.report((epoch as f32 / training.epochs as f32).powi(3))?;
-        let sigma = training.sigma(epoch, lattice);
-        let rough = epoch + 1 < training.epochs && rows.nrows() > LEAST_SAMPLE;
-        let wanted = (ROWS_PER_PATCH * lattice.node_count() as f32 / sigma.powi(2)) as usize;
-        let sample = sample(rows.view(), if rough { wanted.max(LEAST_SAMPLE) } else { usize::MAX }, &mut rng);
-        let contenders =
-            Contenders::every(if rough && sigma > BLURRING_SIGMA { sigma } else { 1.0 }, lattice);
-        let index =
-            Index::new(contenders.grid(), gather(weights.view(), contenders.nodes().into_iter()).view());
+        progress.report((epoch as f32 / epochs as f32).powi(3))?;
+        let sigma = training.sigma(epoch, epochs, lattice);
+        let (wanted, stride, precision) = if epoch + 1 == epochs || !is_long {
+            (rows.nrows(), 1.0, Precision::Exact)
+        } else {
+            let wanted = (ROWS_PER_PATCH * lattice.node_count() as f32 / sigma.powi(2)) as usize;
+            (wanted, (STRIDE_SIGMAS * sigma).max(1.0), Precision::Rough)
+        };
+        let sample = sample(rows.view(), wanted, &mut rng);
+        let contenders = Contenders::every(stride, lattice);
+        let contending = gather(weights.view(), contenders.nodes().into_iter());
+        let index = Index::new(contenders.grid(), contending.view(), precision);
         let winners = index.nearest_to_rows::<1>(sample.view()).into_flattened();
-        weights = contenders.update(sample.view(), &winners, training.ruler, sigma);
+        contenders.update(sample.view(), &winners, training.ruler, sigma, &mut weights);
         progress.show(|| finish(weights.clone()));
     }
     progress.report(1.0)?;
@@ -122,7 +134,7 @@ fn run_epochs(
 
 /// One row at random from each of `count` equal stretches, which covers rows in time order evenly.
 fn sample<'a>(rows: ArrayView2<'a, f32>, count: usize, rng: &mut Rng) -> CowArray<'a, f32, Ix2> {
-    let total = rows.nrows();
+    let (total, count) = (rows.nrows(), count.max(LEAST_SAMPLE));
     if count >= total {
         return rows.into();
     }
@@ -137,10 +149,10 @@ fn gather(rows: ArrayView2<f32>, chosen: impl ExactSizeIterator<Item = usize>) -
     Array2::from_shape_vec(shape, values).expect("whole rows")
 }
 
-fn principal_plane(rows: ArrayView2<f32>, lattice: Lattice) -> Array2<f32> {
+fn principal_plane(rows: ArrayView2<f32>, lattice: Lattice, rng: &mut Rng) -> Array2<f32> {
     let mut axes = [1, 0, 2];
     axes.sort_by_key(|&axis| std::cmp::Reverse(lattice.sides()[axis]));
-    let pca = Pca::fit(rows, axes.len());
+    let pca = Pca::fit(sample(rows, PCA_PRODUCTS / rows.ncols().pow(2), rng).view(), axes.len());
     let scores = Array2::from_shape_fn((lattice.node_count(), axes.len()), |(node, component)| {
         (2.0 * lattice.place(node)[axes[component]] - 1.0) * pca.variances()[component].sqrt()
     });

@@ -9,7 +9,7 @@ use super::column_means;
 /// A component with less than this share of the first one's variance is rounding error.
 const NEGLIGIBLE_VARIANCE: f64 = 1e-12;
 /// Rows centred at a time, so that a long table is never copied whole.
-const CHUNK_ROWS: usize = 256;
+const CHUNK_ROWS: usize = 400;
 /// Finding every eigenvector takes cubic time, so a larger matrix yields only those asked for.
 const LARGEST_SOLVED_WHOLE: usize = 200;
 /// Together these separate components whose variances differ by a quarter or more from the rest.
@@ -30,18 +30,13 @@ impl Pca {
     pub fn fit(rows: ArrayView2<f32>, components: usize) -> Self {
         let (count, columns) = rows.dim();
         let mean = column_means(rows);
-        let centred = |rows: ArrayView2<f32>| rows.mapv(f64::from) - &mean;
         let directions = if count < columns {
             // The products of rows have the same spectrum as those of columns, in a smaller matrix.
-            let centred = centred(rows);
+            let centred = rows.mapv(f64::from) - &mean;
             let mixes = leading_eigenvectors(&centred.dot(&centred.t()), components);
             mixes.into_iter().map(|(scatter, mix)| (scatter, mix.dot(&centred) / scatter.sqrt())).collect()
         } else {
-            let mut scatter = Array2::zeros((columns, columns));
-            for chunk in rows.axis_chunks_iter(Axis(0), CHUNK_ROWS).map(centred) {
-                general_mat_mul(1.0, &chunk.t(), &chunk, 1.0, &mut scatter);
-            }
-            leading_eigenvectors(&scatter, components)
+            leading_eigenvectors(&scatter(rows, &mean), components)
         };
         let mut axes = Array2::zeros((components, columns));
         let mut variances = vec![0.0; components];
@@ -72,6 +67,18 @@ impl Pca {
         general_mat_mul(1.0, &scores, &self.axes, 0.0, &mut rows);
         rows + &self.mean
     }
+}
+
+/// The summed products of the centred columns. Halves are split by size alone, so the order of
+/// addition does not depend on the threads.
+fn scatter(rows: ArrayView2<f32>, mean: &Array1<f64>) -> Array2<f64> {
+    if rows.nrows() <= CHUNK_ROWS.max(rows.ncols()) {
+        let centred = rows.mapv(f64::from) - mean;
+        return centred.t().dot(&centred);
+    }
+    let (first, second) = rows.split_at(Axis(0), rows.nrows() / 2);
+    let (first, second) = rayon::join(|| scatter(first, mean), || scatter(second, mean));
+    first + second
 }
 
 /// Up to `count` eigenvalues of a scatter matrix with their vectors, largest first.
