@@ -6,10 +6,15 @@ pub fn number(cell: &[u8]) -> Option<f32> {
     text.parse().ok().or_else(|| text.replacen(',', ".", 1).replace('−', "-").parse().ok())
 }
 
-/// Whether a cell is empty or a name, and so no mistyped number such as `1 234` or `$5`.
+/// Whether a cell is empty or a name, and so not a number in another spelling: `1 234`, `$5`, `12 Hz`.
 pub fn is_label(cell: &[u8]) -> bool {
-    let first = String::from_utf8_lossy(cell).chars().find(|character| character.is_alphanumeric());
-    first.is_none_or(char::is_alphabetic) && number(cell).is_none()
+    /// More letters than a unit has make a name, even after digits, as in `01 kick.wav`.
+    const LONGEST_UNIT: usize = 3;
+    let text = String::from_utf8_lossy(cell);
+    let starts_with_digit =
+        text.chars().find(|character| character.is_alphanumeric()).is_some_and(char::is_numeric);
+    let letters = text.chars().filter(|character| character.is_alphabetic()).count();
+    (!starts_with_digit || letters > LONGEST_UNIT) && number(cell).is_none()
 }
 
 /// Whether the comma of a number could be a thousands separator, as in `1,234`.

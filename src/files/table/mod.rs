@@ -94,4 +94,4 @@ fn is_usable(value: f32) -> bool {
     value.abs() <= LARGEST_VALUE
 }
 
-const UNUSABLE: &str = "is not a number from -1e15 to 1e15; correct it or remove the row";
+const UNUSABLE: &str = "is not a plain number, such as -1234.5, within ±1e15; correct it or remove the row";

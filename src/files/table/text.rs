@@ -11,12 +11,13 @@ use super::{Table, UNUSABLE, check_size, is_usable};
 
 /// Enough to outvote any titles and notes above the table.
 const LINES_SURVEYED: usize = 64;
-/// In rising order of preference, where two fit equally well.
-const SEPARATORS: [u8; 4] = *b" \t;,";
+/// From the rarest inside a cell to the most common. Of two that fit equally well, the first is taken.
+const SEPARATORS: [u8; 4] = *b"\t;, ";
 
 pub fn parse(text: &[u8]) -> Result<Table, String> {
     let surveys = SEPARATORS.map(|separator| (separator, Lines::new(text, separator).survey()));
-    let (separator, survey) = surveys.into_iter().max_by_key(|(_, survey)| fit(survey)).expect("separators");
+    let (separator, survey) =
+        surveys.into_iter().min_by_key(|(separator, survey)| -fit(survey, *separator)).expect("separators");
     let layout = Layout::of(&survey, separator)?;
     let columns = layout.roles.iter().filter(|&&role| role == Role::Number).count();
 
@@ -107,9 +108,14 @@ impl<'a> Lines<'a> {
     }
 }
 
-/// How well a separator splits the lines: numbers count for it, and pieces of numbers against it.
-fn fit(survey: &[Line]) -> isize {
-    let score = |cell: &Vec<u8>| if number(cell).is_some() { 1 } else { -isize::from(!is_label(cell)) };
+/// How well a separator splits the lines: numbers count for it, and pieces of other cells against it.
+fn fit(survey: &[Line], separator: u8) -> isize {
+    let rarer: Vec<u8> = SEPARATORS.into_iter().take_while(|&other| other != separator).collect();
+    let score = |cell: &Vec<u8>| match number(cell) {
+        _ if cell.iter().any(|byte| rarer.contains(byte)) => -1,
+        Some(_) => 1,
+        None => -isize::from(!is_label(cell)),
+    };
     survey.iter().flatten().map(score).sum()
 }
 
