@@ -21,7 +21,11 @@ macro_rules! factory {
 pub const MOTIFS: &[Factory] = factory! {};
 
 /// Presets that hold a sound map; the default preset listens with the first.
-pub const SOUNDS: &[Factory] = factory! {};
+pub const SOUNDS: &[Factory] = factory! {
+    "drums" "Drums and percussion",
+    "instruments" "Instruments",
+    "timbre" "Timbre",
+};
 
 impl Factory {
     pub fn preset(&self) -> Preset {

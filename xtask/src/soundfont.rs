@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use rustysynth::{SoundFont, Synthesizer, SynthesizerSettings};
-use tonotope::files::audio::Audio;
+use tonotope::files::audio::{Audio, write_wav};
+use tonotope::som::Progress;
+use tonotope::sounds::{Example, Listen, Unused, examples_in};
 
 pub const SAMPLE_RATE: u32 = 44_100;
 /// Notes start on the synthesiser's blocks, so these are short.
@@ -41,6 +43,12 @@ impl Bank {
         Ok(Self(Arc::new(SoundFont::new(&mut BufReader::new(file)).context(path)?)))
     }
 
+    /// The nearest time at which a note can start.
+    pub fn start_near(seconds: f64) -> f64 {
+        let block_s = BLOCK as f64 / f64::from(SAMPLE_RATE);
+        (seconds / block_s).round() * block_s
+    }
+
     pub fn render(&self, patch: Patch, notes: &[Note], seconds: f64) -> anyhow::Result<Audio> {
         let mut settings = SynthesizerSettings::new(SAMPLE_RATE as i32);
         (settings.block_size, settings.enable_reverb_and_chorus) = (BLOCK, false);
@@ -69,5 +77,16 @@ impl Bank {
             samples.extend(left.iter().zip(right).map(|(left, right)| left + right));
         }
         Ok(Audio { samples, sample_rate: SAMPLE_RATE })
+    }
+}
+
+/// What `tonotope train sounds` would learn from this audio in a file; nothing if it is silent.
+pub fn examples_of(audio: &Audio, listen: Listen) -> anyhow::Result<Vec<Example>> {
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("take.wav");
+    write_wav(&path, audio)?;
+    match examples_in(&path, listen, &Progress::default()) {
+        Err(Unused::Silent(_)) => Ok(Vec::new()),
+        examples => Ok(examples?),
     }
 }

@@ -2,6 +2,8 @@
 
 mod harmony;
 
+mod listening;
+
 use std::path::PathBuf;
 
 /// Measure quality on the data sets that docs/figures.md lists
@@ -32,7 +34,7 @@ impl Evaluate {
         let all = <Area as clap::ValueEnum>::value_variants();
         for area in if self.areas.is_empty() { all } else { &self.areas } {
             match area {
-                Area::Listening => (),
+                Area::Listening => listening::run(&self.data)?,
 
                 Area::Motifs => (),
 

@@ -1,0 +1,205 @@
+//! Kits rendered from the AVL Drumkits: accuracy, delay, changed conditions and false names.
+
+use std::f32::consts::TAU;
+use std::path::Path;
+
+use fastrand::Rng;
+use tonotope::files::{self, audio, audio::Audio};
+use tonotope::som::Progress;
+use tonotope::sounds::{Draft, Listen, Response, SoundMap, train};
+
+use super::takes::{Played, Take, teach_baseline, triggers};
+use super::{Tally, baseline, print};
+use crate::soundfont::{Bank, Note, Patch, SAMPLE_RATE, examples_of};
+
+/// Kick, snare, closed and half-open hat, two toms and ride; with a side stick, or with a crash.
+const KITS: [[u8; 8]; 2] = [[36, 38, 42, 46, 45, 41, 51, 37], [36, 38, 42, 46, 45, 41, 51, 49]];
+/// Hand clap, tambourine, cowbell and maracas.
+const STRANGERS: [u8; 4] = [39, 54, 56, 64];
+/// The synthesiser's gain is the square of the velocity, so each set spans 15 dB.
+const TAUGHT: [u8; 5] = [50, 66, 86, 106, 124];
+const TRIED: [u8; 6] = [54, 60, 74, 96, 116, 127];
+const SIXTEENTH_S: f64 = 0.125;
+const APART_S: f64 = 0.5;
+/// A hit begins where it first reaches this share of its peak.
+const BEGUN: f32 = 0.02;
+
+type Change = (&'static str, fn(&Audio) -> Audio);
+const CHANGES: [Change; 6] = [
+    ("as taught", |audio| remade(audio, |sample| sample)),
+    ("at 48 kHz", |audio| remade(audio, |sample| sample).resampled(48_000)),
+    ("at 96 kHz", |audio| remade(audio, |sample| sample).resampled(96_000)),
+    ("12 dB quieter", |audio| remade(audio, |sample| sample / 4.0)),
+    ("on one channel of two", |audio| remade(audio, |sample| sample / 2.0)),
+    ("with a DC offset of 0.1", |audio| remade(audio, |sample| sample + 0.1)),
+];
+
+fn remade(audio: &Audio, change: impl Fn(f32) -> f32) -> Audio {
+    Audio {
+        samples: audio.samples.iter().map(|&sample| change(sample)).collect(),
+        sample_rate: audio.sample_rate,
+    }
+}
+
+#[derive(Default)]
+struct Figures {
+    named: [Tally; CHANGES.len()],
+    found: Tally,
+    false_triggers: Tally,
+    mfccs: Tally,
+    delays_ms: Vec<f64>,
+    stranger_is_mute: Tally,
+    tabla_is_mute: Tally,
+    ignored_is_mute: Tally,
+    steady_notes: usize,
+}
+
+pub fn run(data: &Path) -> anyhow::Result<()> {
+    let (rng, mut figures) = (&mut Rng::with_seed(0), <[Figures; 3]>::default());
+    let tabla = files::find(&data.join("drum-one-shots/tabla"), audio::EXTENSIONS)?;
+    let tabla: Vec<Audio> = tabla.iter().map(|path| audio::read(path)).collect::<Result<_, _>>()?;
+    for name in ["Black_Pearl_4_LV2", "Red_Zeppelin_4_LV2"] {
+        let bank = Bank::open(name, "avldrums.lv2-soundfont")?;
+        for keys in KITS {
+            try_kit(&bank, keys, &tabla, rng, &mut figures)?;
+        }
+    }
+    let row = |what: &str, figure: &dyn Fn(&Figures) -> String| print(what, figures.iter().map(figure));
+    print("Rendered kits", ["6 ms", "10 ms", "25 ms"]);
+    row("  hits found", &|f| f.found.to_string());
+    for (index, (change, _)) in CHANGES.iter().enumerate() {
+        row(&format!("  found and named right, {change}"), &|f| f.named[index].to_string());
+    }
+    row("    MFCC baseline, as taught", &|f| f.mfccs.to_string());
+    row("  false triggers", &|f| f.false_triggers.to_string());
+    row("  median delay of clean hits, ms", &|f| format!("{:.2}", median(&f.delays_ms)));
+    row("    within 1 ms of it", &|f| {
+        let median_ms = median(&f.delays_ms);
+        let right = f.delays_ms.iter().filter(|&delay| (delay - median_ms).abs() <= 1.0).count();
+        Tally { right, tried: f.delays_ms.len() }.to_string()
+    });
+    row("  no note for untaught clap, tambourine, cowbell and maracas", &|f| f.stranger_is_mute.to_string());
+    row("  no note for untaught tabla", &|f| f.tabla_is_mute.to_string());
+    row("  no note for the first four, taught as one Ignore sound", &|f| f.ignored_is_mute.to_string());
+    row("  notes sent for steady noises and hums", &|f| f.steady_notes.to_string());
+    Ok(())
+}
+
+fn median(values: &[f64]) -> f64 {
+    *values.to_vec().select_nth_unstable_by(values.len() / 2, f64::total_cmp).1
+}
+
+fn try_kit(
+    bank: &Bank,
+    keys: [u8; 8],
+    tabla: &[Audio],
+    rng: &mut Rng,
+    figures: &mut [Figures],
+) -> anyhow::Result<()> {
+    let mut take =
+        |keys: &[u8], velocities: &[u8], count, gap_s| render(bank, keys, velocities, count, gap_s, rng);
+    let lessons: Vec<Take> =
+        keys.iter().map(|&key| take(&[key], &TAUGHT, 20, APART_S)).collect::<Result<_, _>>()?;
+    let mut draft = Draft::new(Listen::Hits);
+    for lesson in &lessons {
+        draft.teach(Some(&lesson.played[0].name), &examples_of(&lesson.audio, Listen::Hits)?);
+    }
+    let map = train(&draft, None, 0, &Progress::default())?;
+    draft.teach(Some("ignore"), &examples_of(&take(&STRANGERS, &TAUGHT, 40, APART_S)?.audio, Listen::Hits)?);
+    let ignoring = train(&draft, None, 0, &Progress::default())?;
+    let (groove, clean) = (take(&keys, &TRIED, 400, SIXTEENTH_S)?, take(&keys, &TRIED, 48, 2.0)?);
+    let strangers = take(&STRANGERS, &TRIED, 60, APART_S)?;
+    let changed =
+        CHANGES.map(|(_, change)| Take { audio: change(&groove.audio), played: groove.played.clone() });
+    for (figures, response) in figures.iter_mut().zip(Response::ALL) {
+        let is_right = |played: &Played, name: Option<&str>| name == Some(&played.name);
+        for (take, named) in changed.iter().zip(&mut figures.named) {
+            let found = take.hear(Some(&map), response).found;
+            named.right +=
+                found.iter().filter(|(played, trigger)| is_right(played, trigger.name.as_deref())).count();
+            named.tried += take.played.len();
+        }
+        let (outcome, neighbours) =
+            (groove.hear(Some(&map), response), teach_baseline(&lessons, response, |_| true));
+        let guess = |onset_s| Some(neighbours.name(baseline::of_hit(&groove.audio, onset_s, response)));
+        let guessed =
+            outcome.found.iter().filter(|(played, trigger)| is_right(played, guess(trigger.onset_s)));
+        for (tally, count) in [
+            (&mut figures.found, outcome.found.len()),
+            (&mut figures.mfccs, guessed.count()),
+            (&mut figures.false_triggers, outcome.false_triggers.len()),
+        ] {
+            *tally = Tally { right: tally.right + count, tried: tally.tried + groove.played.len() };
+        }
+        let found = clean.hear(Some(&map), response).found;
+        figures
+            .delays_ms
+            .extend(found.iter().map(|(played, trigger)| 1e3 * (trigger.sent_s - played.onset_s)));
+        for (map, mute) in [(&map, &mut figures.stranger_is_mute), (&ignoring, &mut figures.ignored_is_mute)]
+        {
+            strangers
+                .hear(Some(map), response)
+                .found
+                .iter()
+                .for_each(|(_, trigger)| mute.add(trigger.name.is_none()));
+        }
+        tabla.iter().for_each(|stroke| figures.tabla_is_mute.add(notes(stroke, &map, response) == 0));
+        figures.steady_notes +=
+            steady_sounds(rng).iter().map(|audio| notes(audio, &map, response)).sum::<usize>();
+    }
+    Ok(())
+}
+
+fn notes(audio: &Audio, map: &SoundMap, response: Response) -> usize {
+    triggers(audio, Some(map), response).iter().filter(|trigger| trigger.name.is_some()).count()
+}
+
+/// Random keys at random velocities, each left to ring.
+fn render(
+    bank: &Bank,
+    keys: &[u8],
+    velocities: &[u8],
+    count: usize,
+    gap_s: f64,
+    rng: &mut Rng,
+) -> anyhow::Result<Take> {
+    let (mut notes, mut played) = (Vec::new(), Vec::new());
+    for index in 0..count {
+        let (key, velocity) = (keys[rng.usize(..keys.len())], velocities[rng.usize(..velocities.len())]);
+        let note = Note { start_s: 0.0, length_s: 1e3, key, velocity };
+        let alone = bank.render(Patch::Program(0), &[note], 0.05)?.samples;
+        let peak = alone.iter().fold(0.0, |peak: f32, sample| peak.max(sample.abs()));
+        let begun = alone.iter().position(|sample| sample.abs() >= BEGUN * peak).unwrap_or(0);
+        let start_s = Bank::start_near(0.2 + index as f64 * gap_s + 0.004 * rng.f64());
+        notes.push(Note { start_s, ..note });
+        let onset_s = start_s + begun as f64 / f64::from(SAMPLE_RATE);
+        played.push(Played { onset_s, name: key.to_string(), merged_s: Vec::new() });
+    }
+    Ok(Take { audio: bank.render(Patch::Program(0), &notes, 0.5 + count as f64 * gap_s)?, played })
+}
+
+/// Five seconds each of hiss, rumble, 50 Hz hum and 60 Hz buzz, at two levels, from the first sample on.
+fn steady_sounds(rng: &mut Rng) -> Vec<Audio> {
+    let hum = |hz: f32, harmonics: u8, index: u32| -> f32 {
+        let phase = TAU * (index % SAMPLE_RATE) as f32 * hz / SAMPLE_RATE as f32;
+        (1..=harmonics).map(f32::from).map(|harmonic| (harmonic * phase).sin() / harmonic).sum()
+    };
+    let mut sounds = Vec::new();
+    for gain in [0.003, 0.05] {
+        let mut rumble = 0.0;
+        let mut sample = |kind: u8, index: u32| match (kind, 2.0 * rng.f32() - 1.0) {
+            (0, hiss) => hiss,
+            (1, hiss) => {
+                rumble = 0.99 * rumble + 0.14 * hiss;
+                rumble
+            }
+            (2, _) => hum(50.0, 1, index),
+            _ => hum(60.0, 7, index),
+        };
+        for kind in 0..4 {
+            let samples = (0..5 * SAMPLE_RATE).map(|index| gain * sample(kind, index)).collect();
+            sounds.push(Audio { samples, sample_rate: SAMPLE_RATE });
+        }
+    }
+    sounds
+}
