@@ -173,9 +173,8 @@ impl FilterBank {
 /// The sum over the bands, in an order that vectorises.
 #[inline(always)]
 pub fn sum(bands: &Bands) -> f32 {
-    super::sums::across(&from_fn(|lane| {
-        (bands[lane] + bands[lane + 8]) + (bands[lane + 16] + bands[lane + 24])
-    }))
+    let eighth = |lane: usize| (bands[lane] + bands[lane + 8]) + (bands[lane + 16] + bands[lane + 24]);
+    from_fn::<_, 8, _>(eighth).iter().sum()
 }
 
 /// A power in dB, and never below -150.
