@@ -111,7 +111,8 @@ impl Chroma {
     fn thin(&mut self) {
         let step = self.taps.len();
         for (thinned, span) in self.thinned.iter_mut().zip(self.input.windows(WIDTH * step).step_by(step)) {
-            *thinned = total(span.as_chunks().0, &self.taps, |sample, tap| sample * tap);
+            *thinned =
+                total(pulp::Scalar::new(), span.as_chunks().0, &self.taps, |sample, tap| (sample, tap));
         }
         let used = self.thinned.len() * step;
         self.input.copy_within(used.., 0);
