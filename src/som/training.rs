@@ -13,13 +13,13 @@ use crate::stats::Pca;
 
 /// A wide neighbourhood averages many nodes' rows, so an early epoch needs only this many rows for
 /// each σ × σ patch of the lattice.
-const ROWS_PER_PATCH: f32 = 9.0;
+const ROWS_PER_PATCH: f32 = 11.0;
 /// Smaller samples save no time worth having.
 const LEAST_SAMPLE: usize = 1500;
 /// The update blurs nodes within σ together, so in a rough epoch they contend only this many σ apart.
 const STRIDE_SIGMAS: f32 = 0.8;
-/// A rough epoch achieves less than an exact one. One more for every five makes up for that.
-const EPOCHS_PER_EXTRA: usize = 5;
+/// A rough epoch achieves less than an exact one. One more for every ten makes up for that.
+const EPOCHS_PER_EXTRA: usize = 10;
 /// The start may take this many multiplications, about 10 ms; a larger table is sampled.
 const PCA_PRODUCTS: usize = 1 << 27;
 /// Up to this many rows, finding the space that they span costs less than training in a wider one.
