@@ -42,7 +42,7 @@ pub fn tones_of(pitches: impl IntoIterator<Item = usize>) -> Tones {
 }
 
 /// Folds a pitch back into MIDI's range by octaves.
-fn playable(pitch: i32) -> u8 {
+pub(crate) fn playable(pitch: i32) -> u8 {
     match pitch {
         ..0 => pitch.rem_euclid(12) as u8,
         128.. => (116 + (pitch - 116) % 12) as u8,

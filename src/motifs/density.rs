@@ -1,0 +1,156 @@
+//! The order in which Density takes a motif's notes away, and the notes that it adds.
+
+use super::drums::{HATS, SNARES};
+use super::motif::WRITTEN_DENSITY;
+use super::pattern::{grid_beat, lane};
+use super::render::{Rendering, tidy};
+use super::token::{Texture, Token, pitches_in};
+use super::{Motif, Note, STEP_BEATS, STEPS_PER_BEAT, nearest_step};
+
+/// Extra notes are softer than the written ones, so the riff stays in front.
+const EXTRA_VELOCITY: f32 = 0.75;
+const GHOST_SNARE_VELOCITY: f32 = 0.45;
+/// Full Density at most doubles a motif, but gives a sparse one at least this many notes more.
+const FEWEST_EXTRAS: usize = 8;
+
+/// Ranks the written notes, and adds the extra ones.
+pub(super) fn with_densities(rendering: &Rendering, mut notes: Vec<Note>) -> Motif {
+    let palette = rendering.palette;
+    notes.sort_by(|a, b| a.beat.total_cmp(&b.beat));
+    // The notes of a chord come and go together.
+    let strength = |note: &Note| {
+        let step = nearest_step(note.grid_beat) % palette.steps;
+        let weight = match palette.texture {
+            Texture::Chords => 0.0,
+            Texture::Line => f32::from(note.velocity) / 127.0 + 0.2 * note.length.min(1.0) as f32,
+            Texture::Drums => f32::from(note.velocity) / 127.0 + 0.4 * f32::from(note.pitch <= 40),
+        };
+        palette.accent(step) + weight - 1e-4 * step as f32
+    };
+    let mut written: Vec<(f32, Note)> = notes.iter().map(|note| (strength(note), *note)).collect();
+    let mut extras = match palette.texture {
+        Texture::Drums => extra_hits(rendering, &notes),
+        _ => extra_notes(rendering, &notes),
+    };
+    rank(&mut written, 0.0, WRITTEN_DENSITY);
+    rank(&mut extras, 0.0, 0.0);
+    if let Some(&(too_weak, _)) = extras.get(notes.len().max(FEWEST_EXTRAS)) {
+        extras.retain(|&(strength, _)| strength > too_weak);
+    }
+    // Density has to rise a little before the first extra note comes, so a knob near the middle is safe.
+    rank(&mut extras, WRITTEN_DENSITY + 0.05, 1.0);
+    Motif::new(written.into_iter().chain(extras).map(|(_, note)| note).collect())
+}
+
+/// Sorts the strongest first, and spreads their densities evenly, in whole percents.
+fn rank(notes: &mut [(f32, Note)], lowest: f32, highest: f32) {
+    notes.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let (count, mut stronger) = (notes.len() as f32, 0.0);
+    for equals in notes.chunk_by_mut(|a, b| a.0 == b.0) {
+        let density = ((lowest + (highest - lowest) * stronger / count) * 100.0).round() / 100.0;
+        equals.iter_mut().for_each(|(_, note)| note.density = density);
+        stronger += equals.len() as f32;
+    }
+}
+
+/// Passing notes in a line and restruck chords, first where the nearby sources have notes.
+fn extra_notes(rendering: &Rendering, written: &[Note]) -> Vec<(f32, Note)> {
+    let Rendering { palette, blend, tokens, .. } = rendering;
+    let mut by_step = vec![Vec::new(); palette.steps];
+    written.iter().for_each(|note| by_step[nearest_step(note.grid_beat) % palette.steps].push(*note));
+    let scale = Token::of_classes(pitches_in(tokens).classes() | palette.patterns[blend.0[0].0].classes);
+    let Some(mut last) = by_step.iter().rfind(|notes| !notes.is_empty()) else { return Vec::new() };
+    let mut extras = Vec::new();
+    for (step, notes) in by_step.iter().enumerate() {
+        if !notes.is_empty() {
+            last = notes;
+            continue;
+        }
+        let Some(slot) = free_slot(rendering, written, step) else { continue };
+        let support = blend.mean(palette, |source| f32::from(source.tokens[step].strikes()));
+        let strength = palette.accent(step) + support - 1e-4 * step as f32;
+        let chord = Token::of_all(last.iter().map(|note| note.pitch));
+        for model in last.iter().take(if palette.texture == Texture::Line { 1 } else { usize::MAX }) {
+            let mut note = Note {
+                lane: lane(palette.texture, chord, model.pitch),
+                ..softened(slot, model, EXTRA_VELOCITY)
+            };
+            // Just ahead of the next note, a line passes through the scale toward it.
+            let next = by_step.iter().cycle().skip(step + 1).take(2).find_map(|notes| notes.first());
+            if let Some(next) = next.filter(|_| palette.texture == Texture::Line && model.microtone == 0.0) {
+                let between = Token::span(
+                    model.pitch.min(next.pitch) + 1,
+                    model.pitch.max(next.pitch).saturating_sub(1),
+                );
+                note.pitch = scale.among(between).nearest(next.pitch).unwrap_or(model.pitch);
+            }
+            extras.push((strength, note));
+        }
+    }
+    extras
+}
+
+/// The hits that nearby sources have on the motif's own drums, then running hats and ghost snares.
+fn extra_hits(rendering: &Rendering, written: &[Note]) -> Vec<(f32, Note)> {
+    let Rendering { palette, blend, tokens, .. } = rendering;
+    let families = [HATS, SNARES].map(|drums| Token::of_all(drums.iter().copied()));
+    let hits = |pitch| written.iter().filter(move |note| note.pitch == pitch);
+    let [hat, snare] = families.map(|drums| drums.pitches().max_by_key(|&pitch| hits(pitch).count()));
+    let busiest = pitches_in(tokens).pitches().max_by_key(|&pitch| hits(pitch).count());
+    let timekeeper = hat.filter(|&hat| hits(hat).next().is_some()).or(busiest);
+    let mut extras = Vec::new();
+    let mut taken = tokens.to_vec();
+    let slots: Vec<_> = (0..palette.steps).map(|step| free_slot(rendering, written, step)).collect();
+    for pitch in pitches_in(tokens).pitches() {
+        let Some(model) = hits(pitch).max_by_key(|note| note.velocity) else { continue };
+        let rivals = families.into_iter().find(|drums| drums.has(pitch)).unwrap_or(Token::of(pitch));
+        let mean_velocity =
+            hits(pitch).map(|note| f32::from(note.velocity)).sum::<f32>() / hits(pitch).count() as f32;
+        for (step, slot) in slots.iter().enumerate() {
+            let Some(slot) = slot.filter(|_| !taken[step].among(rivals).strikes()) else { continue };
+            let support = blend.mean(palette, |source| f32::from(source.tokens[step].has(pitch)));
+            let (filling, level) = match Some(pitch) {
+                drum if drum == timekeeper => (0.4 + 0.3 * palette.accent(step), EXTRA_VELOCITY),
+                drum if drum == snare => (0.2 * f32::from(step % 2 == 1), GHOST_SNARE_VELOCITY),
+                _ => (0.0, EXTRA_VELOCITY),
+            };
+            if support + filling > 0.1 {
+                taken[step] = taken[step].with(Token::of(pitch));
+                let note = softened(slot, model, level * mean_velocity / f32::from(model.velocity));
+                // The last term spreads equal hits over the loop, where they would fill it from the start.
+                extras.push((support + filling + 1e-4 * (step as u8).reverse_bits() as f32, note));
+            }
+        }
+    }
+    extras
+}
+
+/// When an extra note on this step starts, and its place on the grid. It swings as its like do.
+fn free_slot(rendering: &Rendering, written: &[Note], step: usize) -> Option<(f64, f64)> {
+    let triplet = rendering.triplets[step / STEPS_PER_BEAT];
+    // A shuffle's empty beats shuffle too.
+    let beat = &rendering.tokens[step / STEPS_PER_BEAT * STEPS_PER_BEAT..];
+    let plain = !beat.iter().take(STEPS_PER_BEAT).skip(1).any(|token| token.strikes());
+    let shuffles = plain
+        && beat.len() >= STEPS_PER_BEAT
+        && 3 * rendering.triplets.iter().filter(|&&is| is).count() > rendering.triplets.len();
+    if (triplet || shuffles) && step % STEPS_PER_BEAT == 2 {
+        return None;
+    }
+    if triplet || shuffles {
+        let grid = grid_beat(step % STEPS_PER_BEAT, &[true]) * 12.0 + (step / STEPS_PER_BEAT * 12) as f64;
+        return Some((tidy(grid.round() / 12.0), grid.round() / 12.0));
+    }
+    let grid = step as f64 * STEP_BEATS;
+    let alike = written.iter().filter(|note| (note.grid_beat - grid) % 0.5 == 0.0);
+    let (late, count) =
+        alike.fold((0.0, 0.0), |(late, count), note| (late + note.beat - note.grid_beat, count + 1.0));
+    Some((tidy((grid + late / f64::max(count, 1.0)).max(0.0)), grid))
+}
+
+/// `model` again in `slot`: softer, and over before the next step, however that is swung.
+fn softened((beat, grid_beat): (f64, f64), model: &Note, level: f32) -> Note {
+    let velocity = (f32::from(model.velocity) * level).round().max(1.0) as u8;
+    let length = tidy(0.9 * (STEP_BEATS - (beat - grid_beat).max(0.0))).min(model.length);
+    Note { beat, grid_beat, velocity, length, ..*model }
+}

@@ -1,0 +1,80 @@
+//! From one source to another, one edit at a time.
+//!
+//! A straight line over the map may pass near a third source and so move away from its target. A
+//! morph changes only what differs, and each thing once.
+
+use super::blend::Blend;
+use super::density::with_densities;
+use super::pattern::Palette;
+use super::render::Rendering;
+use super::style::Style;
+use super::token::{Token, note_count};
+use super::{Clip, Motif, MotifMap};
+
+/// Among edits that are equally in style, keeping the note count on course matters this much, and
+/// taking weak beats first counts up to 1.
+const DENSITY_COST: f32 = 0.3;
+
+/// `count` motifs that begin on source `from` and end on source `to`, with the edits spread evenly.
+///
+/// Both are indices into [`MotifMap::sources`].
+pub fn morph(map: &MotifMap, from: usize, to: usize, count: usize) -> Vec<Motif> {
+    let ends = [from, to].map(|source| map.motif(map.sources()[source].node));
+    let palette = Palette::new(
+        &ends.map(|end| Clip::of_motif("", map, end).notes),
+        map.kind(),
+        map.metre(),
+        map.beats(),
+    );
+    let stages = stages(&palette);
+    let edits = stages[stages.len() - 1].0;
+    let motif = |index: usize| {
+        if index == 0 || index + 1 == count {
+            return ends[index.min(1)].clone();
+        }
+        let share = index as f32 / (count - 1) as f32;
+        let due = stages.partition_point(|&(done, _)| done <= share * edits + 0.5);
+        let blend = Blend::new([(0, 1.0 - share), (1, share)]);
+        let rendering = Rendering::new(&palette, &blend, &stages[due - 1].1);
+        with_densities(&rendering, rendering.notes(map.options().metric))
+    };
+    (0..count).map(motif).collect()
+}
+
+/// The tokens after each edit, with the number of edits made so far.
+fn stages(palette: &Palette) -> Vec<(f32, Vec<Token>)> {
+    let (style, texture) = (Style::of(palette), palette.texture);
+    let (first, target) = (&palette.patterns[0].tokens, &palette.patterns[1].tokens);
+    let edits = texture.distance(first, target);
+    let (first_notes, last_notes) = (note_count(first) as f32, note_count(target) as f32);
+    let mut stages = vec![(0.0, first.clone())];
+    let mut tokens = first.clone();
+    loop {
+        let done = edits - texture.distance(&tokens, target);
+        let surplus = note_count(&tokens) as f32 - first_notes - (last_notes - first_notes) * done / edits;
+        let mut best: Option<(f32, usize, Vec<Token>)> = None;
+        for step in (0..palette.steps).filter(|&step| first[step] != target[step]) {
+            // A whole note of a line at once gets past the stage at which it would be too short.
+            let run = &target[step..palette.steps.min(step + style.fewest_steps.min(4))];
+            let whole = (run.len() > 1 && tokens[step] != target[step]).then(|| run.to_vec());
+            for new in texture.moves(tokens[step], target[step]).map(|token| vec![token]).chain(whole) {
+                let changed = step..step + new.len();
+                let (heard, old) = (style.earshot(&tokens, &changed), tokens[changed.clone()].to_vec());
+                let before = style.cost(&tokens, heard.clone());
+                tokens[changed.clone()].copy_from_slice(&new);
+                let added = note_count(&new) as f32 - note_count(&old) as f32;
+                let cost = style.cost(&tokens, heard) - before
+                    + DENSITY_COST * ((surplus + added).abs() - surplus.abs())
+                    + palette.accent(step)
+                    + 10.0 * (texture.distance(&old, &new) - 1.5).max(0.0);
+                if Style::allows(&tokens, &changed) && best.as_ref().is_none_or(|best| cost < best.0) {
+                    best = Some((cost, step, new));
+                }
+                tokens[changed].copy_from_slice(&old);
+            }
+        }
+        let Some((_, step, new)) = best else { return stages };
+        tokens[step..step + new.len()].copy_from_slice(&new);
+        stages.push((edits - texture.distance(&tokens, target), tokens.clone()));
+    }
+}

@@ -1,0 +1,125 @@
+//! MIDI files and folders as clips: one for each part and stretch in one metre.
+
+use std::path::{Path, PathBuf};
+
+use super::options::MOST_BARS;
+use super::{Clip, ClipNote, Kind, LeftOut, drums};
+use crate::files::midi::{self, Metre, Part, Song};
+use crate::files::{self, FileError};
+use crate::som::Progress;
+use crate::tonal::Key;
+
+/// About a thousand songs, of which a map holds a few dozen bars.
+const MOST_NOTES_READ: usize = 2_000_000;
+
+/// The clips in these files and folders, and the files in the folders that could not be used.
+///
+/// A file that was named and cannot be used is an error. `kind` overrides the guess at which parts
+/// are drums.
+pub fn read_clips(
+    paths: &[PathBuf],
+    kind: Option<Kind>,
+    progress: &Progress,
+) -> Result<(Vec<Clip>, Vec<LeftOut>), FileError> {
+    let (mut clips, mut left_out, mut notes) = (Vec::new(), Vec::new(), 0);
+    for (index, path) in paths.iter().enumerate() {
+        let found = files::find(path, midi::EXTENSIONS)?;
+        if found.is_empty() {
+            return Err(FileError::new(path, "holds no MIDI files"));
+        }
+        for (done, file) in found.iter().enumerate() {
+            let share = (index as f32 + done as f32 / found.len() as f32) / paths.len() as f32;
+            progress.report(share).map_err(|cancelled| FileError::new(file, cancelled))?;
+            match read_file(file, kind) {
+                Ok(read) => {
+                    notes += read.iter().map(|clip| clip.notes.len()).sum::<usize>();
+                    clips.extend(read);
+                }
+                Err(error) if file == path || found.len() == 1 => return Err(error),
+                Err(error) => left_out.push(LeftOut { what: file.display().to_string(), why: error.cause }),
+            }
+            if notes > MOST_NOTES_READ {
+                let cause = format!("has more than the limit of {MOST_NOTES_READ} notes; choose fewer files");
+                return Err(FileError::new(path, cause));
+            }
+        }
+    }
+    Ok((clips, left_out))
+}
+
+fn read_file(path: &Path, kind: Option<Kind>) -> Result<Vec<Clip>, FileError> {
+    let song = midi::read(path)?;
+    if song.parts.is_empty() {
+        return Err(FileError::new(path, "has no notes"));
+    }
+    Ok(Clip::of_song(&files::stem(path), &song, kind))
+}
+
+impl Clip {
+    /// A song of one part gives its clips `name`; otherwise each part adds its own.
+    pub fn of_song(name: &str, song: &Song, kind: Option<Kind>) -> Vec<Self> {
+        let kinds: Vec<Kind> =
+            song.parts.iter().map(|part| kind.unwrap_or_else(|| drums::kind_of(part, name))).collect();
+        let pitched = song.parts.iter().zip(&kinds).filter(|&(_, &kind)| kind == Kind::Pitched);
+        let key =
+            Key::of_notes(pitched.flat_map(|(part, _)| &part.notes).map(|note| (note.pitch, note.length)));
+        let mut clips = Vec::new();
+        for (index, (part, kind)) in song.parts.iter().zip(kinds).enumerate() {
+            let name = match (song.parts.len(), part.name.as_str()) {
+                (1, _) => name.to_owned(),
+                (_, "") => format!("{name} part {}", index + 1),
+                (_, part) => format!("{name} {part}"),
+            };
+            clips.extend(
+                passages(&name, part, kind, &song.metres).into_iter().map(|clip| Self { key, ..clip }),
+            );
+        }
+        clips
+    }
+}
+
+/// The part, divided where the metre changes.
+fn passages(name: &str, part: &Part, kind: Kind, metres: &[(f64, Metre)]) -> Vec<Clip> {
+    let mut metres = &metres[metres.partition_point(|&(beat, _)| beat <= part.beats.start) - 1..];
+    let mut start = part.beats.start;
+    // One short opening bar is a pickup, which ends where a full bar would.
+    if let [(_, pickup), (downbeat, metre), ..] = *metres
+        && downbeat - start <= pickup.beats_per_bar()
+        && downbeat - start < metre.beats_per_bar()
+        && part.notes.last().is_some_and(|note| note.beat >= downbeat)
+    {
+        (metres, start) = (&metres[1..], downbeat - metre.beats_per_bar());
+    }
+    let (mut clips, mut rest, mut first_bar) = (Vec::new(), &part.notes[..], 0);
+    let mut index = 0;
+    while !rest.is_empty() {
+        // Recorders write 1/4 when they know the beats but not the bars.
+        let unbarred = metres[index].1.numerator == 1;
+        let metre = if unbarred { Metre::COMMON } else { metres[index].1 };
+        let change = metres.get(index + 1).map_or(f64::INFINITY, |&(beat, _)| beat);
+        let (notes, later) = rest.split_at(rest.partition_point(|note| note.beat < change));
+        if let Some(last) = notes.last() {
+            let bar = metre.beats_per_bar();
+            let end = notes.iter().map(|note| note.beat + note.length).fold(part.beats.end, f64::max);
+            let bars = length_in_bars((last.beat - start) / bar, (end.min(change) - start) / bar);
+            let notes = notes.iter().map(|note| ClipNote { beat: note.beat - start, ..note.into() });
+            let first_bar = (notes.len() < part.notes.len()).then_some(first_bar);
+            clips.push(Clip { first_bar, unbarred, ..Clip::new(name, kind, metre, bars, notes.collect()) });
+        }
+        if !later.is_empty() {
+            first_bar += ((change - start) / metre.beats_per_bar()).ceil() as usize;
+        }
+        (rest, start, index) = (later, change, index + 1);
+    }
+    clips
+}
+
+/// Closing bars without an onset count if they make a usual length. A last note that rings over
+/// the bar line adds no bar, nor does a track that ends with the rest of the song.
+fn length_in_bars(last_onset_bars: f64, end_bars: f64) -> usize {
+    const RINGING_BARS: f64 = 0.125;
+    let struck = last_onset_bars as usize + 1;
+    let sounding = (end_bars - RINGING_BARS).ceil() as usize;
+    let usual = sounding.is_power_of_two() || (end_bars - sounding as f64).abs() < 0.01;
+    if usual && (struck..=MOST_BARS).contains(&sounding) { sounding } else { struck }
+}
