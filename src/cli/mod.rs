@@ -15,6 +15,8 @@ mod label;
 
 mod morph;
 
+mod picture;
+
 mod play;
 
 mod show;
