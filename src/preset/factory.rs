@@ -18,7 +18,17 @@ macro_rules! factory {
 }
 
 /// Presets that hold a motif map; the default preset plays the first.
-pub const MOTIFS: &[Factory] = factory! {};
+pub const MOTIFS: &[Factory] = factory! {
+    "arpeggios" "Trance arpeggios",
+    "house-bass" "House bass",
+    "techno-bass" "Techno bass",
+    "funk" "Funk bass",
+    "minimal" "Minimal",
+    "lead" "Lyrical lead",
+    "chords" "Chords",
+    "club-drums" "Club drums",
+    "breakbeats" "Breakbeats",
+};
 
 /// Presets that hold a sound map; the default preset listens with the first.
 pub const SOUNDS: &[Factory] = factory! {

@@ -20,8 +20,7 @@ enum Task {
 
     Evaluate(evaluate::Evaluate),
 
-    /// Regenerate the factory presets
-    Presets,
+    Presets(presets::Presets),
 }
 
 /// The top of the checkout.
@@ -35,6 +34,6 @@ fn main() -> anyhow::Result<()> {
 
         Task::Evaluate(evaluate) => evaluate.run(),
 
-        Task::Presets => presets::run(),
+        Task::Presets(presets) => presets.run(),
     }
 }

@@ -1,6 +1,7 @@
 //! Speed and memory, one file an area.
 
 mod descriptors;
+mod motifs;
 mod som;
 
 use cpu_time::ProcessTime;
@@ -44,7 +45,7 @@ impl Bench {
 
                 Area::Sounds => (),
 
-                Area::Motifs => (),
+                Area::Motifs => motifs::run()?,
 
                 Area::Space => (),
 

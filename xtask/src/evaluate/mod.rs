@@ -4,6 +4,8 @@ mod harmony;
 
 mod listening;
 
+mod motifs;
+
 use std::path::PathBuf;
 
 /// Measure quality on the data sets that docs/figures.md lists
@@ -36,7 +38,7 @@ impl Evaluate {
             match area {
                 Area::Listening => listening::run(&self.data)?,
 
-                Area::Motifs => (),
+                Area::Motifs => motifs::run(&self.data)?,
 
                 Area::Harmony => harmony::run(&self.data)?,
 

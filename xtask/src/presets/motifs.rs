@@ -1,0 +1,87 @@
+//! The factory motif maps, each trained from a score in `scores`.
+//!
+//! A score has one `HEAD: TEXT` a line. The heads are `name`, `bars`, `gap` (in beats), `chord NAME`
+//! and `drum NAME` (pitches), `motif NAME` (see [`super::notation`]), `set` (`id=value` for controls),
+//! `scene NAME` (a motif, or two to lie between, then `;` and controls) and `path` (motifs). The
+//! first motif lies at the centre, where the puck starts.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use tonotope::files::{self, midi::Metre};
+use tonotope::motifs::{self, Clip, Kind, MotifMap, Options};
+use tonotope::preset::{Control, Preset, Route, SCENES, Scene, Settings};
+use tonotope::som::Progress;
+
+use super::notation::{Notation, pitch};
+
+pub fn write() -> Result<()> {
+    for score in files::find(&crate::root().join("xtask/src/presets/scores"), &["txt"])? {
+        let preset = compose(&score).with_context(|| score.display().to_string())?;
+        preset.save(&crate::root().join(format!("presets/{}.tonotope", files::stem(&score))))?;
+    }
+    Ok(())
+}
+
+fn compose(score: &Path) -> Result<Preset> {
+    let (mut preset, mut notation) = (Preset::default(), Notation::default());
+    let (mut clips, mut scenes, mut kind, mut bars) = (Vec::new(), Vec::new(), Kind::Pitched, 2);
+    let score = std::fs::read_to_string(score)?;
+    for line in score.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        let (head, text) = line.split_once(": ").with_context(|| format!("no colon in {line}"))?;
+        match head.split_once(' ').unwrap_or((head, "")) {
+            ("name", _) => preset.name = text.to_owned(),
+            ("bars", _) => bars = text.parse()?,
+            ("gap", _) => notation.gap_beats = text.parse()?,
+            ("set", _) => preset.settings = settings(text)?,
+            ("path", _) => preset.path = Some(Route::Sources(text.split(", ").map(str::to_owned).collect())),
+            ("scene", name) => scenes.push((name, text)),
+            (head @ ("chord" | "drum"), name) => {
+                kind = if head == "drum" { Kind::Drums } else { kind };
+                notation.strokes.insert(name.to_owned(), text.split(' ').map(pitch).collect::<Result<_>>()?);
+            }
+            ("motif", name) => {
+                let notes = notation.notes(text, 4 * bars).context(name.to_owned())?;
+                clips.push(Clip::new(name, kind, Metre::COMMON, bars, notes));
+            }
+            _ => bail!("{head} is not a head"),
+        }
+    }
+    clips.first_mut().context("no motifs")?.place = Some([0.5; 2]);
+    let trained = motifs::train(&clips, &Options::default(), None, &Progress::default())?;
+    ensure!(trained.left_out.is_empty(), "left out {:?}", trained.left_out);
+    ensure!(scenes.len() == SCENES, "a preset has {SCENES} scenes");
+    for (index, (name, text)) in scenes.into_iter().enumerate() {
+        preset.scenes[index] = Some(scene(name, text, &preset, &trained.map)?);
+    }
+    if let Some(Route::Sources(names)) = &preset.path {
+        names.iter().try_for_each(|name| place(&trained.map, name).map(drop))?;
+    }
+    Ok(preset.with_motifs(Some(Arc::new(trained.map))))
+}
+
+fn scene(name: &str, text: &str, preset: &Preset, map: &MotifMap) -> Result<Scene> {
+    let (motifs, changes) = text.split_once(';').unwrap_or((text, ""));
+    let places = motifs.split(", ").map(|name| place(map, name)).collect::<Result<Vec<_>>>()?;
+    let [x, y] = [0, 1].map(|axis| places.iter().map(|place| place[axis]).sum::<f32>() / places.len() as f32);
+    let mut controls = preset.controls().with(Control::X, x).with(Control::Y, y);
+    settings(changes)?.into_iter().for_each(|(control, value)| controls.set(control, value));
+    Ok(Scene::of(name, &controls))
+}
+
+fn place(map: &MotifMap, name: &str) -> Result<[f32; 3]> {
+    let source = map.source_named(name).with_context(|| format!("no motif is named {name}"))?;
+    Ok(map.lattice().place(map.sources()[source].node))
+}
+
+fn settings(text: &str) -> Result<Settings> {
+    let setting = |setting: &str| {
+        let (id, value) = setting.split_once('=')?;
+        let control = Control::from_id(id)?;
+        Some((control, value.parse().ok()?))
+    };
+    text.split_whitespace()
+        .map(|word| setting(word).with_context(|| format!("{word} sets no control")))
+        .collect()
+}
