@@ -3,6 +3,10 @@
 //! Modules are listed from the top layer down, and import only from layers below their own.
 
 pub mod cli;
+#[cfg(feature = "plugin")]
+pub mod plugin;
+
+pub mod trainer;
 
 pub mod engine;
 

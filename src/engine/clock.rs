@@ -1,0 +1,208 @@
+//! Turns samples into beats and back, on the host's transport or on its own.
+//!
+//! The clock runs even while the transport is stopped, so that labels are captured in bars and the
+//! editor sees the puck's motif.
+
+use crate::files::midi::Metre;
+
+/// What the host says about the first sample of a block. The default is a host with no transport.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Transport {
+    pub playing: bool,
+    /// In quarter notes from the start of the song.
+    pub beat: Option<f64>,
+    pub bpm: Option<f64>,
+    pub metre: Option<Metre>,
+    /// The beat of any bar line in the current metre.
+    pub bar_line: Option<f64>,
+    /// The start and end of the loop, while it is on.
+    pub looped: Option<(f64, f64)>,
+}
+
+impl Transport {
+    /// Rolling at a steady tempo, `sample` samples after beat 0.
+    pub fn steady(bpm: f64, sample: u64, sample_rate: f64) -> Self {
+        let beat = sample as f64 / sample_rate * bpm / 60.0;
+        Self { playing: true, beat: Some(beat), bpm: Some(bpm), ..Self::default() }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Motion {
+    #[default]
+    Stopped,
+    FreeRunning,
+    WithHost,
+}
+
+/// What the clock does where the host does not lead.
+pub(super) struct Own {
+    pub runs: bool,
+    /// 0 takes the host's tempo.
+    pub bpm: f64,
+    pub metre: Metre,
+}
+
+/// A break in the flow of beats.
+#[derive(Clone, Copy)]
+pub(super) enum Break {
+    Start { beat: f64 },
+    Seek { beat: f64 },
+    Stop,
+}
+
+/// A sixteenth note: the grid on which decisions are made.
+pub(super) const STEP_BEATS: f64 = 0.25;
+/// Hosts round their positions; a smaller jump than this is no seek.
+pub(super) const SLACK_BEATS: f64 = 1.0 / 32.0;
+const DEFAULT_BPM: f64 = 120.0;
+const SLOWEST_FREE_BPM: f64 = 20.0;
+/// Beyond these the host is not making sense, and the work per block would have no bound.
+const BPM_BOUNDS: (f64, f64) = (1.0, 1000.0);
+const FURTHEST_BEAT: f64 = 1e9;
+
+fn on_grid(beat: f64) -> f64 {
+    (beat / SLACK_BEATS).round() * SLACK_BEATS
+}
+
+pub(super) struct Clock {
+    sample_rate: f64,
+    /// Beats are measured from here and never summed, so they cannot drift.
+    anchor: (u64, f64),
+    last_sync: u64,
+    bar_line: f64,
+    looped: Option<(f64, f64)>,
+    pub bpm: f64,
+    pub metre: Metre,
+    pub motion: Motion,
+}
+
+impl Clock {
+    pub fn new(sample_rate: f64) -> Self {
+        let (metre, motion) = (Metre::default(), Motion::Stopped);
+        let bpm = DEFAULT_BPM;
+        Self { sample_rate, anchor: (0, 0.0), last_sync: 0, bar_line: 0.0, looped: None, bpm, metre, motion }
+    }
+
+    pub fn set_sample_rate(&mut self, now: u64, sample_rate: f64) {
+        self.move_to(now, self.beat_at(now));
+        self.sample_rate = sample_rate;
+    }
+
+    pub fn samples_in(&self, seconds: f64) -> u64 {
+        (seconds * self.sample_rate) as u64
+    }
+
+    fn samples_per_beat(&self) -> f64 {
+        self.sample_rate * 60.0 / self.bpm
+    }
+
+    pub fn beat_at(&self, sample: u64) -> f64 {
+        self.anchor.1 + (sample as f64 - self.anchor.0 as f64) / self.samples_per_beat()
+    }
+
+    /// The first sample at or after `beat`, so that automation on a beat comes no later than its note.
+    pub fn sample_at(&self, beat: f64) -> u64 {
+        const ROUNDING_SAMPLES: f64 = 1e-3;
+        let samples = (beat - self.anchor.1) * self.samples_per_beat() - ROUNDING_SAMPLES;
+        self.anchor.0.saturating_add(samples.ceil() as u64)
+    }
+
+    /// The beat of an event that was `due` and goes out `now`: `due` itself, unless it is late.
+    pub fn exact_beat(&self, now: u64, due: f64) -> f64 {
+        let beat = self.beat_at(now);
+        if (beat - due) * self.samples_per_beat() < 1.0 { due } else { beat }
+    }
+
+    pub fn beats_into_bar(&self, beat: f64) -> f64 {
+        (beat - self.bar_line + SLACK_BEATS).rem_euclid(self.metre.beats_per_bar()) - SLACK_BEATS
+    }
+
+    /// The beat that is felt: a dotted quarter in 6/8, and otherwise a quarter.
+    pub fn pulse_beats(&self) -> f64 {
+        if self.metre.denominator == 8 && self.metre.numerator.is_multiple_of(3) { 1.5 } else { 1.0 }
+    }
+
+    /// Where a motif in `metre` begins: on the song's bar lines if their bars are as long.
+    pub fn origin_for(&self, metre: Metre) -> f64 {
+        let bar = metre.beats_per_bar();
+        if bar == self.metre.beats_per_bar() { self.bar_line.rem_euclid(bar) } else { 0.0 }
+    }
+
+    /// The loop that the song is in or heading for. Some hosts let it wrap inside a block.
+    pub fn looped(&self) -> Option<(f64, f64)> {
+        self.looped
+    }
+
+    pub fn move_to(&mut self, now: u64, beat: f64) {
+        self.anchor = (now, beat);
+    }
+
+    /// Follows the host at the start of a block.
+    pub fn sync(&mut self, now: u64, host: &Transport, own: Own) -> Option<Break> {
+        let sane = |beat: &f64| beat.abs() < FURTHEST_BEAT;
+        let host_beat = host.beat.filter(sane).filter(|_| host.playing);
+        let no_transport = host.beat.is_none() && host.bpm.is_none();
+        let was = self.motion;
+        self.motion = match host_beat {
+            Some(_) => Motion::WithHost,
+            None if host.playing || no_transport || own.runs => Motion::FreeRunning,
+            None => Motion::Stopped,
+        };
+
+        let own_beat = self.beat_at(now);
+        let free_bpm = Some(own.bpm).filter(|&bpm| bpm > 0.0 && !host.playing);
+        let bpm = free_bpm.map(|bpm| bpm.max(SLOWEST_FREE_BPM)).or(host.bpm.filter(|&bpm| bpm > 0.0));
+        let bpm = bpm.unwrap_or(DEFAULT_BPM).clamp(BPM_BOUNDS.0, BPM_BOUNDS.1);
+        // The tempo may have changed anywhere in the last block.
+        let unseen_beats = (bpm - self.bpm).abs() / 60.0 * (now - self.last_sync) as f64 / self.sample_rate;
+        if bpm != self.bpm {
+            self.move_to(now, own_beat);
+        }
+        (self.bpm, self.last_sync) = (bpm, now);
+        let metre = host.metre.filter(|metre| metre.numerator > 0 && metre.denominator > 0).unwrap_or(own.metre);
+        if metre != self.metre && was != Motion::Stopped {
+            // Unless the host says where, the new metre began at the last bar line.
+            self.bar_line = on_grid(own_beat - self.beats_into_bar(own_beat));
+        }
+        self.metre = metre;
+
+        let Some(beat) = host_beat else {
+            self.looped = None;
+            return match (was, self.motion) {
+                (Motion::Stopped, Motion::FreeRunning) => {
+                    self.bar_line = 0.0;
+                    Some(Break::Start { beat: 0.0 })
+                }
+                (Motion::WithHost | Motion::FreeRunning, Motion::Stopped) => Some(Break::Stop),
+                _ => None,
+            };
+        };
+        if let Some(bar_line) = host.bar_line.filter(sane) {
+            self.bar_line = on_grid(bar_line);
+        }
+        self.looped = host.looped.filter(|&(start, end)| sane(&start) && end - start >= STEP_BEATS && beat < end);
+        if was != Motion::WithHost {
+            self.bar_line = if host.bar_line.is_some() { self.bar_line } else { 0.0 };
+            return Some(Break::Start { beat });
+        }
+        self.follow(now, own_beat, beat, SLACK_BEATS + unseen_beats)
+    }
+
+    fn follow(&mut self, now: u64, own_beat: f64, mut beat: f64, slack_beats: f64) -> Option<Break> {
+        // This clock may have wrapped round the loop a moment before the host does.
+        if let Some((start, end)) = self.looped
+            && (beat - (end - start) - own_beat).abs() <= slack_beats
+        {
+            beat -= end - start;
+        }
+        let ahead = beat - own_beat;
+        if ahead.abs() > slack_beats {
+            return Some(Break::Seek { beat });
+        }
+        if (ahead * self.samples_per_beat()).abs() > 0.5 {
+            self.move_to(now, beat);
+        }
+        None
+    }
+}

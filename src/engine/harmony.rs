@@ -1,0 +1,153 @@
+//! The keys that are held and the chords that are heard, turned into what a motif's pitches become.
+
+use arrayvec::ArrayVec;
+
+use super::clock::Clock;
+use super::{Message, Program};
+use crate::files::midi::DRUM_CHANNEL;
+use crate::preset::{Control, Controls, KeyMode, ScaleChoice};
+use crate::tonal::{self, Accent, Chord, Follower, Key, ScaleNet, Tones};
+
+const MIDDLE_C: i16 = 60;
+const TICK_SECONDS: f64 = 0.01;
+/// Long enough for the follower to take the notes that are down as a whole chord.
+const SETTLE_SECONDS: f32 = 0.03;
+/// All Sound Off and All Notes Off.
+const RELEASING_CCS: [u8; 2] = [120, 123];
+
+/// What becomes of a motif's pitches. The default leaves them as written.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub(super) struct Tuning {
+    harmony: Option<tonal::Harmony>,
+    semitones: i16,
+}
+
+impl Tuning {
+    /// `accent` is asked for only when there is a chord to fit.
+    pub fn fit(&self, pitch: u8, written_in: Key, accent: impl FnOnce() -> Accent) -> u8 {
+        let pitch = match self.harmony {
+            Some(harmony) if harmony.chord.is_some() => harmony.fit(pitch, written_in, accent()),
+            Some(harmony) => written_in.carry(pitch, harmony.key),
+            None => pitch,
+        };
+        tonal::playable(i32::from(pitch) + i32::from(self.semitones))
+    }
+}
+
+/// What the editor's circle of fifths shows.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct Tonality {
+    /// The key that motifs are moved to, before octaves and held keys.
+    pub key: Option<Key>,
+    pub chord: Option<Chord>,
+    pub expected: Option<Chord>,
+    /// The tones of the last bars, for [`tonal::Musact`].
+    pub tones: Tones,
+}
+
+#[derive(Default)]
+pub(super) struct Harmony {
+    follower: Follower,
+    /// The keys that transpose, the newest last.
+    keys_down: ArrayVec<u8, 16>,
+    next_tick: u64,
+    last_note: Option<u64>,
+}
+
+fn scale_net(controls: &Controls) -> Option<ScaleNet> {
+    match controls.scale_choice() {
+        ScaleChoice::FillIn => Some(ScaleNet::Western),
+        ScaleChoice::FillInRaga => Some(ScaleNet::Ragas),
+        ScaleChoice::AsWritten | ScaleChoice::Named => None,
+    }
+}
+
+/// Whether the MIDI input's job is chords rather than transposing.
+fn midi_plays_chords(controls: &Controls) -> bool {
+    match controls.key_mode() {
+        KeyMode::Fixed => scale_net(controls).is_some(),
+        KeyMode::FollowMidi => true,
+        KeyMode::FollowAudio => false,
+    }
+}
+
+impl Harmony {
+    pub fn receive(&mut self, now: u64, message: Message, controls: &Controls) {
+        match message {
+            Message::NoteOn { channel, pitch, .. } if midi_plays_chords(controls) => {
+                if channel != DRUM_CHANNEL {
+                    self.follower.note_on(pitch);
+                    self.last_note = Some(now);
+                }
+            }
+            Message::NoteOn { pitch, .. } => {
+                let full = self.keys_down.is_full();
+                self.keys_down.drain(..usize::from(full));
+                self.keys_down.push(pitch);
+            }
+            Message::NoteOff { pitch, .. } => {
+                self.follower.note_off(pitch);
+                self.keys_down.retain(|down| *down != pitch);
+            }
+            Message::Cc { number, .. } if RELEASING_CCS.contains(&number) => self.release_keys(),
+            _ => {}
+        }
+    }
+
+    pub fn release_keys(&mut self) {
+        self.follower.release_all();
+        self.keys_down.clear();
+    }
+
+    pub fn hear(&mut self, chroma: &Tones) {
+        self.follower.hear(chroma);
+    }
+
+    /// Lets the follower's time pass, and returns the sample at which it next must.
+    pub fn tick(&mut self, now: u64, clock: &Clock, controls: &Controls) -> u64 {
+        if controls.key_mode() == KeyMode::Fixed && scale_net(controls).is_none() {
+            return u64::MAX;
+        }
+        if now >= self.next_tick {
+            if controls.key_mode() != KeyMode::FollowAudio {
+                self.follower.hear(&[0.0; 12]);
+            }
+            self.follower.elapse(TICK_SECONDS as f32);
+            self.next_tick = now + clock.samples_in(TICK_SECONDS).max(1);
+        }
+        self.next_tick
+    }
+
+    /// A chord that is played on a step counts for that step.
+    pub fn settle(&mut self, now: u64, clock: &Clock) {
+        if self.last_note.take().is_some_and(|then| now - then <= clock.samples_in(SETTLE_SECONDS.into())) {
+            self.follower.elapse(SETTLE_SECONDS);
+        }
+    }
+
+    pub fn tuning(&self, controls: &Controls, program: &Program) -> Tuning {
+        let transposes = controls.is_on(Control::Transpose) && !midi_plays_chords(controls);
+        let held = self.keys_down.last().filter(|_| transposes).map_or(0, |&key| i16::from(key) - MIDDLE_C);
+        Tuning { harmony: self.harmony(controls, program), semitones: held + 12 * controls[Control::Octave] as i16 }
+    }
+
+    fn harmony(&self, controls: &Controls, program: &Program) -> Option<tonal::Harmony> {
+        let heard = (controls.key_mode() != KeyMode::Fixed).then(|| self.follower.harmony(&program.chords)).flatten();
+        let tonic = (controls[Control::Key] as u8).checked_sub(1).filter(|_| heard.is_none());
+        let written = program.preset().motifs.as_ref().map(|map| map.key());
+        let base = heard.map(|heard| heard.key).or(written)?;
+        let filled = scale_net(controls).and_then(|net| self.follower.completed(net, tonic));
+        let chosen = Key { tonic: tonic.unwrap_or(base.tonic), scale: controls.named_scale().unwrap_or(base.scale) };
+        let key = filled.unwrap_or(chosen);
+        Some(tonal::Harmony { key, ..heard.unwrap_or(tonal::Harmony { key, chord: None, expected: None }) })
+    }
+
+    pub fn tonality(&self, tuning: Tuning) -> Tonality {
+        Tonality {
+            key: tuning.harmony.map(|harmony| harmony.key),
+            chord: tuning.harmony.and_then(|harmony| harmony.chord),
+            expected: tuning.harmony.and_then(|harmony| harmony.expected),
+            tones: self.follower.tones(),
+        }
+    }
+}

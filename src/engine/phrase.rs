@@ -1,0 +1,141 @@
+//! The motif that is playing, under the controls that shape it.
+
+use super::harmony::Tuning;
+use super::program::{Program, Spot};
+use super::steering::Course;
+use crate::files::midi::Metre;
+use crate::tonal::Accent;
+use crate::motifs::{Kind, Motif, Note};
+use crate::preset::{Control, Controls};
+
+/// What the last change that landed has asked for. Small, so that the editor can be shown it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Phrase {
+    pub spot: Spot,
+    pub(super) rhythm_lock: Option<Spot>,
+    pub(super) pitch_lock: Option<Spot>,
+    pub(super) density: f32,
+    pub(super) added_density: f32,
+    pub(super) variation: f32,
+    pub(super) velocity_gain: f32,
+    pub(super) swing: f32,
+    pub(super) tuning: Tuning,
+}
+
+impl Default for Phrase {
+    fn default() -> Self {
+        Self {
+            spot: Spot::at([0.5; 2]),
+            rhythm_lock: None,
+            pitch_lock: None,
+            density: 0.5,
+            added_density: 0.0,
+            variation: 0.0,
+            velocity_gain: 1.0,
+            swing: 0.0,
+            tuning: Tuning::default(),
+        }
+    }
+}
+
+/// At full Variation a beat strays up to this share of the map's width.
+const STRAY_REACH: f32 = 0.35;
+/// A bar's last note leads into the next bar if it is no further from it than this.
+const PICKUP_BEATS: f64 = 1.0;
+
+impl Phrase {
+    /// The phrase that a change lands on. Freeze and the locks keep what was playing `before`.
+    pub(super) fn after(before: Option<Self>, controls: &Controls, course: &Course, tuning: Tuning) -> Self {
+        let before = before.unwrap_or(Self { spot: course.spot, ..Self::default() });
+        let lock = |control, locked: Option<Spot>| controls.is_on(control).then(|| locked.unwrap_or(before.spot));
+        let (spot, added_density, variation) = match controls.is_on(Control::Freeze) {
+            true => (before.spot, before.added_density, 0.0),
+            false => (course.spot, course.added_density, controls[Control::Variation]),
+        };
+        Self {
+            spot,
+            rhythm_lock: lock(Control::RhythmLock, before.rhythm_lock),
+            pitch_lock: lock(Control::PitchLock, before.pitch_lock),
+            density: controls[Control::Density],
+            added_density,
+            variation,
+            velocity_gain: course.velocity_gain,
+            swing: controls[Control::Swing],
+            tuning,
+        }
+    }
+
+    /// The notes of one pass, as they are sent.
+    pub fn notes(&self, program: &Program) -> Vec<Note> {
+        let notes = self.rhythm(program).map_or(&[][..], |(_, motif)| motif.notes());
+        notes.iter().filter_map(|note| self.shape(note, program)).collect()
+    }
+
+    /// This phrase on one beat of the song, which always strays the same way.
+    pub(super) fn varied(mut self, beat: i64, seed: u64) -> Self {
+        let mut dice = fastrand::Rng::with_seed(beat as u64 ^ seed.rotate_left(32));
+        if dice.f32() < self.variation {
+            let reach = STRAY_REACH * (1.0 + self.variation) / 2.0;
+            self.spot = Spot::at(self.spot.place.map(|side| side + reach * (2.0 * dice.f32() - 1.0)));
+        }
+        self
+    }
+
+    /// The motif whose onsets are played.
+    pub(super) fn rhythm<'a>(&self, program: &'a Program) -> Option<(usize, &'a Motif)> {
+        program.motif(self.rhythm_lock.unwrap_or(self.spot))
+    }
+
+    /// A note of [`Self::rhythm`] as it is sent, unless Density drops it.
+    pub(super) fn shape(&self, note: &Note, program: &Program) -> Option<Note> {
+        let density = (self.density + self.added_density).max(0.0);
+        let map = program.preset().motifs.as_deref().filter(|_| note.density <= density)?;
+        let mut shaped = *note;
+        shaped.velocity = (f32::from(note.velocity) * self.velocity_gain).round().clamp(1.0, 127.0) as u8;
+        if map.kind() == Kind::Pitched {
+            if self.rhythm_lock != self.pitch_lock
+                && let Some((_, pitches)) = program.motif(self.pitch_lock.unwrap_or(self.spot))
+                && let Some(lender) = sounding_at(pitches, note)
+            {
+                (shaped.pitch, shaped.microtone) = (lender.pitch, lender.microtone);
+            }
+            shaped.pitch = self.tuning.fit(shaped.pitch, map.key(), || self.accent(note, map.metre(), program));
+        }
+        // Triplets have their own lilt.
+        if self.swing > 0.0 && (note.grid_beat * 4.0).fract() == 0.0 {
+            shaped.beat = self.swung(note.beat);
+            shaped.length = self.swung(note.beat + note.length) - shaped.beat;
+        }
+        Some(shaped)
+    }
+
+    fn accent(&self, note: &Note, metre: Metre, program: &Program) -> Accent {
+        let bar = metre.beats_per_bar();
+        let into_bar = note.grid_beat % bar;
+        let half = if metre.numerator > 2 && metre.numerator.is_multiple_of(2) { bar / 2.0 } else { bar };
+        let bar_end = note.grid_beat - into_bar + bar;
+        let mut others = self.rhythm(program).into_iter().flat_map(|(_, motif)| motif.written());
+        // A chord that led with every voice would collapse onto two tones.
+        let crowds = |other: &Note| other != note && (note.grid_beat..bar_end).contains(&other.grid_beat);
+        if into_bar % half == 0.0 {
+            Accent::Strong
+        } else if bar - into_bar <= PICKUP_BEATS && !others.any(crowds) {
+            Accent::Pickup
+        } else {
+            Accent::Weak
+        }
+    }
+
+    /// Stretches the first sixteenth of each pair, at most to a dotted one.
+    fn swung(&self, beat: f64) -> f64 {
+        let into_pair = beat.rem_euclid(0.5);
+        beat + f64::from(self.swing) * 0.5 * into_pair.min(0.5 - into_pair)
+    }
+}
+
+/// The written note that `motif` last began in `note`'s lane, looking back round the loop.
+fn sounding_at<'a>(motif: &'a Motif, note: &Note) -> Option<&'a Note> {
+    let in_lane = motif.written().filter(|other| other.lane == note.lane);
+    let recency = |other: &Note| (other.grid_beat <= note.grid_beat, other.grid_beat.to_bits());
+    in_lane.max_by_key(|other| recency(other))
+}

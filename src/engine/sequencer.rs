@@ -1,0 +1,141 @@
+//! Plays a phrase: each step's notes are planned as it begins, and sent when they are due.
+
+use arrayvec::ArrayVec;
+
+use super::Message;
+use super::clock::{Clock, SLACK_BEATS, STEP_BEATS};
+use super::held::{HeldNote, HeldNotes, Holder};
+use super::outlet::Outlet;
+use super::phrase::Phrase;
+use super::program::Program;
+use crate::motifs::Note;
+use crate::preset::Microtones;
+
+/// More notes than this in a sixteenth are not music.
+const MOST_PLANNED: usize = 96;
+/// How far a player can be ahead of a step: half of the longest step, a triplet eighth.
+const EARLY_BEATS: f64 = 1.0 / 6.0;
+const SAME_BEAT: f64 = 1e-6;
+
+/// A note in song time, and the motif that it comes from.
+#[derive(Clone, Copy)]
+struct Planned {
+    note: Note,
+    written_pitch: u8,
+    motif: usize,
+}
+
+pub(super) struct Sequencer {
+    next_step: i64,
+    /// Nothing that belongs before this beat is played: the song began or landed here.
+    entry_beat: f64,
+    /// The latest first.
+    planned: ArrayVec<Planned, MOST_PLANNED>,
+    /// Each lane's last planned step and its motif, so that a change of motif never doubles a note.
+    lanes: [(f64, usize); 256],
+    /// The channel that was last bent, while it is.
+    bent: Option<(u8, u16)>,
+}
+
+impl Default for Sequencer {
+    fn default() -> Self {
+        let lanes = [(f64::MIN, 0); 256];
+        Self { next_step: 0, entry_beat: -SLACK_BEATS, planned: ArrayVec::new(), lanes, bent: None }
+    }
+}
+
+impl Sequencer {
+    pub fn enter_at(&mut self, beat: f64) {
+        let next_step = ((beat + SAME_BEAT) / STEP_BEATS).floor() as i64;
+        *self = Self { next_step, entry_beat: beat - SLACK_BEATS, bent: self.bent, ..Self::default() };
+    }
+
+    pub fn next_step_beat(&self) -> f64 {
+        self.next_step as f64 * STEP_BEATS
+    }
+
+    pub fn next_note_beat(&self) -> Option<f64> {
+        self.planned.last().map(|planned| planned.note.beat)
+    }
+
+    /// Begins the next step; `phrase` is what it plays, if anything.
+    pub fn step(&mut self, phrase: Option<&Phrase>, program: &Program, clock: &Clock) {
+        let step = self.next_step_beat();
+        self.next_step += 1;
+        let (Some(phrase), Some(map)) = (phrase, program.preset().motifs.as_deref()) else { return };
+        let Some((motif, rhythm)) = phrase.rhythm(program) else { return };
+        let (from, to) = (step - EARLY_BEATS, step + STEP_BEATS - SAME_BEAT);
+        let loop_end = clock.looped().map_or(f64::MAX, |(_, end)| end - SAME_BEAT);
+
+        let origin = clock.origin_for(map.metre());
+        let pass_of = |beat: f64| ((beat - origin) / map.beats()).floor() as i64;
+        for pass in pass_of(from)..=pass_of(to) {
+            let start = origin + pass as f64 * map.beats();
+            let first = rhythm.notes().partition_point(|note| start + note.beat < from);
+            for note in rhythm.notes()[first..].iter().take_while(|note| start + note.beat < to) {
+                let (beat, grid_beat) = (start + note.beat, start + note.grid_beat);
+                let (last_step, last_motif) = self.lanes[usize::from(note.lane)];
+                let fresh = grid_beat > last_step + SAME_BEAT;
+                let wanted = if beat >= step - SAME_BEAT {
+                    fresh || last_motif == motif
+                } else {
+                    // Its time has passed but its step has not: the phrase only just changed or began.
+                    fresh && grid_beat >= step - SAME_BEAT
+                };
+                if !wanted || beat.max(grid_beat) < self.entry_beat || grid_beat >= loop_end {
+                    continue;
+                }
+                if let Some(shaped) = phrase.shape(note, program) {
+                    self.lanes[usize::from(note.lane)] = (grid_beat.max(last_step), motif);
+                    let written_pitch = note.pitch;
+                    let note = Note { beat: (start + shaped.beat).max(step), ..shaped };
+                    let behind = self.planned.partition_point(|other| other.note.beat > note.beat);
+                    // Fitting a chord to another can bring two voices onto one pitch.
+                    let unison = |other: &Planned| {
+                        other.note.pitch == note.pitch
+                            && other.note.grid_beat == note.grid_beat
+                            && other.written_pitch != written_pitch
+                    };
+                    if !self.planned.iter().any(unison) {
+                        _ = self.planned.try_insert(behind, Planned { note, written_pitch, motif });
+                    }
+                }
+            }
+        }
+    }
+
+    /// Sends the earliest planned note.
+    pub fn send_next(&mut self, channel: u8, microtones: Microtones, held: &mut HeldNotes, outlet: &mut Outlet) {
+        let Some(Planned { note, motif, .. }) = self.planned.pop() else { return };
+        // A voice does not overlap what it sang in the motif before.
+        held.release(outlet, |held| {
+            matches!(held.holder, Holder::Motif { lane, motif: other, .. } if lane == note.lane && other != motif)
+        });
+        let microtone = if microtones == Microtones::PitchBend { note.microtone } else { 0.0 };
+        self.bend(channel, microtone, outlet);
+        let holder = Holder::Motif { until_beat: outlet.beat + note.length, lane: note.lane, motif };
+        held.start(HeldNote { channel, pitch: note.pitch, holder }, note.velocity, outlet);
+        if microtones == Microtones::NoteExpression && note.microtone != 0.0 {
+            outlet.send(Message::Tuning { channel, pitch: note.pitch, cents: (note.microtone * 100.0).round() as i8 });
+        }
+    }
+
+    /// Ends the motif's notes, and leaves no synth bent.
+    pub fn hush(&mut self, held: &mut HeldNotes, outlet: &mut Outlet) {
+        self.planned.clear();
+        held.release(outlet, HeldNote::is_motif);
+        self.bend(0, 0.0, outlet);
+    }
+
+    fn bend(&mut self, channel: u8, semitones: f32, outlet: &mut Outlet) {
+        let value = (f32::from(Message::NO_BEND) * (1.0 + semitones / Message::BEND_SEMITONES)).round() as u16;
+        let bent = (value != Message::NO_BEND).then_some((channel, value.min(0x3fff)));
+        let before = std::mem::replace(&mut self.bent, bent);
+        if let Some((channel, _)) = before.filter(|(old, _)| bent.is_none_or(|(new, _)| new != *old)) {
+            outlet.send(Message::Bend { channel, value: Message::NO_BEND });
+        }
+        if let Some((channel, value)) = bent.filter(|_| bent != before) {
+            outlet.send(Message::Bend { channel, value });
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! What the engine is doing, as the editor is told it.
+
+use super::{Course, Motion, Phrase, Tonality};
+use crate::preset::Controls;
+
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct Status {
+    pub motion: Motion,
+    pub bpm: f64,
+    /// How far into the motif the playhead is; none while no motif plays.
+    pub motif_beat: Option<f64>,
+    /// As they stand after scenes and CCs, which hosts do not see.
+    pub controls: Controls,
+    pub course: Course,
+    pub phrase: Phrase,
+    pub on_path: bool,
+    pub scene: Option<usize>,
+    /// The scene that waits for the bar line.
+    pub next_scene: Option<usize>,
+    pub panicked: bool,
+    pub input: Input,
+    pub tonality: Tonality,
+    /// Both count up, and wrap.
+    pub notes_sent: u32,
+    pub ccs_received: u32,
+    /// The number of the last CC received, for MIDI learn.
+    pub last_cc: u8,
+}
+
+/// The live sound.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Input {
+    pub level_db: f32,
+    pub threshold_db: f32,
+    /// Where it last was on the sound map.
+    pub place: Option<[f32; 3]>,
+    /// What it was last named; none is unknown, or silence after a flow.
+    pub sound: Option<usize>,
+}
+
+impl Default for Input {
+    fn default() -> Self {
+        Self { level_db: f32::MIN, threshold_db: 0.0, place: None, sound: None }
+    }
+}

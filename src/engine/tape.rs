@@ -1,0 +1,130 @@
+//! A ring of everything that was sent, which the audio thread overwrites and any thread may copy.
+//!
+//! Tape time is in beats and only runs forward: a seek skips ahead to the same place in a bar.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU64, fence};
+
+use super::Message;
+use super::clock::{Clock, SLACK_BEATS};
+use crate::files::midi::Metre;
+
+/// Ten minutes of four CCs at their top rate and a hundred notes a second, in 4 MB.
+const CAPACITY: usize = 1 << 18;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Mark {
+    Sent(Message),
+    /// From the MIDI input, while a motif is being recorded.
+    Played(Message),
+    Bar(Metre),
+    Tempo { bpm: f32 },
+}
+
+impl Mark {
+    fn to_bits(self) -> u64 {
+        let (kind, message) = match self {
+            Self::Sent(message) => (0, message),
+            Self::Played(message) => (1, message),
+            Self::Bar(metre) => return u64::from_le_bytes([2, metre.numerator, metre.denominator, 0, 0, 0, 0, 0]),
+            Self::Tempo { bpm } => return 3 | u64::from(bpm.to_bits()) << 8,
+        };
+        let [which, channel, a, b] = match message {
+            Message::NoteOn { channel, pitch, velocity } => [0, channel, pitch, velocity],
+            Message::NoteOff { channel, pitch } => [1, channel, pitch, 0],
+            Message::Cc { channel, number, value } => [2, channel, number, value],
+            Message::Bend { channel, value } => [3, channel, value as u8, (value >> 8) as u8],
+            Message::Tuning { channel, pitch, cents } => [4, channel, pitch, cents as u8],
+        };
+        u64::from_le_bytes([kind, which, channel, a, b, 0, 0, 0])
+    }
+
+    fn from_bits(bits: u64) -> Self {
+        let [kind, which, channel, a, b, ..] = bits.to_le_bytes();
+        let message = match which {
+            0 => Message::NoteOn { channel, pitch: a, velocity: b },
+            1 => Message::NoteOff { channel, pitch: a },
+            2 => Message::Cc { channel, number: a, value: b },
+            3 => Message::Bend { channel, value: u16::from_le_bytes([a, b]) },
+            _ => Message::Tuning { channel, pitch: a, cents: b as i8 },
+        };
+        match kind {
+            0 => Self::Sent(message),
+            1 => Self::Played(message),
+            2 => Self::Bar(Metre { numerator: which, denominator: channel }),
+            _ => Self::Tempo { bpm: f32::from_bits((bits >> 8) as u32) },
+        }
+    }
+}
+
+pub(super) struct Tape {
+    slots: Box<[[AtomicU64; 2]]>,
+    written: AtomicU64,
+}
+
+impl Tape {
+    pub fn new() -> Self {
+        Self { slots: (0..CAPACITY).map(|_| Default::default()).collect(), written: AtomicU64::new(0) }
+    }
+
+    pub fn written(&self) -> u64 {
+        self.written.load(Acquire)
+    }
+
+    /// The marks from the `first` ever written, newest first, with their tape beats.
+    pub fn newest_first(&self, first: u64) -> impl Iterator<Item = (f64, Mark)> {
+        (first..self.written()).rev().map_while(|index| {
+            let [beat, mark] = self.slots[index as usize % CAPACITY].each_ref().map(|word| word.load(Relaxed));
+            // Reading the count again tells whether the recorder has come round to this slot.
+            fence(Acquire);
+            let whole = self.written.load(Relaxed) < index + CAPACITY as u64;
+            whole.then(|| (f64::from_bits(beat), Mark::from_bits(mark)))
+        })
+    }
+}
+
+/// The audio thread's end of the tape.
+pub(super) struct Recorder {
+    tape: Arc<Tape>,
+    /// Tape beats less song beats.
+    ahead: f64,
+    bar: Option<(f64, Metre)>,
+    bpm: f32,
+}
+
+impl Recorder {
+    pub fn new(tape: Arc<Tape>) -> Self {
+        Self { tape, ahead: 0.0, bar: None, bpm: 0.0 }
+    }
+
+    pub fn write(&mut self, song_beat: f64, mark: Mark) {
+        let index = self.tape.written.load(Relaxed);
+        fence(Release);
+        let [beat, bits] = &self.tape.slots[index as usize % CAPACITY];
+        beat.store((song_beat + self.ahead).to_bits(), Relaxed);
+        bits.store(mark.to_bits(), Relaxed);
+        self.tape.written.store(index + 1, Release);
+    }
+
+    /// Keeps the tape's bars in line with the song's, which has just gone from beat `from` to `to`.
+    pub fn align(&mut self, from: f64, to: f64, clock: &Clock) {
+        let into_bar = clock.beats_into_bar(to);
+        let (mut bar_line, metre) = self.bar.unwrap_or((0.0, clock.metre));
+        let tape_into_bar = from + self.ahead - bar_line;
+        let new_bar = self.bar.is_some() && into_bar < tape_into_bar - 2.0 * SLACK_BEATS;
+        if new_bar {
+            bar_line += metre.beats_per_bar();
+        }
+        self.ahead = bar_line + into_bar - to;
+        if self.bar.replace((bar_line, clock.metre)) != self.bar {
+            self.write(to - into_bar, Mark::Bar(clock.metre));
+            // Every bar states its tempo, since a take may begin at any.
+            self.bpm = 0.0;
+        }
+        if self.bpm != clock.bpm as f32 {
+            self.bpm = clock.bpm as f32;
+            self.write(to, Mark::Tempo { bpm: self.bpm });
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! The engine in a host: parameters, state, buses and events. Nothing musical happens here.
+//!
+//! `process` and `reset` run on the audio thread, the rest on the host's. May import any layer but `cli`.
+
+mod events;
+mod params;
+mod roles;
+mod state;
+mod timeline;
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use nice_plug::prelude::*;
+
+use crate::engine::{Block, Engine, Received};
+use crate::preset::factory;
+use crate::trainer::Session;
+use params::Parameters;
+use roles::Role;
+use timeline::Timeline;
+
+pub use roles::{Effect, Instrument, Live};
+
+pub struct Tonotope<R> {
+    engine: Engine,
+    parameters: Arc<Parameters>,
+    timeline: Timeline,
+    mono: Vec<f32>,
+    preview: Vec<f32>,
+    midi: Vec<Received>,
+    role: PhantomData<R>,
+}
+
+impl<R: Role> Default for Tonotope<R> {
+    fn default() -> Self {
+        // The host says its rate before it processes.
+        let (engine, session) = Session::new(factory::default_preset(), 48_000.0);
+        Self {
+            engine,
+            parameters: Arc::new(Parameters::new(session, R::SWITCHED_ON)),
+            timeline: Timeline::default(),
+            mono: Vec::new(),
+            preview: Vec::new(),
+            midi: Vec::with_capacity(Self::INPUT_EVENT_CAPACITY),
+            role: PhantomData,
+        }
+    }
+}
+
+impl<R: Role> Plugin for Tonotope<R> {
+    const NAME: &'static str = R::NAME;
+    const VENDOR: &'static str = "Tonotope";
+    const URL: &'static str = "";
+    const EMAIL: &'static str = "";
+    const VERSION: &'static str = env!("CARGO_PKG_VERSION");
+    const AUDIO_IO_LAYOUTS: &'static [AudioIOLayout] = R::LAYOUTS;
+    const MIDI_INPUT: MidiConfig = MidiConfig::MidiCCs;
+    const MIDI_OUTPUT: MidiConfig = MidiConfig::MidiCCs;
+    const SAMPLE_ACCURATE_AUTOMATION: bool = true;
+    /// The wrapper allocates past this many events in a block.
+    const INPUT_EVENT_CAPACITY: usize = 8192;
+
+    type Editor = ();
+    type SysExMessage = ();
+    /// The framework's shared worker can abort a host; the session has its own.
+    type BackgroundTask = ();
+
+    fn params(&self) -> Arc<dyn Params> {
+        self.parameters.clone()
+    }
+
+    fn filter_state(state: &mut PluginState) {
+        state::withhold_if_unreadable(state);
+    }
+
+    fn activate(&mut self, _: &AudioIOLayout, config: &BufferConfig, _: &mut impl ActivateContext<Self>) -> bool {
+        self.engine.set_sample_rate(config.sample_rate);
+        self.mono.resize(config.max_buffer_size as usize, 0.0);
+        self.preview.resize(config.max_buffer_size as usize, 0.0);
+        true
+    }
+
+    fn reset(&mut self) {
+        self.engine.reset();
+    }
+
+    fn process(
+        &mut self,
+        buffer: &mut Buffer,
+        aux: &mut AuxiliaryBuffers,
+        context: &mut impl ProcessContext<Self>,
+    ) -> ProcessStatus {
+        let length = buffer.samples().min(self.mono.len());
+        let (mono, preview) = (&mut self.mono[..length], &mut self.preview[..length]);
+        mix_down(aux.inputs.first().unwrap_or(buffer).as_slice_immutable(), mono);
+
+        self.midi.clear();
+        while let Some(event) = context.next_event() {
+            let room = self.midi.capacity() - self.midi.len();
+            self.midi.extend(events::received(&event).take(room));
+        }
+        let transport = self.timeline.transport(context, buffer, self.engine.expected_beats());
+        let block = Block { audio: mono, transport, controls: &self.parameters.controls(), midi: &self.midi };
+        let previewed =
+            self.engine.process(&block, preview, &mut |sent| context.try_send_event(events::for_host(sent)).is_ok());
+
+        for channel in buffer.as_slice() {
+            if !R::PASSES_AUDIO {
+                channel.fill(0.0);
+            }
+            if previewed {
+                channel.iter_mut().zip(&*preview).for_each(|(sample, synth)| *sample += synth);
+            }
+        }
+        // Or CLAP hosts put the sequencer to sleep on silence.
+        ProcessStatus::KeepAlive
+    }
+}
+
+fn mix_down(channels: &[&mut [f32]], mono: &mut [f32]) {
+    let share = 1.0 / channels.len() as f32;
+    mono.fill(0.0);
+    for channel in channels {
+        mono.iter_mut().zip(&**channel).for_each(|(sum, sample)| *sum += sample * share);
+    }
+}
+
+nice_export_clap!(Tonotope<Effect>, Tonotope<Instrument>);
+nice_export_vst3!(Tonotope<Effect>, Tonotope<Instrument>);

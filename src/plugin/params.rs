@@ -1,0 +1,128 @@
+//! The table of controls as host parameters.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use nice_plug::plugin::ParamValue;
+use nice_plug::prelude::*;
+
+use super::state::Saved;
+use crate::preset::{Control, Controls};
+use crate::trainer::Session;
+
+/// CLAP remote pages, of at most eight knobs each.
+const PAGES: [(&str, &[Control]); 4] = {
+    use Control::*;
+    [
+        ("Steer", &[X, Y, Density, Variation, Follow, Glide, Quantise, Scene]),
+        ("Pitch and time", &[KeyMode, Key, Scale, Octave, Swing, RhythmLock, PitchLock, Freeze]),
+        ("Perform", &[Path, PathBars, FreeRun, Tempo, Output, Preview, PreviewLevel, Panic]),
+        ("Listen", &[Sensitivity, Response, XCc, YCc, DepthCc, ConfidenceCc]),
+    ]
+};
+
+enum Parameter {
+    Continuous(FloatParam),
+    Stepped(IntParam),
+    /// Hosts need a switch for their own bypass button.
+    Bypass(BoolParam),
+}
+
+/// Runs `$body` on whichever kind of parameter it is.
+macro_rules! with_param {
+    ($parameter:expr, $param:ident => $body:expr) => {
+        match $parameter {
+            Parameter::Continuous($param) => $body,
+            Parameter::Stepped($param) => $body,
+            Parameter::Bypass($param) => $body,
+        }
+    };
+}
+
+impl Parameter {
+    fn new(control: Control, default: f32) -> Self {
+        let (name, range) = (control.spec().name, control.spec().range);
+        let (min, max) = range.bounds();
+        if control == Control::Bypass {
+            Self::Bypass(BoolParam::new(name, false).make_bypass())
+        } else if range.is_stepped() {
+            Self::Stepped(
+                IntParam::new(name, default as i32, IntRange::Linear { min: min as i32, max: max as i32 })
+                    .with_value_to_string(Arc::new(move |value| range.show(value as f32)))
+                    .with_string_to_value(Arc::new(move |text| Some(range.parse_shown(text)? as i32))),
+            )
+        } else {
+            Self::Continuous(
+                FloatParam::new(name, default, FloatRange::Linear { min, max })
+                    .with_value_to_string(Arc::new(move |value| range.show(value)))
+                    .with_string_to_value(Arc::new(move |text| range.parse_shown(text))),
+            )
+        }
+    }
+
+    fn value(&self) -> f32 {
+        match self {
+            Self::Continuous(param) => param.value(),
+            Self::Stepped(param) => param.value() as f32,
+            Self::Bypass(param) => param.value().into(),
+        }
+    }
+
+    fn saved_value(&self) -> ParamValue {
+        match self {
+            Self::Continuous(param) => ParamValue::F32(param.unmodulated_plain_value()),
+            Self::Stepped(param) => ParamValue::I32(param.unmodulated_plain_value()),
+            Self::Bypass(param) => ParamValue::Bool(param.unmodulated_plain_value()),
+        }
+    }
+}
+
+pub(super) struct Parameters {
+    /// In the order of [`Control::ALL`].
+    parameters: Box<[Parameter]>,
+    pub saved: Saved,
+}
+
+impl Parameters {
+    pub fn new(session: Arc<Session>, switched_on: &[Control]) -> Self {
+        let default = |control| if switched_on.contains(&control) { 1.0 } else { control.spec().default };
+        let parameters = Control::ALL.iter().map(|&control| Parameter::new(control, default(control))).collect();
+        Self { parameters, saved: Saved::new(session) }
+    }
+
+    pub fn controls(&self) -> Controls {
+        Controls::from_fn(|control| self.parameters[control as usize].value())
+    }
+
+    fn by_id(&self) -> impl Iterator<Item = (String, &Parameter)> {
+        Control::ALL.iter().map(|control| control.spec().id.to_owned()).zip(&self.parameters)
+    }
+
+    pub fn add_remote_pages(&self, context: &mut impl RemoteControlsContext) {
+        context.add_section("Tonotope", |section| {
+            for (name, controls) in PAGES {
+                section.add_page(name, |page| {
+                    for &control in controls {
+                        with_param!(&self.parameters[control as usize], param => page.add_param(param));
+                    }
+                });
+            }
+        });
+    }
+}
+
+// SAFETY: the pointers stay valid for as long as `self` does, since the boxed slice never changes.
+#[expect(unsafe_code, reason = "the derive macro cannot read a table")]
+unsafe impl Params for Parameters {
+    fn param_map(&self) -> Vec<(String, ParamPtr, String)> {
+        self.by_id().map(|(id, parameter)| (id, with_param!(parameter, p => p.as_ptr()), String::new())).collect()
+    }
+
+    fn serialize_fields(&self) -> BTreeMap<String, String> {
+        self.saved.fields(|| self.by_id().map(|(id, parameter)| (id, parameter.saved_value())).collect())
+    }
+
+    fn deserialize_fields(&self, fields: &BTreeMap<String, String>) {
+        self.saved.restore(fields);
+    }
+}

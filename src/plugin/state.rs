@@ -1,0 +1,68 @@
+//! The preset inside the host's saved state. One that cannot be read is kept for the next save.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use nice_plug::plugin::{ParamValue, PluginState};
+
+use crate::preset::{Preset, PresetError};
+use crate::trainer::Session;
+
+type Fields = BTreeMap<String, String>;
+
+const PRESET: &str = "preset";
+/// The parameters of a refused state, which any release that can read its preset applies.
+const WITHHELD: &str = "withheld_params";
+
+fn preset_in(fields: &Fields) -> Result<Preset, PresetError> {
+    let text = fields.get(PRESET).ok_or(PresetError::Foreign)?;
+    Preset::from_bytes(&BASE64_STANDARD.decode(text).map_err(|error| PresetError::Damaged(error.to_string()))?)
+}
+
+/// The framework sets the parameters before it shows an instance the rest, so a state that will be
+/// refused has them put aside here.
+pub(super) fn withhold_if_unreadable(state: &mut PluginState) {
+    if preset_in(&state.fields).is_err() {
+        let params = serde_json::to_string(&std::mem::take(&mut state.params)).unwrap_or_default();
+        state.fields.entry(WITHHELD.to_owned()).or_insert(params);
+    } else if let Some(Ok(params)) = state.fields.remove(WITHHELD).map(|text| serde_json::from_str(&text)) {
+        state.params = params;
+    }
+}
+
+pub(super) struct Saved {
+    pub session: Arc<Session>,
+    /// A state that was refused, and how many edits the user had made by then.
+    refused: Mutex<Option<(Fields, u64)>>,
+}
+
+impl Saved {
+    pub fn new(session: Arc<Session>) -> Self {
+        Self { session, refused: Mutex::new(None) }
+    }
+
+    pub fn restore(&self, fields: &Fields) {
+        let preset = preset_in(fields);
+        if let Err(error) = &preset {
+            nice_plug::nice_error!("The saved state was left as it is: {error}");
+        }
+        let refused = preset.is_err().then(|| (fields.clone(), self.session.edits()));
+        *self.refused.lock().unwrap_or_else(PoisonError::into_inner) = refused;
+        self.session.restore(preset);
+    }
+
+    /// `params` are the values that the framework saves beside these fields.
+    pub fn fields(&self, params: impl FnOnce() -> BTreeMap<String, ParamValue>) -> Fields {
+        match &*self.refused.lock().unwrap_or_else(PoisonError::into_inner) {
+            Some((fields, edits)) if *edits == self.session.edits() => {
+                let mut fields = fields.clone();
+                if fields.get(WITHHELD) == serde_json::to_string(&params()).ok().as_ref() {
+                    fields.remove(WITHHELD);
+                }
+                fields
+            }
+            _ => Fields::from([(PRESET.to_owned(), BASE64_STANDARD.encode(self.session.preset().to_bytes()))]),
+        }
+    }
+}
