@@ -8,14 +8,27 @@ mod presets;
 
 mod soundfont;
 
-use std::path::Path;
+mod demo;
 
 use clap::Parser;
+use xtask::bundle::{self, Bundle};
+use xtask::{cargo, root, run};
 
 /// Bundles, tests and measures Tonotope.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    Bundle(Bundle),
+    /// Build the bundles and put them in your plugin folders
+    Install,
+    Demo(demo::Demo),
+    /// Run the tests
+    Test {
+        /// Also those that need the Debian packages that .ci/run installs
+        #[arg(long)]
+        hosts: bool,
+    },
+
     Bench(bench::Bench),
 
     Evaluate(evaluate::Evaluate),
@@ -23,13 +36,23 @@ enum Task {
     Presets(presets::Presets),
 }
 
-/// The top of the checkout.
-fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies inside the checkout")
+fn test(hosts: bool) -> anyhow::Result<()> {
+    Bundle::release(false).run()?;
+    let mut test = cargo("test --release --workspace --no-fail-fast");
+    if hosts {
+        run(&mut cargo("build --release --features standalone --bin tonotope-live"))?;
+        test.args(["--", "--include-ignored"]);
+    }
+    run(&mut test)
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Bundle(bundle) => bundle.run(),
+        Task::Install => bundle::install(),
+        Task::Demo(demo) => demo.run(),
+        Task::Test { hosts } => test(hosts),
+
         Task::Bench(bench) => bench.run(),
 
         Task::Evaluate(evaluate) => evaluate.run(),

@@ -1,0 +1,55 @@
+//! A performance through the built CLAP, left as files to hear and see.
+
+use std::fs;
+
+use tonotope::engine::take_of;
+use tonotope::files::audio::{Audio, write_wav};
+use tonotope::preset::{Control, PathMode, factory};
+use xtask::bundle::{Bundle, bundled};
+use xtask::host::{Clap, Host, Setup, drummer};
+use xtask::{target, tonotope};
+
+const BARS: u32 = 16;
+const BPM: f64 = 120.0;
+
+/// Build the plugin and play a performance through it, into target/demo
+#[derive(clap::Args)]
+pub struct Demo {
+    /// Also render each factory preset's path to a WAV
+    #[arg(long)]
+    tours: bool,
+}
+
+impl Demo {
+    pub fn run(self) -> anyhow::Result<()> {
+        Bundle::release(false).run()?;
+        let folder = target().join("demo");
+        fs::create_dir_all(&folder)?;
+
+        let drums = drummer(BARS, BPM, &folder.join("drummer.wav"))?;
+        let mut plugin = Clap::load(&bundled("clap"), Setup::effect(drums.sample_rate))?;
+        let settings = [(Control::Path, PathMode::Loop.into()), (Control::Follow, 0.5), (Control::Preview, 1.0)];
+        let output = plugin.perform(&drums, BPM, 256, &settings)?;
+        let beat_of = |sample: usize| sample as f64 / f64::from(drums.sample_rate) * BPM / 60.0;
+        let timed = output.midi.iter().map(|&(sample, message)| (beat_of(sample), message));
+        let mut take = take_of(timed, beat_of(output.audio.len()));
+        take.tempos.push((0.0, BPM));
+        take.save(&folder.join("take.mid"))?;
+        // Room for the drums and the synth to peak together.
+        let samples = output.audio.iter().map(|sample| sample * 0.7).collect();
+        write_wav(&folder.join("take.wav"), &Audio { samples, ..drums })?;
+
+        let preset = folder.join("default.tonotope");
+        factory::default_preset().save(&preset)?;
+        tonotope("show", &[("", &preset), ("-o", &folder.join("maps.svg"))])?;
+
+        for preset in factory::MOTIFS.iter().filter(|_| self.tours) {
+            let (id, bars) = (preset.id, preset.preset().controls()[Control::PathBars]);
+            let tour = folder.join(format!("tour-{id}.wav"));
+            let words = format!("play --preset {id} --bars {bars} --set path=loop");
+            tonotope(&words, &[("-o", &tour.with_extension("mid")), ("--wav", &tour)])?;
+        }
+        println!("\nThe plugin played {} notes. See take.mid, take.wav and maps.svg in {}", take.notes.len(), folder.display());
+        Ok(())
+    }
+}

@@ -1,0 +1,77 @@
+//! The built bundles and the standalone, in real hosts.
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod allocations;
+#[cfg(target_os = "linux")]
+mod ardour;
+mod formats;
+#[cfg(target_os = "linux")]
+mod jack;
+mod state;
+mod stress;
+mod vst3;
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::{LazyLock, Once};
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use tonotope::engine::Message;
+use tonotope::files::audio::Audio;
+use tonotope::preset::Preset;
+use xtask::bundle::{Bundle, bundled};
+use xtask::host::{Clap, Host, Setup, drummer};
+
+const FORMATS: [&str; 2] = ["clap", "vst3"];
+
+fn bundle(format: &str) -> PathBuf {
+    static BUILT: Once = Once::new();
+    BUILT.call_once(|| Bundle::release(false).run().unwrap());
+    bundled(format)
+}
+
+fn load(format: &str, setup: Setup) -> Box<dyn Host> {
+    match format {
+        "clap" => Box::new(Clap::load(&bundle(format), setup).unwrap()),
+        _ => Box::new(vst3::Vst3::load(&bundle(format), setup).unwrap()),
+    }
+}
+
+/// Two bars of drums, at a tempo that has nothing to do with any host's.
+static DRUMS: LazyLock<Audio> =
+    LazyLock::new(|| drummer(2, 103.0, &tempfile::tempdir().unwrap().path().join("drums.wav")).unwrap());
+
+/// `state` with another preset's bytes in it.
+fn with_preset_bytes(state: &[u8], preset: &[u8]) -> Vec<u8> {
+    let mut state: serde_json::Value = serde_json::from_slice(state).unwrap();
+    state["fields"]["preset"] = BASE64_STANDARD.encode(preset).into();
+    serde_json::to_vec(&state).unwrap()
+}
+
+fn with_preset(state: &[u8], preset: &Preset) -> Vec<u8> {
+    with_preset_bytes(state, &preset.to_bytes())
+}
+
+/// The notes that a synth downstream is playing. It fails on a doubled note or a stray note-off.
+#[derive(Default)]
+struct Sounding(HashSet<(u8, u8)>);
+
+impl Sounding {
+    fn follow(&mut self, midi: &[(usize, Message)]) {
+        for (_, message) in midi {
+            match *message {
+                Message::NoteOn { channel, pitch, .. } => assert!(self.0.insert((channel, pitch)), "doubled {message:?}"),
+                Message::NoteOff { channel, pitch } => assert!(self.0.remove(&(channel, pitch)), "stray {message:?}"),
+                _ => {}
+            }
+        }
+    }
+}
+
+fn onsets(midi: &[(usize, Message)], on_channel: u8) -> Vec<(usize, u8)> {
+    let onset = |&(sample, message): &(usize, Message)| match message {
+        Message::NoteOn { channel, pitch, .. } if channel == on_channel => Some((sample, pitch)),
+        _ => None,
+    };
+    midi.iter().filter_map(onset).collect()
+}
