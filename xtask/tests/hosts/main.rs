@@ -75,3 +75,33 @@ fn onsets(midi: &[(usize, Message)], on_channel: u8) -> Vec<(usize, u8)> {
     };
     midi.iter().filter_map(onset).collect()
 }
+
+/// A program that is asked to end when the test does.
+#[cfg(target_os = "linux")]
+struct Running(std::process::Child);
+
+#[cfg(target_os = "linux")]
+impl Running {
+    fn start(command: &mut std::process::Command) -> Self {
+        Self(command.spawn().unwrap())
+    }
+}
+
+#[cfg(target_os = "linux")]
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = std::process::Command::new("kill").arg(self.0.id().to_string()).status();
+        _ = self.0.wait();
+    }
+}
+
+/// A screen of the test's own, and its `DISPLAY`.
+#[cfg(target_os = "linux")]
+fn xvfb() -> (Running, String) {
+    use std::io::BufRead;
+    let mut command = std::process::Command::new("Xvfb");
+    command.args(["-displayfd", "1", "-screen", "0", "2600x1700x24", "-nolisten", "tcp"]);
+    let mut screen = Running::start(command.stdout(std::process::Stdio::piped()));
+    let number = std::io::BufReader::new(screen.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    (screen, format!(":{number}"))
+}
