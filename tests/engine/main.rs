@@ -1,0 +1,11 @@
+//! The engine as a host drives it, judged by the MIDI that it sends.
+
+mod capture;
+mod controls;
+mod harmony;
+mod listening;
+mod realtime;
+mod rig;
+mod steering;
+mod synth;
+mod timing;

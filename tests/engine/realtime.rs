@@ -1,0 +1,77 @@
+use std::sync::Arc;
+
+use tonotope::engine::{Block, Engine, Message, Program, Received, Transport};
+use tonotope::preset::{Control, Controls, factory};
+use tonotope::sounds::Listen;
+
+use crate::rig::*;
+
+#[test]
+fn process_never_allocates_or_frees_whatever_is_swapped_taught_or_moved() {
+    let audio = drums("khkh.hhk");
+    let mut dice = fastrand::Rng::with_seed(11);
+    let (mut engine, remote) = Engine::new(Program::new(factory::default_preset()), RATE as f32);
+    let (mut preview, mut now, mut sent) = (vec![0.0; 1024], 0, 0);
+    for (motifs, sounds) in factory::MOTIFS.iter().zip(factory::SOUNDS.iter().cycle()) {
+        // The engine gets the only reference, so dropping the last program would free it.
+        remote.hand_over(Arc::new(Program::new(sounds.preset().combined_with(motifs.preset()))));
+        remote.teach([None, Some(Listen::Hits), Some(Listen::Flow)][dice.usize(..3)]);
+        remote.start_recording();
+        for (index, audio) in audio.chunks(1024).enumerate() {
+            if index == 20 {
+                remote.stop_recording();
+            }
+            let random = Controls::from_fn(|control| control.spec().range.at(dice.f32()));
+            let controls = &random.with(Control::Bypass, false).with(Control::Panic, index % 30 == 0);
+            let message = Message::NoteOn { channel: 0, pitch: dice.u8(..128), velocity: 80 };
+            let transport = Transport::steady(170.0, now, RATE);
+            let block = Block { audio, transport, controls, midi: &[Received { offset: 5, message }] };
+            let calls = crate::allocations::count(|| {
+                engine.process(&block, &mut preview[..audio.len()], &mut |_| {
+                    sent += 1;
+                    true
+                });
+            });
+            assert_eq!(calls, 0);
+            remote.status();
+            now += audio.len() as u64;
+        }
+    }
+    assert!(sent > 200 && remote.examples().count() > 0);
+}
+
+#[test]
+fn a_replaced_program_is_freed_by_the_next_hand_over() {
+    let mut rig = Rig::new(&MOTIFS);
+    let first = Arc::new(Program::new(MOTIFS.clone()));
+    let watch = Arc::downgrade(&first);
+    rig.remote.hand_over(first);
+    rig.play(0.1);
+    rig.load(&MOTIFS);
+    rig.play(0.1);
+    assert_eq!(watch.strong_count(), 1);
+    rig.load(&MOTIFS);
+    assert_eq!(watch.strong_count(), 0);
+}
+
+#[test]
+fn of_many_programs_handed_to_an_idle_engine_the_last_plays() {
+    let mut rig = Rig::new(&MOTIFS);
+    (40..60).for_each(|pitch| rig.load(&preset_of(&[("one", vec![(0.0, 1.0, pitch)])])));
+    assert_eq!(pitches(&rig.play(4.0)), [59]);
+}
+
+#[test]
+fn a_transport_that_makes_no_sense_does_no_harm() {
+    let odd = [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, 0.0, -1.0, 1e300, 1e-300, 9e8];
+    let mut dice = fastrand::Rng::with_seed(2);
+    let mut rig = Rig { block: 512, ..Rig::on("run") };
+    for _ in 0..3000 {
+        let [beat, bpm, bar_line, start, end] = [(); 5].map(|()| odd[dice.usize(..odd.len())]);
+        let (metre, looped) = (metre(dice.u8(..), dice.u8(..)), Some((start, end)));
+        rig.transport = Transport { playing: true, beat: Some(beat), bpm: Some(bpm), metre, bar_line: Some(bar_line), looped };
+        rig.play(0.02);
+    }
+    rig.transport = Transport { bar_line: Some(0.0), ..Transport::steady(120.0, 8 * BEAT as u64, RATE) };
+    assert_eq!(rig.play(4.0), written("run"));
+}

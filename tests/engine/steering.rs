@@ -1,0 +1,83 @@
+use tonotope::preset::{Control, Link, PathMode, Preset, Route, factory};
+
+use crate::rig::*;
+
+fn with_path(route: Route, mode: PathMode, bars: f32) -> Rig {
+    let mut rig = Rig::new(&Preset { path: Some(route), ..MOTIFS.clone() });
+    rig.set(Control::Path, mode).set(Control::PathBars, bars).set(Control::Quantise, 2.0);
+    rig
+}
+
+fn two_stops() -> [Route; 2] {
+    [Route::Sources(vec!["walk".into(), "run".into()]), Route::Drawn(["walk", "run"].map(|s| place_of(&MOTIFS, s)).into())]
+}
+
+#[test]
+fn a_path_that_plays_once_goes_from_source_to_source_and_stays() {
+    for route in two_stops() {
+        let mut rig = with_path(route, PathMode::Once, 4.0);
+        let bars = [(); 6].map(|()| rig.play(4.0));
+        assert_eq!([&bars[0], &bars[4], &bars[5]], [&written("walk"), &written("run"), &written("run")]);
+        assert!(bars[2] != bars[0] && bars[2] != bars[4]);
+    }
+}
+
+#[test]
+fn repeating_paths_come_back() {
+    for route in two_stops() {
+        for (mode, bars) in [(PathMode::Loop, 4.0), (PathMode::BackAndForth, 2.0)] {
+            let mut rig = with_path(route.clone(), mode, bars);
+            let bars = [(); 5].map(|()| rig.play(4.0));
+            assert_eq!([&bars[0], &bars[2], &bars[4]], [&written("walk"), &written("run"), &written("walk")]);
+        }
+    }
+}
+
+#[test]
+fn a_hand_takes_the_puck_off_the_path() {
+    let mut rig = with_path(two_stops()[0].clone(), PathMode::Loop, 2.0);
+    rig.play(4.0);
+    assert_eq!([rig.go_to("long").play(4.0), rig.play(4.0)], [written("long"), written("long")]);
+    rig.remote.touch(Control::Path);
+    assert_eq!(rig.play(4.0), written("run"));
+}
+
+#[test]
+fn glide_passes_through_the_motifs_between() {
+    let mut rig = Rig::on("walk");
+    rig.set(Control::Glide, 8.0).play(4.0);
+    let bars = [rig.go_to("run").play(4.0), rig.play(4.0), rig.play(4.0)];
+    assert!(bars[0] != written("walk") && bars[0] != written("run"));
+    assert_eq!(bars[2], written("run"));
+}
+
+fn followed(preset: &Preset, follow: f32, pattern: &str) -> Line {
+    let mut rig = Rig::new(preset);
+    rig.set(Control::Follow, follow).hear(&drums(&pattern.repeat(8)));
+    rig.hear(&drums(&pattern.repeat(8)))
+}
+
+#[test]
+fn brighter_goes_higher_and_silence_moves_nothing() {
+    let height = |line: Line| line.iter().map(|note| f32::from(note.2)).sum::<f32>() / line.len() as f32;
+    assert!(height(followed(&MOTIFS, 1.0, "h")) > height(followed(&MOTIFS, 1.0, "k")) + 3.0);
+    assert_eq!(followed(&MOTIFS, 0.0, "h"), followed(&MOTIFS, 0.0, "."));
+    assert_eq!(followed(&MOTIFS, 1.0, "."), followed(&MOTIFS, 0.0, "."));
+}
+
+#[test]
+fn an_opposing_line_thins_out_as_the_player_gets_busy() {
+    let preset = preset_of(&[("run", written("run"))]);
+    assert!(followed(&preset, -1.0, "kh").len() + 4 < followed(&preset, -1.0, "..").len());
+}
+
+#[test]
+fn links_take_each_sound_to_its_place() {
+    let sounds = factory::default_preset().sounds;
+    let link = |note, source| {
+        let sound = sounds.as_ref().unwrap().sounds().iter().find(|sound| sound.note == note).unwrap();
+        Link { sound: sound.name.clone(), place: place_of(&MOTIFS, source) }
+    };
+    let preset = Preset { links: vec![link(36, "run"), link(42, "walk")], sounds: sounds.clone(), ..MOTIFS.clone() };
+    assert_eq!([followed(&preset, 1.0, "k"), followed(&preset, 1.0, "h")], [written("run"), written("walk")]);
+}
