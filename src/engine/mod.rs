@@ -40,7 +40,7 @@ use std::sync::Arc;
 
 use crate::hearing::Chroma;
 use crate::preset::{Control, Controls, KeyMode};
-use crate::sounds::{Heard, Listener, Listening, Response};
+use crate::sounds::{Heard, Listener, Listening};
 use outlet::{Deliveries, Outlet};
 use player::Player;
 use remote::{Asks, Shared};

@@ -1,6 +1,7 @@
 //! The controls that choose between behaviours, as types.
 
 use super::{Control, Controls};
+use crate::sounds::Response;
 
 macro_rules! choice {
     ($(#[$doc:meta])* $name:ident, $getter:ident, $control:ident: $($variant:ident),*) => {
@@ -34,3 +35,9 @@ choice!(
 choice!(PathMode, path_mode, Path: Off, Once, Loop, BackAndForth);
 choice!(Output, output, Output: Motifs, Labels, Both);
 choice!(Microtones, microtones, Microtones: Off, PitchBend, NoteExpression);
+
+impl Controls {
+    pub fn response(&self) -> Response {
+        Response::ALL[(self[Control::Response] as usize).min(Response::ALL.len() - 1)]
+    }
+}

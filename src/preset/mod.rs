@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 use crate::files::{self, FileError};
 use crate::motifs::MotifMap;
 use crate::sounds::SoundMap;
+use crate::tonal::ChordNet;
 
 pub use choices::{KeyMode, Microtones, Output, PathMode, Quantise, ScaleChoice};
 pub use controls::{Control, Controls, Range, Spec};
@@ -39,6 +40,8 @@ pub struct Preset {
     pub settings: Settings,
     /// MIDI learn: the control that each CC number moves.
     pub learnt: BTreeMap<u8, Control>,
+    /// The chord network, if it was trained on the musician's own songs.
+    pub chords: Option<Arc<ChordNet>>,
 }
 
 impl Preset {
@@ -75,6 +78,7 @@ impl Preset {
                 (other.motifs, other.scenes, other.path, other.links);
         }
         self.sounds = other.sounds.or(self.sounds);
+        self.chords = other.chords.or(self.chords);
         self.settings.extend(other.settings);
         self.learnt.extend(other.learnt);
         Self { name: other.name, ..self }
