@@ -3,7 +3,7 @@
 use super::message::take_of;
 use super::tape::{Mark, Tape};
 use super::Message;
-use crate::files::midi::Take;
+use crate::files::midi::{Metre, Take};
 
 /// A note this far ahead of a bar line belongs to the next bar.
 const EARLY_BEATS: f64 = 0.125;
@@ -16,7 +16,7 @@ pub(super) fn last_bars(tape: &Tape, bars: usize, playing: bool) -> Option<Take>
     for (beat, mark) in tape.newest_first(0) {
         marks.push((beat, mark));
         match mark {
-            Mark::Sent(Message::NoteOn { .. }) if start.is_none_or(|_| bars_taken < bars) => {
+            Mark::Sent(Message::NoteOn { .. }) if bars_taken < bars => {
                 last_note.get_or_insert(beat);
                 first_note = beat;
             }
@@ -37,7 +37,7 @@ pub(super) fn last_bars(tape: &Tape, bars: usize, playing: bool) -> Option<Take>
     }
     marks.reverse();
     // Empty bars ahead of the first note are left out.
-    let start = bar_line_before(&marks, first_note).unwrap_or(f64::MIN).max(start?);
+    let start = bar_before(&marks, first_note).map_or(f64::MIN, |(line, _)| line).max(start?);
     Some(cut(&marks, start, end?, |mark| if let Mark::Sent(message) = mark { Some(message) } else { None }))
 }
 
@@ -50,21 +50,26 @@ pub(super) fn played_since(tape: &Tape, first: u64) -> Option<Take> {
     let (&last_note, &first_note) = (onsets.first()?, onsets.last()?);
     let mut marks: Vec<_> = tape.newest_first(0).collect();
     marks.reverse();
-    let start = bar_line_before(&marks, first_note + EARLY_BEATS)?;
+    let (start, _) = bar_before(&marks, first_note + EARLY_BEATS)?;
     for (beat, mark) in &mut marks {
         if played(*mark).is_some() && *beat >= first_note {
             *beat = beat.max(start);
         }
     }
-    let take = cut(&marks, start, last_note.max(start) + EARLY_BEATS, |mark| played(mark));
-    let bar = take.metres.first()?.1.beats_per_bar();
-    let bars = ((last_note - start - EARLY_BEATS) / bar).floor().max(0.0) + 1.0;
-    // A downbeat played again as the loop closes falls outside these bars, or just ahead of their end.
-    Some(cut(&marks, start, start + bars * bar, played))
+    // A downbeat that is played again as the loop closes begins no bar of its own.
+    let (last_line, metre) = bar_before(&marks, (last_note - EARLY_BEATS).max(start))?;
+    let end = last_line + metre.beats_per_bar();
+    let in_time = |&(beat, mark): &(f64, Mark)| onset((beat, mark)).is_none() || beat < end - EARLY_BEATS;
+    marks.retain(in_time);
+    Some(cut(&marks, start, end, played))
 }
 
-fn bar_line_before(marks: &[(f64, Mark)], beat: f64) -> Option<f64> {
-    marks.iter().rev().find(|(line, mark)| matches!(mark, Mark::Bar(_)) && *line <= beat + 1e-6).map(|&(line, _)| line)
+/// The line and metre of the bar that `beat` is in.
+fn bar_before(marks: &[(f64, Mark)], beat: f64) -> Option<(f64, Metre)> {
+    marks.iter().rev().find_map(|&(line, mark)| match mark {
+        Mark::Bar(metre) if line <= beat + 1e-6 => Some((line, metre)),
+        _ => None,
+    })
 }
 
 fn cut(marks: &[(f64, Mark)], start: f64, end: f64, message: impl Fn(Mark) -> Option<Message>) -> Take {

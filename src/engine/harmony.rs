@@ -74,11 +74,10 @@ fn midi_plays_chords(controls: &Controls) -> bool {
 impl Harmony {
     pub fn receive(&mut self, now: u64, message: Message, controls: &Controls) {
         match message {
-            Message::NoteOn { channel, pitch, .. } if midi_plays_chords(controls) => {
-                if channel != DRUM_CHANNEL {
-                    self.follower.note_on(pitch);
-                    self.last_note = Some(now);
-                }
+            Message::NoteOn { channel: DRUM_CHANNEL, .. } => {}
+            Message::NoteOn { pitch, .. } if midi_plays_chords(controls) => {
+                self.follower.note_on(pitch);
+                self.last_note = Some(now);
             }
             Message::NoteOn { pitch, .. } => {
                 let full = self.keys_down.is_full();

@@ -49,7 +49,7 @@ impl Clap {
         let param_ids = (0..params.count(&plugin)).filter_map(id_of).collect();
         if setup.channels == 1 {
             let layouts: PluginAudioPortsConfig = plugin.get_extension().context("no layouts")?;
-            layouts.select(&plugin, ClapId::new(layouts.count(&plugin) as u32 - 1))?;
+            layouts.select(&plugin, ClapId::new(layouts.count(&plugin) - 1))?;
         }
         if setup.offline {
             plugin.get_extension::<PluginRender>().context("no render mode")?.set(&plugin, RenderMode::Offline)?;
