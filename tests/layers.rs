@@ -17,7 +17,9 @@ const LAYERS: [&[&str]; 8] = [
 fn no_module_names_one_above_it() {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     for (height, modules) in LAYERS.iter().enumerate() {
-        for file in modules.iter().flat_map(|module| tonotope::files::find(&source.join(module), &["rs"]).unwrap()) {
+        for file in
+            modules.iter().flat_map(|module| tonotope::files::find(&source.join(module), &["rs"]).unwrap())
+        {
             let text = std::fs::read_to_string(&file).unwrap();
             for above in LAYERS[height + 1..].concat() {
                 assert!(!text.contains(&format!("crate::{above}")), "{} imports {above}", file.display());

@@ -9,7 +9,12 @@ use tonotope::preset::factory;
 
 fn play(folder: &Path, words: &str) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tonotope"));
-    command.current_dir(folder).args(["play", "-o", "take.mid"]).args(words.split_whitespace()).output().unwrap()
+    command
+        .current_dir(folder)
+        .args(["play", "-o", "take.mid"])
+        .args(words.split_whitespace())
+        .output()
+        .unwrap()
 }
 
 fn notes(folder: &Path, words: &str) -> Vec<MidiNote> {
@@ -21,7 +26,8 @@ fn notes(folder: &Path, words: &str) -> Vec<MidiNote> {
 /// Four seconds, with a burst of noise every quarter of a second.
 fn folder_with_hats() -> tempfile::TempDir {
     let (folder, mut dice) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1));
-    let noise: Vec<f32> = (0..=176_400).map(|n| (dice.f32() - 0.5) * (-(n % 11_025) as f32 / 900.0).exp()).collect();
+    let noise: Vec<f32> =
+        (0..=176_400).map(|n| (dice.f32() - 0.5) * (-(n % 11_025) as f32 / 900.0).exp()).collect();
     let samples = noise.windows(2).map(|pair| 0.3 * (pair[1] - pair[0])).collect();
     audio::write_wav(&folder.path().join("hats.wav"), &Audio { samples, sample_rate: 44_100 }).unwrap();
     folder
@@ -37,7 +43,8 @@ fn a_source_comes_back_on_its_exact_ticks_at_any_tempo() {
     let played = notes(folder.path(), &format!("--bpm 133.3 --bars {bars} --set x={x} --set y={y}"));
     let tick = |beats: f64| (beats * 15_360.0).round();
     let played = played.iter().map(|note| (tick(note.beat), tick(note.length), note.pitch, note.velocity));
-    let written = map.motif(node).written().map(|note| (tick(note.beat), tick(note.length), note.pitch, note.velocity));
+    let written =
+        map.motif(node).written().map(|note| (tick(note.beat), tick(note.length), note.pitch, note.velocity));
     assert_eq!(played.collect::<Vec<_>>(), written.collect::<Vec<_>>());
 }
 
@@ -48,7 +55,10 @@ fn the_take_is_as_long_as_the_audio_unless_bars_says_otherwise() {
         notes(folder.path(), &format!("{words} --wav take.wav"));
         audio::read(&folder.path().join("take.wav")).unwrap().seconds()
     };
-    assert_eq!(["hats.wav", "hats.wav --bars 1", "hats.wav --bars 3", "--bpm 240"].map(seconds), [4.0, 2.0, 6.0, 8.0]);
+    assert_eq!(
+        ["hats.wav", "hats.wav --bars 1", "hats.wav --bars 3", "--bpm 240"].map(seconds),
+        [4.0, 2.0, 6.0, 8.0]
+    );
 }
 
 #[test]
@@ -64,7 +74,8 @@ fn presets_combine_and_a_sound_map_alone_sends_labels() {
     let motifs = factory::MOTIFS[1].id;
     let labels = notes(folder.path(), "hats.wav --preset drums").len();
     let line = notes(folder.path(), &format!("hats.wav --preset {motifs}")).len();
-    let both = notes(folder.path(), &format!("hats.wav --preset drums --preset {motifs} --set output=both")).len();
+    let both =
+        notes(folder.path(), &format!("hats.wav --preset drums --preset {motifs} --set output=both")).len();
     assert_eq!((labels, both), (16, 16 + line));
 }
 
@@ -82,7 +93,10 @@ fn a_failure_names_its_cause_and_leaves_the_old_take() {
         ("--bpm nan", "--bpm"),
     ] {
         let output = play(folder.path(), words);
-        assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains(cause), "{words}");
+        assert!(
+            !output.status.success() && String::from_utf8_lossy(&output.stderr).contains(cause),
+            "{words}"
+        );
         assert_eq!(std::fs::read(folder.path().join("take.mid")).unwrap(), b"old");
     }
 }

@@ -8,7 +8,10 @@ use tonotope::engine::{Block, Engine, Program, Transport};
 use tonotope::preset::{Control, Controls, FORMAT_VERSION, Output, PathMode, Preset, PresetError, factory};
 
 fn saved(version: u32) -> Vec<u8> {
-    std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/saved/format-{version}.tonotope"))).unwrap()
+    std::fs::read(
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/saved/format-{version}.tonotope")),
+    )
+    .unwrap()
 }
 
 fn unpacked(bytes: &[u8]) -> Value {
@@ -27,9 +30,11 @@ fn packed(text: &[u8]) -> Vec<u8> {
 fn messages_from(preset: Preset) -> usize {
     let controls = &preset.controls().with(Control::Output, Output::Both).with(Control::Path, PathMode::Loop);
     let controls = &controls.with(Control::Follow, 0.5).with(Control::Density, 1.0).with(Control::Scene, 1.0);
-    let audio: Vec<f32> = (0..8000).map(|n| (n as f32 * 0.05).sin() * (-(n % 4000) as f32 / 400.0).exp()).collect();
+    let audio: Vec<f32> =
+        (0..8000).map(|n| (n as f32 * 0.05).sin() * (-(n % 4000) as f32 / 400.0).exp()).collect();
     let (mut engine, _remote) = Engine::new(Program::new(preset), 16_000.0);
-    let block = Block { audio: &audio, transport: Transport::steady(900.0, 0, 16_000.0), controls, midi: &[] };
+    let block =
+        Block { audio: &audio, transport: Transport::steady(900.0, 0, 16_000.0), controls, midi: &[] };
     let mut count = 0;
     engine.process(&block, &mut [0.0; 8000], &mut |_| {
         count += 1;
@@ -42,15 +47,22 @@ fn messages_from(preset: Preset) -> usize {
 fn a_file_of_every_format_version_opens_whole_and_plays() {
     for version in 1..=FORMAT_VERSION {
         let preset = Preset::from_bytes(&saved(version)).unwrap();
-        let names: Vec<_> = preset.sounds.as_ref().unwrap().sounds().iter().map(|sound| &sound.name).collect();
+        let names: Vec<_> =
+            preset.sounds.as_ref().unwrap().sounds().iter().map(|sound| &sound.name).collect();
         assert_eq!(names, ["hat", "kick"]);
         assert_eq!(preset.motifs.as_ref().unwrap().sources().len(), 2);
         assert!(preset.path.is_some() && preset.scenes[0].is_some() && preset.chords.is_some());
-        assert_eq!((preset.links.len(), preset.learnt[&74], preset.controls()[Control::Swing]), (1, Control::X, 0.25));
+        assert_eq!(
+            (preset.links.len(), preset.learnt[&74], preset.controls()[Control::Swing]),
+            (1, Control::X, 0.25)
+        );
         assert!(messages_from(preset) > 10);
     }
     let newest = saved(FORMAT_VERSION);
-    assert!(unpacked(&Preset::from_bytes(&newest).unwrap().to_bytes()) == unpacked(&newest), "the format has changed");
+    assert!(
+        unpacked(&Preset::from_bytes(&newest).unwrap().to_bytes()) == unpacked(&newest),
+        "the format has changed"
+    );
 }
 
 #[test]
@@ -69,7 +81,11 @@ fn foreign_newer_and_damaged_bytes_are_told_apart() {
     for at in (10..good.len()).step_by(97) {
         let mut flipped = good.clone();
         flipped[at] ^= 0x10;
-        assert!([&flipped[..], &good[..at]].into_iter().all(|bytes| matches!(error(bytes), PresetError::Damaged(_))));
+        assert!(
+            [&flipped[..], &good[..at]]
+                .into_iter()
+                .all(|bytes| matches!(error(bytes), PresetError::Damaged(_)))
+        );
     }
 }
 
@@ -95,7 +111,22 @@ fn mutate(value: &mut Value, dice: &mut fastrand::Rng) {
             }
         }
         _ => {
-            let odd = ["0", "1", "2", "-1", "127", "255", "4096", "4000000000", "1e-30", "1e30", "1e300", "null", "[]", "\"\""];
+            let odd = [
+                "0",
+                "1",
+                "2",
+                "-1",
+                "127",
+                "255",
+                "4096",
+                "4000000000",
+                "1e-30",
+                "1e30",
+                "1e300",
+                "null",
+                "[]",
+                "\"\"",
+            ];
             *value = odd[dice.usize(..odd.len())].parse().unwrap();
         }
     }
@@ -108,7 +139,9 @@ fn a_mutated_preset_is_refused_or_plays() {
     let rounds = std::env::var("TONOTOPE_FUZZ_ROUNDS").map_or(600, |rounds| rounds.parse().unwrap());
     let opens = |&seed: &u64| {
         let (mut dice, mut document) = (fastrand::Rng::with_seed(seed), original.clone());
-        let part = ["sounds", "motifs", "sounds", "motifs", "links", "path", "scenes", "settings", "learnt", "chords"];
+        let part = [
+            "sounds", "motifs", "sounds", "motifs", "links", "path", "scenes", "settings", "learnt", "chords",
+        ];
         mutate(&mut document["preset"][part[seed as usize % part.len()]], &mut dice);
         Preset::from_bytes(&packed(document.to_string().as_bytes())).map(messages_from).is_ok()
     };
@@ -132,5 +165,7 @@ fn every_control_reads_back_what_it_shows() {
 #[test]
 fn the_manual_lists_every_control() {
     let manual = include_str!("../docs/controls.md");
-    Control::ALL.iter().for_each(|control| assert!(manual.contains(&format!("`{}`", control.spec().id)), "{control:?}"));
+    Control::ALL
+        .iter()
+        .for_each(|control| assert!(manual.contains(&format!("`{}`", control.spec().id)), "{control:?}"));
 }

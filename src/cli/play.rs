@@ -71,27 +71,34 @@ impl Play {
         let beats = bars.map(|bars| bars * metre.beats_per_bar());
         let samples_per_beat = f64::from(sample_rate) * 60.0 / self.bpm;
         let length = beats.map(|beats| (beats * samples_per_beat - 1e-3).ceil() as u64);
-        let mut session = Run { engine, controls, metre, bpm: self.bpm, sample_rate, now: 0, sent: Vec::new() };
+        let mut session =
+            Run { engine, controls, metre, bpm: self.bpm, sample_rate, now: 0, sent: Vec::new() };
         let block = self.block as usize;
         with_progress("Playing", |progress| match &self.wav {
-            Some(wav) => stream_wav(wav, sample_rate, |append| session.play(reader, length, block, progress, append)),
+            Some(wav) => {
+                stream_wav(wav, sample_rate, |append| session.play(reader, length, block, progress, append))
+            }
             None => session.play(reader, length, block, progress, &mut |_| Ok(())),
         })?;
 
         let mut take = take_of(session.sent, beats.unwrap_or(session.now as f64 / samples_per_beat));
         (take.tempos, take.metres) = (vec![(0.0, self.bpm)], vec![(0.0, metre)]);
         take.save(&self.output)?;
-        let (file, notes, bars) = (self.output.to_string_lossy(), take.notes.len(), take.beats / metre.beats_per_bar());
+        let (file, notes, bars) =
+            (self.output.to_string_lossy(), take.notes.len(), take.beats / metre.beats_per_bar());
         let report = Report { file: &file, notes, controls: take.controls.len(), bars, bpm: self.bpm };
-        Ok(options.report(&report, || format!("{file}: {notes} notes in {bars:.1} bars at {} BPM", self.bpm))?)
+        Ok(options
+            .report(&report, || format!("{file}: {notes} notes in {bars:.1} bars at {} BPM", self.bpm))?)
     }
 
     fn preset(&self) -> anyhow::Result<Preset> {
         let load = |path: &Path| match path.to_str().and_then(factory::find) {
             Some(factory) if !path.is_file() => Ok(factory.preset()),
-            None if !path.exists() => {
-                Err(anyhow!("{}: no such file, and no factory preset of that name\n\n{}", path.display(), presets()))
-            }
+            None if !path.exists() => Err(anyhow!(
+                "{}: no such file, and no factory preset of that name\n\n{}",
+                path.display(),
+                presets()
+            )),
             _ => Ok(Preset::load(path)?),
         };
         let presets: Vec<Preset> = self.presets.iter().map(|path| load(path)).collect::<Result<_, _>>()?;
@@ -163,7 +170,8 @@ fn setting(text: &str) -> anyhow::Result<(Control, f32)> {
 }
 
 fn presets() -> String {
-    let ids = |presets: &[factory::Factory]| presets.iter().map(|preset| preset.id).collect::<Vec<_>>().join(", ");
+    let ids =
+        |presets: &[factory::Factory]| presets.iter().map(|preset| preset.id).collect::<Vec<_>>().join(", ");
     format!("Motif presets: {}\nSound presets: {}", ids(factory::MOTIFS), ids(factory::SOUNDS))
 }
 

@@ -1,12 +1,12 @@
 //! Cuts whole bars off the tape. Never on the audio thread.
 
+use super::Message;
 use super::message::take_of;
 use super::tape::{Mark, Tape};
-use super::Message;
 use crate::files::midi::{Metre, Take};
 
 /// A note this far ahead of a bar line belongs to the next bar.
-const EARLY_BEATS: f64 = 0.125;
+const EARLY_BEATS: f64 = 0.1;
 
 /// The last `bars` bars in which anything was sent, leaving out one that is still `playing`.
 pub(super) fn last_bars(tape: &Tape, bars: usize, playing: bool) -> Option<Take> {
@@ -37,45 +37,45 @@ pub(super) fn last_bars(tape: &Tape, bars: usize, playing: bool) -> Option<Take>
     }
     marks.reverse();
     // Empty bars ahead of the first note are left out.
-    let start = bar_before(&marks, first_note).map_or(f64::MIN, |(line, _)| line).max(start?);
-    Some(cut(&marks, start, end?, |mark| if let Mark::Sent(message) = mark { Some(message) } else { None }))
+    let start = bar_of(tape, first_note).map_or(f64::MIN, |(line, _)| line).max(start?);
+    Some(cut(&marks, start, end?))
 }
 
-/// What was played into the MIDI input since the tape's `first` mark, from the bar of its first note.
-/// A first note that is a little early lands on beat 0.
+/// What was played into the MIDI input since the tape's `first` mark, with beat 0 at the bar line of
+/// its first note. An early downbeat lies before the take's bars and a closing one after them, for
+/// [`Clip::played`](crate::motifs::Clip::played) to settle.
 pub(super) fn played_since(tape: &Tape, first: u64) -> Option<Take> {
-    let played = |mark| if let Mark::Played(message) = mark { Some(message) } else { None };
-    let onset = |(beat, mark)| matches!(played(mark), Some(Message::NoteOn { .. })).then_some(beat);
-    let onsets: Vec<f64> = tape.newest_first(first).filter_map(onset).collect();
-    let (&last_note, &first_note) = (onsets.first()?, onsets.last()?);
-    let mut marks: Vec<_> = tape.newest_first(0).collect();
-    marks.reverse();
-    let (start, _) = bar_before(&marks, first_note + EARLY_BEATS)?;
-    for (beat, mark) in &mut marks {
-        if played(*mark).is_some() && *beat >= first_note {
-            *beat = beat.max(start);
-        }
-    }
-    // A downbeat that is played again as the loop closes begins no bar of its own.
-    let (last_line, metre) = bar_before(&marks, (last_note - EARLY_BEATS).max(start))?;
-    let end = last_line + metre.beats_per_bar();
-    let in_time = |&(beat, mark): &(f64, Mark)| onset((beat, mark)).is_none() || beat < end - EARLY_BEATS;
-    marks.retain(in_time);
-    Some(cut(&marks, start, end, played))
+    let played = |(beat, mark)| if let Mark::Played(message) = mark { Some((beat, message)) } else { None };
+    let mut messages: Vec<_> = tape.newest_first(first).filter_map(played).collect();
+    messages.reverse();
+    let mut onsets = messages.iter().filter(|(_, message)| matches!(message, Message::NoteOn { .. }));
+    let first_note = onsets.next()?.0;
+    let last_note = onsets.next_back().map_or(first_note, |&(beat, _)| beat);
+
+    let (start, metre) = bar_of(tape, first_note + EARLY_BEATS)?;
+    let bar = metre.beats_per_bar();
+    let beats = ((last_note - start - EARLY_BEATS) / bar).ceil().max(1.0) * bar;
+    let mut take =
+        take_of(messages.iter().map(|&(beat, message)| (beat - start + bar, message)), beats + 2.0 * bar);
+    take.notes.iter_mut().for_each(|note| note.beat -= bar);
+    Some(Take { metres: vec![(0.0, metre)], beats, ..take })
 }
 
 /// The line and metre of the bar that `beat` is in.
-fn bar_before(marks: &[(f64, Mark)], beat: f64) -> Option<(f64, Metre)> {
-    marks.iter().rev().find_map(|&(line, mark)| match mark {
+fn bar_of(tape: &Tape, beat: f64) -> Option<(f64, Metre)> {
+    tape.newest_first(0).find_map(|(line, mark)| match mark {
         Mark::Bar(metre) if line <= beat + 1e-6 => Some((line, metre)),
         _ => None,
     })
 }
 
-fn cut(marks: &[(f64, Mark)], start: f64, end: f64, message: impl Fn(Mark) -> Option<Message>) -> Take {
+fn cut(marks: &[(f64, Mark)], start: f64, end: f64) -> Take {
     // Rounding must not push a downbeat out of its bar.
     let from_start = |beat: f64| ((beat - start) * 1e6).round() / 1e6;
-    let messages = marks.iter().filter_map(|&(beat, mark)| Some((from_start(beat), message(mark)?)));
+    let messages = marks.iter().filter_map(|&(beat, mark)| match mark {
+        Mark::Sent(message) => Some((from_start(beat), message)),
+        _ => None,
+    });
     let mut take = take_of(messages, from_start(end));
     for &(beat, mark) in marks.iter().filter(|(beat, _)| (0.0..take.beats).contains(&from_start(*beat))) {
         match mark {

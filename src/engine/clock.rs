@@ -160,7 +160,8 @@ impl Clock {
             self.move_to(now, own_beat);
         }
         (self.bpm, self.last_sync) = (bpm, now);
-        let metre = host.metre.filter(|metre| metre.numerator > 0 && metre.denominator > 0).unwrap_or(own.metre);
+        let metre =
+            host.metre.filter(|metre| metre.numerator > 0 && metre.denominator > 0).unwrap_or(own.metre);
         if metre != self.metre && was != Motion::Stopped {
             // Unless the host says where, the new metre began at the last bar line.
             self.bar_line = on_grid(own_beat - self.beats_into_bar(own_beat));
@@ -181,7 +182,8 @@ impl Clock {
         if let Some(bar_line) = host.bar_line.filter(sane) {
             self.bar_line = on_grid(bar_line);
         }
-        self.looped = host.looped.filter(|&(start, end)| sane(&start) && end - start >= STEP_BEATS && beat < end);
+        self.looped =
+            host.looped.filter(|&(start, end)| sane(&start) && end - start >= STEP_BEATS && beat < end);
         if was != Motion::WithHost {
             self.bar_line = if host.bar_line.is_some() { self.bar_line } else { 0.0 };
             return Some(Break::Start { beat });

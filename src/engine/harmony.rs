@@ -127,16 +127,21 @@ impl Harmony {
     pub fn tuning(&self, controls: &Controls, program: &Program) -> Tuning {
         let transposes = controls.is_on(Control::Transpose) && !midi_plays_chords(controls);
         let held = self.keys_down.last().filter(|_| transposes).map_or(0, |&key| i16::from(key) - MIDDLE_C);
-        Tuning { harmony: self.harmony(controls, program), semitones: held + 12 * controls[Control::Octave] as i16 }
+        Tuning {
+            harmony: self.harmony(controls, program),
+            semitones: held + 12 * controls[Control::Octave] as i16,
+        }
     }
 
     fn harmony(&self, controls: &Controls, program: &Program) -> Option<tonal::Harmony> {
-        let heard = (controls.key_mode() != KeyMode::Fixed).then(|| self.follower.harmony(&program.chords)).flatten();
+        let heard =
+            (controls.key_mode() != KeyMode::Fixed).then(|| self.follower.harmony(&program.chords)).flatten();
         let tonic = (controls[Control::Key] as u8).checked_sub(1).filter(|_| heard.is_none());
         let written = program.preset().motifs.as_ref().map(|map| map.key());
         let base = heard.map(|heard| heard.key).or(written)?;
         let filled = scale_net(controls).and_then(|net| self.follower.completed(net, tonic));
-        let chosen = Key { tonic: tonic.unwrap_or(base.tonic), scale: controls.named_scale().unwrap_or(base.scale) };
+        let chosen =
+            Key { tonic: tonic.unwrap_or(base.tonic), scale: controls.named_scale().unwrap_or(base.scale) };
         let key = filled.unwrap_or(chosen);
         Some(tonal::Harmony { key, ..heard.unwrap_or(tonal::Harmony { key, chord: None, expected: None }) })
     }

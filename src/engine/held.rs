@@ -12,8 +12,14 @@ const MOST_HELD: usize = 64;
 /// Who holds a note, and until when.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Holder {
-    Motif { until_beat: f64, lane: u8, motif: usize },
-    Hit { until_sample: u64 },
+    Motif {
+        until_beat: f64,
+        lane: u8,
+        motif: usize,
+    },
+    Hit {
+        until_sample: u64,
+    },
     /// Until the label changes or the sound ends.
     Flow,
 }

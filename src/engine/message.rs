@@ -7,13 +7,31 @@ use crate::files::midi::{self, MidiNote, Take};
 /// Channels count from 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Message {
-    NoteOn { channel: u8, pitch: u8, velocity: u8 },
-    NoteOff { channel: u8, pitch: u8 },
-    Cc { channel: u8, number: u8, value: u8 },
+    NoteOn {
+        channel: u8,
+        pitch: u8,
+        velocity: u8,
+    },
+    NoteOff {
+        channel: u8,
+        pitch: u8,
+    },
+    Cc {
+        channel: u8,
+        number: u8,
+        value: u8,
+    },
     /// 14 bits, around [`Message::NO_BEND`].
-    Bend { channel: u8, value: u16 },
+    Bend {
+        channel: u8,
+        value: u16,
+    },
     /// A note expression: one sounding note's distance from its pitch.
-    Tuning { channel: u8, pitch: u8, cents: i8 },
+    Tuning {
+        channel: u8,
+        pitch: u8,
+        cents: i8,
+    },
 }
 
 impl Message {
@@ -59,7 +77,9 @@ pub fn take_of(messages: impl IntoIterator<Item = (f64, Message)>, beats: f64) -
             Message::Cc { channel, number, value } => {
                 take.controls.push((beat, midi::Control::Change { channel, controller: number, value }));
             }
-            Message::Bend { channel, value } => take.controls.push((beat, midi::Control::PitchBend { channel, value })),
+            Message::Bend { channel, value } => {
+                take.controls.push((beat, midi::Control::PitchBend { channel, value }))
+            }
             Message::NoteOff { .. } | Message::Tuning { .. } => {}
         }
     }

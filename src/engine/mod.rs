@@ -131,7 +131,12 @@ impl Engine {
     /// `preview`, which is as long as the audio. `host` says whether it had room.
     ///
     /// Returns whether the preview is on.
-    pub fn process(&mut self, block: &Block, preview: &mut [f32], host: &mut dyn FnMut(Sent) -> bool) -> bool {
+    pub fn process(
+        &mut self,
+        block: &Block,
+        preview: &mut [f32],
+        host: &mut dyn FnMut(Sent) -> bool,
+    ) -> bool {
         let Self { ears, player, program, deliveries, recorder, synth, shared, .. } = self;
         let (start, length) = (self.now, block.audio.len());
         if length == 0 {
@@ -204,8 +209,11 @@ impl Ears {
         outlet: &mut Outlet,
     ) {
         let controls = &player.panel.controls;
-        let listening =
-            Listening { response: controls.response(), sensitivity: controls[Control::Sensitivity], teaching: asks.teaching };
+        let listening = Listening {
+            response: controls.response(),
+            sensitivity: controls[Control::Sensitivity],
+            teaching: asks.teaching,
+        };
         if controls.key_mode() == KeyMode::FollowAudio {
             self.chroma.hear(audio, |_, chroma| player.harmony.hear(chroma));
         }
@@ -213,7 +221,9 @@ impl Ears {
         self.listener.hear(audio, program.preset().sounds.as_deref(), &listening, |offset, heard| {
             match heard {
                 Heard::Example(example) => shared.examples.offer(|| *example),
-                Heard::Hit { sound, place, velocity, .. } => shared.flashes.offer(|| Flash { sound, place, velocity }),
+                Heard::Hit { sound, place, velocity, .. } => {
+                    shared.flashes.offer(|| Flash { sound, place, velocity })
+                }
                 _ => {}
             }
             outlet.offset = first + offset;

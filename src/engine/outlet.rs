@@ -1,7 +1,7 @@
 //! Where a message goes: to the host, the capture tape and the preview synth.
 
-use super::tape::{Mark, Recorder};
 use super::synth::Synth;
+use super::tape::{Mark, Recorder};
 use super::{Message, Sent};
 use crate::preset::{Control, Controls};
 
@@ -80,7 +80,8 @@ impl Outlet<'_> {
     /// Whether the note is silent in the host afterwards.
     fn end_in_host(&mut self, channel: u8, pitch: u8) -> bool {
         let (row, bit) = (usize::from(channel), 1 << pitch);
-        let ended = self.deliveries.sounding[row] & bit == 0 || self.offer(Message::NoteOff { channel, pitch });
+        let ended =
+            self.deliveries.sounding[row] & bit == 0 || self.offer(Message::NoteOff { channel, pitch });
         if ended {
             self.deliveries.sounding[row] &= !bit;
             self.deliveries.owed_offs[row] &= !bit;

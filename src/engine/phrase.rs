@@ -4,9 +4,9 @@ use super::harmony::Tuning;
 use super::program::{Program, Spot};
 use super::steering::Course;
 use crate::files::midi::Metre;
-use crate::tonal::Accent;
 use crate::motifs::{Kind, Motif, Note};
 use crate::preset::{Control, Controls};
+use crate::tonal::Accent;
 
 /// What the last change that landed has asked for. Small, so that the editor can be shown it.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -47,7 +47,8 @@ impl Phrase {
     /// The phrase that a change lands on. Freeze and the locks keep what was playing `before`.
     pub(super) fn after(before: Option<Self>, controls: &Controls, course: &Course, tuning: Tuning) -> Self {
         let before = before.unwrap_or(Self { spot: course.spot, ..Self::default() });
-        let lock = |control, locked: Option<Spot>| controls.is_on(control).then(|| locked.unwrap_or(before.spot));
+        let lock =
+            |control, locked: Option<Spot>| controls.is_on(control).then(|| locked.unwrap_or(before.spot));
         let (spot, added_density, variation) = match controls.is_on(Control::Freeze) {
             true => (before.spot, before.added_density, 0.0),
             false => (course.spot, course.added_density, controls[Control::Variation]),
@@ -99,7 +100,8 @@ impl Phrase {
             {
                 (shaped.pitch, shaped.microtone) = (lender.pitch, lender.microtone);
             }
-            shaped.pitch = self.tuning.fit(shaped.pitch, map.key(), || self.accent(note, map.metre(), program));
+            shaped.pitch =
+                self.tuning.fit(shaped.pitch, map.key(), || self.accent(note, map.metre(), program));
         }
         // Triplets have their own lilt.
         if self.swing > 0.0 && (note.grid_beat * 4.0).fract() == 0.0 {

@@ -199,7 +199,11 @@ impl Player {
             let note = self.sequencer.next_note_beat().filter(|&note| note < step);
             let due = self.clock.sample_at(note.unwrap_or(step));
             if due > now {
-                return due.min(wrap(&self.clock)).min(next_tick).min(self.held.next_end(&self.clock)).max(now + 1);
+                return due
+                    .min(wrap(&self.clock))
+                    .min(next_tick)
+                    .min(self.held.next_end(&self.clock))
+                    .max(now + 1);
             }
             outlet.beat = self.clock.exact_beat(now, note.unwrap_or(step));
             if note.is_some() {
@@ -214,10 +218,9 @@ impl Player {
     }
 
     fn motif_channel(&self, program: &Program, outlet: &mut Outlet) -> u8 {
-        let drums = program.preset().motifs.as_ref().is_some_and(|map| map.kind() == Kind::Drums);
-        let auto = if drums { DRUM_CHANNEL } else { 0 };
-        let channel = (self.panel.controls[Control::Channel] as u8).checked_sub(1).unwrap_or(auto);
-        outlet.synth.drum_channel = if drums { channel } else { DRUM_CHANNEL };
+        let kind = program.preset().motifs.as_ref().map_or(Kind::Pitched, |map| map.kind());
+        let channel = (self.panel.controls[Control::Channel] as u8).checked_sub(1).unwrap_or(kind.channel());
+        outlet.synth.drum_channel = if kind == Kind::Drums { channel } else { DRUM_CHANNEL };
         channel
     }
 
@@ -239,7 +242,8 @@ impl Player {
         };
         if lands || entering || stopped {
             let (controls, course) = (&self.panel.controls, &self.steering.course);
-            self.landed = Some(Phrase::after(self.landed, controls, course, self.harmony.tuning(controls, program)));
+            self.landed =
+                Some(Phrase::after(self.landed, controls, course, self.harmony.tuning(controls, program)));
         }
         let sends = self.sends_motifs();
         let beat_number = ((beat + SLACK_BEATS - into_bar % pulse) / STEP_BEATS).round() as i64;

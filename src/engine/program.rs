@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::tonal::ChordNet;
 use crate::motifs::{self, Motif, MotifMap};
 use crate::preset::{Place, Preset, Route};
+use crate::tonal::ChordNet;
 
 /// How many motifs lie on the way from one source to the next: about one an edit.
 const LEG_FRAMES: usize = 32;
@@ -51,7 +51,8 @@ impl Program {
             })
         });
         let notes = |motif: &Motif| motif.written().count() as f32;
-        let pitch = |motif: &Motif| motif.written().map(|n| f32::from(n.pitch)).sum::<f32>() / notes(motif).max(1.0);
+        let pitch =
+            |motif: &Motif| motif.written().map(|n| f32::from(n.pitch)).sum::<f32>() / notes(motif).max(1.0);
         let higher = map.map_or([0.0; 2], |map| rise(map, pitch));
         let denser = map.map_or([0.0; 2], |map| rise(map, notes));
         let chords = preset.chords.clone().unwrap_or_else(|| ChordNet::pretrained().into());
@@ -106,8 +107,7 @@ fn measure(points: &[Place]) -> Vec<(f32, Place)> {
 
 /// Every leg takes as long as the others. Sources that were removed since are passed over.
 fn tour(map: &MotifMap, names: &[String]) -> (Vec<(f32, Place)>, Vec<Motif>) {
-    let index_of = |name: &String| map.sources().iter().position(|source| source.name == *name);
-    let mut stops: Vec<usize> = names.iter().filter_map(index_of).collect();
+    let mut stops: Vec<usize> = names.iter().filter_map(|name| map.source_named(name)).collect();
     stops.extend(stops.first().copied());
     let corners = (0u8..).zip(&stops).map(|(leg, &stop)| {
         let [x, y, _] = map.lattice().place(map.sources()[stop].node);
@@ -123,7 +123,11 @@ fn rise(map: &MotifMap, measure: impl Fn(&Motif) -> f32) -> Place {
     let values: Vec<f32> = (0..lattice.node_count()).map(|node| measure(map.motif(node))).collect();
     let mean = values.iter().sum::<f32>() / values.len() as f32;
     let moment = |axis: usize| -> f32 {
-        values.iter().enumerate().map(|(node, value)| (value - mean) * (lattice.place(node)[axis] - 0.5)).sum()
+        values
+            .iter()
+            .enumerate()
+            .map(|(node, value)| (value - mean) * (lattice.place(node)[axis] - 0.5))
+            .sum()
     };
     let [x, y] = [0, 1].map(moment);
     [x, y].map(|side| side / x.hypot(y).max(1e-2))

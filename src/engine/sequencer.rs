@@ -13,8 +13,6 @@ use crate::preset::Microtones;
 
 /// More notes than this in a sixteenth are not music.
 const MOST_PLANNED: usize = 96;
-/// How far a player can be ahead of a step: half of the longest step, a triplet eighth.
-const EARLY_BEATS: f64 = 1.0 / 6.0;
 const SAME_BEAT: f64 = 1e-6;
 
 /// A note in song time, and the motif that it comes from.
@@ -64,7 +62,8 @@ impl Sequencer {
         self.next_step += 1;
         let (Some(phrase), Some(map)) = (phrase, program.preset().motifs.as_deref()) else { return };
         let Some((motif, rhythm)) = phrase.rhythm(program) else { return };
-        let (from, to) = (step - EARLY_BEATS, step + STEP_BEATS - SAME_BEAT);
+        // Reaches back for notes that are played ahead of this step.
+        let (from, to) = (step - STEP_BEATS, step + STEP_BEATS - SAME_BEAT);
         let loop_end = clock.looped().map_or(f64::MAX, |(_, end)| end - SAME_BEAT);
 
         let origin = clock.origin_for(map.metre());
@@ -105,7 +104,13 @@ impl Sequencer {
     }
 
     /// Sends the earliest planned note.
-    pub fn send_next(&mut self, channel: u8, microtones: Microtones, held: &mut HeldNotes, outlet: &mut Outlet) {
+    pub fn send_next(
+        &mut self,
+        channel: u8,
+        microtones: Microtones,
+        held: &mut HeldNotes,
+        outlet: &mut Outlet,
+    ) {
         let Some(Planned { note, motif, .. }) = self.planned.pop() else { return };
         // A voice does not overlap what it sang in the motif before.
         held.release(outlet, |held| {
@@ -116,7 +121,11 @@ impl Sequencer {
         let holder = Holder::Motif { until_beat: outlet.beat + note.length, lane: note.lane, motif };
         held.start(HeldNote { channel, pitch: note.pitch, holder }, note.velocity, outlet);
         if microtones == Microtones::NoteExpression && note.microtone != 0.0 {
-            outlet.send(Message::Tuning { channel, pitch: note.pitch, cents: (note.microtone * 100.0).round() as i8 });
+            outlet.send(Message::Tuning {
+                channel,
+                pitch: note.pitch,
+                cents: (note.microtone * 100.0).round() as i8,
+            });
         }
     }
 
@@ -128,7 +137,8 @@ impl Sequencer {
     }
 
     fn bend(&mut self, channel: u8, semitones: f32, outlet: &mut Outlet) {
-        let value = (f32::from(Message::NO_BEND) * (1.0 + semitones / Message::BEND_SEMITONES)).round() as u16;
+        let value =
+            (f32::from(Message::NO_BEND) * (1.0 + semitones / Message::BEND_SEMITONES)).round() as u16;
         let bent = (value != Message::NO_BEND).then_some((channel, value.min(0x3fff)));
         let before = std::mem::replace(&mut self.bent, bent);
         if let Some((channel, _)) = before.filter(|(old, _)| bent.is_none_or(|(new, _)| new != *old)) {

@@ -19,7 +19,9 @@ pub(super) enum Mark {
     /// From the MIDI input, while a motif is being recorded.
     Played(Message),
     Bar(Metre),
-    Tempo { bpm: f32 },
+    Tempo {
+        bpm: f32,
+    },
 }
 
 impl Mark {
@@ -27,7 +29,9 @@ impl Mark {
         let (kind, message) = match self {
             Self::Sent(message) => (0, message),
             Self::Played(message) => (1, message),
-            Self::Bar(metre) => return u64::from_le_bytes([2, metre.numerator, metre.denominator, 0, 0, 0, 0, 0]),
+            Self::Bar(metre) => {
+                return u64::from_le_bytes([2, metre.numerator, metre.denominator, 0, 0, 0, 0, 0]);
+            }
             Self::Tempo { bpm } => return 3 | u64::from(bpm.to_bits()) << 8,
         };
         let [which, channel, a, b] = match message {
@@ -75,7 +79,8 @@ impl Tape {
     /// The marks from the `first` ever written, newest first, with their tape beats.
     pub fn newest_first(&self, first: u64) -> impl Iterator<Item = (f64, Mark)> {
         (first..self.written()).rev().map_while(|index| {
-            let [beat, mark] = self.slots[index as usize % CAPACITY].each_ref().map(|word| word.load(Relaxed));
+            let [beat, mark] =
+                self.slots[index as usize % CAPACITY].each_ref().map(|word| word.load(Relaxed));
             // Reading the count again tells whether the recorder has come round to this slot.
             fence(Acquire);
             let whole = self.written.load(Relaxed) < index + CAPACITY as u64;

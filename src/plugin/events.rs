@@ -13,7 +13,11 @@ pub(super) fn received(event: &NoteEvent<()>) -> impl Iterator<Item = Received> 
     let (mut message, mut offs) = (None, (0, 0..0));
     match *event {
         NoteEvent::NoteOn { channel, key: Key::Number(pitch @ ..128), velocity, .. } if velocity > 0.0 => {
-            message = Some(Message::NoteOn { channel: number(channel), pitch, velocity: seven_bits(velocity).max(1) });
+            message = Some(Message::NoteOn {
+                channel: number(channel),
+                pitch,
+                velocity: seven_bits(velocity).max(1),
+            });
         }
         NoteEvent::NoteOn { channel, key, .. }
         | NoteEvent::NoteOff { channel, key, .. }
@@ -46,7 +50,11 @@ pub(super) fn for_host(Sent { offset, message, .. }: Sent) -> NoteEvent<()> {
             let (channel, key) = note(channel, pitch);
             NoteEvent::PolyTuning { timing, voice_id, channel, key, tuning: f32::from(cents) / 100.0 }
         }
-        Message::Cc { channel, number, value } => NoteEvent::MidiCC { timing, channel, cc: number, value: share(value) },
-        Message::Bend { channel, value } => NoteEvent::MidiPitchBend { timing, channel, value: f32::from(value) / FULL_BEND },
+        Message::Cc { channel, number, value } => {
+            NoteEvent::MidiCC { timing, channel, cc: number, value: share(value) }
+        }
+        Message::Bend { channel, value } => {
+            NoteEvent::MidiPitchBend { timing, channel, value: f32::from(value) / FULL_BEND }
+        }
     }
 }

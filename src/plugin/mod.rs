@@ -74,7 +74,12 @@ impl<R: Role> Plugin for Tonotope<R> {
         state::withhold_if_unreadable(state);
     }
 
-    fn activate(&mut self, _: &AudioIOLayout, config: &BufferConfig, _: &mut impl ActivateContext<Self>) -> bool {
+    fn activate(
+        &mut self,
+        _: &AudioIOLayout,
+        config: &BufferConfig,
+        _: &mut impl ActivateContext<Self>,
+    ) -> bool {
         self.engine.set_sample_rate(config.sample_rate);
         self.mono.resize(config.max_buffer_size as usize, 0.0);
         self.preview.resize(config.max_buffer_size as usize, 0.0);
@@ -102,8 +107,9 @@ impl<R: Role> Plugin for Tonotope<R> {
         }
         let transport = self.timeline.transport(context, buffer, self.engine.expected_beats());
         let block = Block { audio: mono, transport, controls: &self.parameters.controls(), midi: &self.midi };
-        let previewed =
-            self.engine.process(&block, preview, &mut |sent| context.try_send_event(events::for_host(sent)).is_ok());
+        let previewed = self
+            .engine
+            .process(&block, preview, &mut |sent| context.try_send_event(events::for_host(sent)).is_ok());
 
         for channel in buffer.as_slice() {
             if !R::PASSES_AUDIO {

@@ -86,7 +86,8 @@ pub(super) struct Parameters {
 impl Parameters {
     pub fn new(session: Arc<Session>, switched_on: &[Control]) -> Self {
         let default = |control| if switched_on.contains(&control) { 1.0 } else { control.spec().default };
-        let parameters = Control::ALL.iter().map(|&control| Parameter::new(control, default(control))).collect();
+        let parameters =
+            Control::ALL.iter().map(|&control| Parameter::new(control, default(control))).collect();
         Self { parameters, saved: Saved::new(session) }
     }
 
@@ -115,7 +116,9 @@ impl Parameters {
 #[expect(unsafe_code, reason = "the derive macro cannot read a table")]
 unsafe impl Params for Parameters {
     fn param_map(&self) -> Vec<(String, ParamPtr, String)> {
-        self.by_id().map(|(id, parameter)| (id, with_param!(parameter, p => p.as_ptr()), String::new())).collect()
+        self.by_id()
+            .map(|(id, parameter)| (id, with_param!(parameter, p => p.as_ptr()), String::new()))
+            .collect()
     }
 
     fn serialize_fields(&self) -> BTreeMap<String, String> {

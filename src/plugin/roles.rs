@@ -31,7 +31,11 @@ const fn through(input: NonZeroU32, output: NonZeroU32) -> AudioIOLayout {
     }
 }
 
-const fn sidechained(name: &'static str, sidechain: &'static [NonZeroU32], output: NonZeroU32) -> AudioIOLayout {
+const fn sidechained(
+    name: &'static str,
+    sidechain: &'static [NonZeroU32],
+    output: NonZeroU32,
+) -> AudioIOLayout {
     AudioIOLayout {
         main_output_channels: Some(output),
         aux_input_ports: sidechain,
@@ -100,5 +104,6 @@ impl Vst3Plugin for Tonotope<Effect> {
 
 impl Vst3Plugin for Tonotope<Instrument> {
     const VST3_CLASS_ID: [u8; 16] = *b"TonotopeInstrum1";
-    const VST3_SUBCATEGORIES: &'static [Vst3SubCategory] = &[Vst3SubCategory::Instrument, Vst3SubCategory::Synth];
+    const VST3_SUBCATEGORIES: &'static [Vst3SubCategory] =
+        &[Vst3SubCategory::Instrument, Vst3SubCategory::Synth];
 }

@@ -17,7 +17,9 @@ const WITHHELD: &str = "withheld_params";
 
 fn preset_in(fields: &Fields) -> Result<Preset, PresetError> {
     let text = fields.get(PRESET).ok_or(PresetError::Foreign)?;
-    Preset::from_bytes(&BASE64_STANDARD.decode(text).map_err(|error| PresetError::Damaged(error.to_string()))?)
+    Preset::from_bytes(
+        &BASE64_STANDARD.decode(text).map_err(|error| PresetError::Damaged(error.to_string()))?,
+    )
 }
 
 /// The framework sets the parameters before it shows an instance the rest, so a state that will be
@@ -62,7 +64,9 @@ impl Saved {
                 }
                 fields
             }
-            _ => Fields::from([(PRESET.to_owned(), BASE64_STANDARD.encode(self.session.preset().to_bytes()))]),
+            _ => {
+                Fields::from([(PRESET.to_owned(), BASE64_STANDARD.encode(self.session.preset().to_bytes()))])
+            }
         }
     }
 }

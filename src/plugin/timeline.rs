@@ -42,8 +42,10 @@ impl Timeline {
         if let (Some(given), Some(bpm), PluginApi::Clap) = (beat, host.tempo, context.plugin_api()) {
             let less = |samples: usize| given - samples as f64 * bpm / (60.0 * f64::from(host.sample_rate));
             let slack = SAME_BEAT + (given - less(1));
-            let follows_on = |&samples: &usize| expected.clone().any(|beat| (less(samples) - beat).abs() < slack);
-            self.event_samples = [self.event_samples, offset].into_iter().find(follows_on).unwrap_or(self.event_samples);
+            let follows_on =
+                |&samples: &usize| expected.clone().any(|beat| (less(samples) - beat).abs() < slack);
+            self.event_samples =
+                [self.event_samples, offset].into_iter().find(follows_on).unwrap_or(self.event_samples);
             beat = Some(less(self.event_samples));
         }
         Transport {

@@ -4,7 +4,9 @@ use tonotope::preset::{Control, Quantise, Scene, factory};
 use crate::rig::*;
 
 fn transposed(line: Line, semitones: i8) -> Line {
-    line.into_iter().map(|(beat, length, pitch)| (beat, length, pitch.wrapping_add_signed(semitones))).collect()
+    line.into_iter()
+        .map(|(beat, length, pitch)| (beat, length, pitch.wrapping_add_signed(semitones)))
+        .collect()
 }
 
 #[test]
@@ -32,9 +34,17 @@ fn raising_density_never_removes_a_note() {
         let onsets = [0.0, 0.15, 0.3, 0.5, 0.7, 0.85, 1.0].map(|density| {
             let mut rig = Rig { block: 8192, ..Rig::new(&preset) };
             rig.set(Control::X, x).set(Control::Y, y).set(Control::Variation, variation);
-            rig.set(Control::Density, density).play(8.0).into_iter().map(|note| (note.0, note.2)).collect::<Vec<_>>()
+            rig.set(Control::Density, density)
+                .play(8.0)
+                .into_iter()
+                .map(|note| (note.0, note.2))
+                .collect::<Vec<_>>()
         });
-        assert!(onsets.windows(2).all(|pair| pair[0].iter().all(|note| pair[1].contains(note))), "{}", preset.name);
+        assert!(
+            onsets.windows(2).all(|pair| pair[0].iter().all(|note| pair[1].contains(note))),
+            "{}",
+            preset.name
+        );
         assert!(onsets[0].len() < onsets[3].len() && onsets[3].len() <= onsets[6].len(), "{}", preset.name);
     }
 }
@@ -52,7 +62,10 @@ fn variation_changes_from_bar_to_bar_but_not_from_playback_to_playback() {
 fn key_scale_and_octave_move_the_pitches_by_degree() {
     let mut rig = Rig::on("eighths");
     assert_eq!(rig.set(Control::Octave, -1.0).play(4.0), transposed(written("eighths"), -12));
-    assert_eq!(rig.set(Control::Octave, 0.0).set(Control::Key, 3.0).play(4.0), transposed(written("eighths"), 2));
+    assert_eq!(
+        rig.set(Control::Octave, 0.0).set(Control::Key, 3.0).play(4.0),
+        transposed(written("eighths"), 2)
+    );
     let minor = Control::Scale.spec().range.parse("minor").unwrap();
     assert_eq!(pitches(&rig.set(Control::Scale, minor).play(4.0)), [62, 64, 65, 67, 69, 67, 65, 64]);
 }
@@ -82,7 +95,10 @@ fn each_lock_keeps_its_half_of_the_motif_and_freeze_keeps_both() {
         (beats(&line), pitches(&line))
     };
     assert_eq!(after_a_move(Control::RhythmLock), (beats(&written("walk")), vec![60, 64, 67, 64]));
-    assert_eq!(after_a_move(Control::PitchLock), (beats(&written("eighths")), vec![48, 48, 52, 52, 55, 55, 48, 48]));
+    assert_eq!(
+        after_a_move(Control::PitchLock),
+        (beats(&written("eighths")), vec![48, 48, 52, 52, 55, 55, 48, 48])
+    );
     assert_eq!(after_a_move(Control::Freeze), (beats(&written("walk")), pitches(&written("walk"))));
 }
 

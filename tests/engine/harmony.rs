@@ -9,7 +9,9 @@ fn following(mode: KeyMode) -> Rig {
 }
 
 fn strong_beats_are_on(line: &Line, chord: [u8; 3]) -> bool {
-    line.iter().filter(|note| note.0 % 2.0 == 0.0).all(|note| chord.iter().any(|tone| tone % 12 == note.2 % 12))
+    line.iter()
+        .filter(|note| note.0 % 2.0 == 0.0)
+        .all(|note| chord.iter().any(|tone| tone % 12 == note.2 % 12))
 }
 
 #[test]
@@ -65,7 +67,8 @@ fn audio_sets_the_chord_and_then_drums_and_silence_change_nothing() {
         let turns = 440.0 * ((pitch - 69.0) / 12.0).exp2() * index as f32 / RATE as f32;
         (1..5).map(|h| (std::f32::consts::TAU * turns * h as f32).sin() * 0.1 / h as f32).sum::<f32>()
     };
-    let chord: Vec<f32> = (0..4 * BEAT).map(|index| [52.0, 56.0, 59.0].iter().map(|&p| tone(p, index)).sum()).collect();
+    let chord: Vec<f32> =
+        (0..4 * BEAT).map(|index| [52.0, 56.0, 59.0].iter().map(|&p| tone(p, index)).sum()).collect();
     let mut rig = following(KeyMode::FollowAudio);
     assert_eq!(rig.hear(&drums("khkhkhkh")), written("eighths"));
     rig.hear(&chord);

@@ -40,10 +40,13 @@ fn the_place_goes_out_on_assignable_ccs() {
 #[test]
 fn a_flow_holds_one_note_and_sends_ccs_only_on_change_and_not_too_often() {
     let mut presets = factory::SOUNDS.iter().map(factory::Factory::preset);
-    let mut rig = Rig::new(&presets.rfind(|preset| preset.sounds.as_ref().unwrap().listen() == Listen::Flow).unwrap());
+    let mut rig =
+        Rig::new(&presets.rfind(|preset| preset.sounds.as_ref().unwrap().listen() == Listen::Flow).unwrap());
     let opening_saw = |index: usize| {
         let (turns, reach) = (index as f32 * 220.0 / RATE as f32, index as f32 / BEAT as f32 * 4.0 + 1.0);
-        (1..40).map(|h| (std::f32::consts::TAU * turns * h as f32).sin() * 0.2 * (-h as f32 / reach).exp()).sum::<f32>()
+        (1..40)
+            .map(|h| (std::f32::consts::TAU * turns * h as f32).sin() * 0.2 * (-h as f32 / reach).exp())
+            .sum::<f32>()
     };
     let notes = rig.hear(&(0..4 * BEAT).map(opening_saw).collect::<Vec<_>>());
     assert!(rig.sounding.len() <= 1 && (1..8).contains(&notes.len()), "{notes:?}");

@@ -1,5 +1,7 @@
 //! The engine as a host drives it, judged by the MIDI that it sends.
 
+#[path = "../common/allocations.rs"]
+mod allocations;
 mod capture;
 mod controls;
 mod harmony;

@@ -37,6 +37,7 @@ fn process_never_allocates_or_frees_whatever_is_swapped_taught_or_moved() {
             now += audio.len() as u64;
         }
     }
+    assert_eq!(crate::allocations::count(|| drop(std::hint::black_box(vec![0]))), 2);
     assert!(sent > 200 && remote.examples().count() > 0);
 }
 
@@ -69,7 +70,14 @@ fn a_transport_that_makes_no_sense_does_no_harm() {
     for _ in 0..3000 {
         let [beat, bpm, bar_line, start, end] = [(); 5].map(|()| odd[dice.usize(..odd.len())]);
         let (metre, looped) = (metre(dice.u8(..), dice.u8(..)), Some((start, end)));
-        rig.transport = Transport { playing: true, beat: Some(beat), bpm: Some(bpm), metre, bar_line: Some(bar_line), looped };
+        rig.transport = Transport {
+            playing: true,
+            beat: Some(beat),
+            bpm: Some(bpm),
+            metre,
+            bar_line: Some(bar_line),
+            looped,
+        };
         rig.play(0.02);
     }
     rig.transport = Transport { bar_line: Some(0.0), ..Transport::steady(120.0, 8 * BEAT as u64, RATE) };

@@ -5,7 +5,9 @@ use std::sync::{Arc, LazyLock};
 
 use tonotope::engine::{Block, Engine, Message, Program, Received, Remote, Transport, take_of};
 use tonotope::files::midi::{Metre, MidiNote};
+use tonotope::motifs::{self, Clip, ClipNote, Kind, Options};
 use tonotope::preset::{Control, Controls, Place, Preset};
+use tonotope::som::Progress;
 
 pub const RATE: f64 = 48_000.0;
 /// Samples a beat, at 120 BPM.
@@ -29,14 +31,20 @@ pub fn sources() -> [(&'static str, Line); 4] {
 }
 
 pub fn preset_of(sources: &[(&str, Line)]) -> Preset {
-    todo!()
+    let clip = |(name, line): &(&str, Line)| {
+        let notes = line.iter().map(|&(beat, length, pitch)| ClipNote { beat, length, pitch, velocity: 100 });
+        Clip::new(name, Kind::Pitched, Metre::COMMON, 1, notes.collect())
+    };
+    let clips: Vec<_> = sources.iter().map(clip).collect();
+    let trained = motifs::train(&clips, &Options::default(), None, &Progress::default()).unwrap();
+    Preset::default().with_motifs(Some(Arc::new(trained.map)))
 }
 
 pub static MOTIFS: LazyLock<Preset> = LazyLock::new(|| preset_of(&sources()));
 
 pub fn place_of(preset: &Preset, source: &str) -> Place {
     let map = preset.motifs.as_ref().unwrap();
-    let [x, y, _] = map.lattice().place(map.sources().iter().find(|own| own.name == source).unwrap().node);
+    let [x, y, _] = map.lattice().place(map.sources()[map.source_named(source).unwrap()].node);
     [x, y]
 }
 
@@ -159,7 +167,8 @@ impl Rig {
             self.preview.extend(preview);
         }
         self.now += audio.len();
-        if let Transport { playing: true, beat: Some(beat), bpm: Some(bpm), looped, .. } = &mut self.transport {
+        if let Transport { playing: true, beat: Some(beat), bpm: Some(bpm), looped, .. } = &mut self.transport
+        {
             let after = *beat + audio.len() as f64 * *bpm / 60.0 / RATE;
             let wraps = looped.filter(|&(_, end)| *beat < end && after >= end - 1e-9);
             *beat = wraps.map_or(after, |(start, end)| start + (after - end).max(0.0) % (end - start));
@@ -184,5 +193,8 @@ pub fn drums(pattern: &str) -> Vec<f32> {
             _ => 0.0,
         }
     };
-    pattern.chars().flat_map(|letter| (0..BEAT / 2).map(|index| sample(letter, index)).collect::<Vec<_>>()).collect()
+    pattern
+        .chars()
+        .flat_map(|letter| (0..BEAT / 2).map(|index| sample(letter, index)).collect::<Vec<_>>())
+        .collect()
 }

@@ -9,7 +9,10 @@ fn with_path(route: Route, mode: PathMode, bars: f32) -> Rig {
 }
 
 fn two_stops() -> [Route; 2] {
-    [Route::Sources(vec!["walk".into(), "run".into()]), Route::Drawn(["walk", "run"].map(|s| place_of(&MOTIFS, s)).into())]
+    [
+        Route::Sources(vec!["walk".into(), "run".into()]),
+        Route::Drawn(["walk", "run"].map(|s| place_of(&MOTIFS, s)).into()),
+    ]
 }
 
 #[test]
@@ -78,6 +81,7 @@ fn links_take_each_sound_to_its_place() {
         let sound = sounds.as_ref().unwrap().sounds().iter().find(|sound| sound.note == note).unwrap();
         Link { sound: sound.name.clone(), place: place_of(&MOTIFS, source) }
     };
-    let preset = Preset { links: vec![link(36, "run"), link(42, "walk")], sounds: sounds.clone(), ..MOTIFS.clone() };
+    let preset =
+        Preset { links: vec![link(36, "run"), link(42, "walk")], sounds: sounds.clone(), ..MOTIFS.clone() };
     assert_eq!([followed(&preset, 1.0, "k"), followed(&preset, 1.0, "h")], [written("run"), written("walk")]);
 }

@@ -27,7 +27,8 @@ fn a_high_note_has_its_harmonics_and_no_audible_aliases() {
 
 #[test]
 fn notes_panic_and_the_switch_itself_do_not_click() {
-    let steepest = |samples: &[f32]| samples.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, f32::max);
+    let steepest =
+        |samples: &[f32]| samples.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, f32::max);
     let mut rig = previewed(vec![(0.0, 1.0, 36), (1.0, 3.0, 36)]);
     rig.play(1.0);
     let one_note = steepest(&rig.preview);

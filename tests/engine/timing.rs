@@ -44,11 +44,13 @@ fn an_hour_at_133_3_bpm_drifts_by_no_sample() {
         rig.set(Control::FreeRun, true);
         // A low rate would do as well, but this is the one that stages use.
         for second in 0..3600 {
-            rig.transport = Transport { playing: host_leads, ..Transport::steady(133.3, second * 48_000, RATE) };
+            rig.transport =
+                Transport { playing: host_leads, ..Transport::steady(133.3, second * 48_000, RATE) };
             rig.play(2.0);
         }
         let onsets = rig.sent.iter().filter(|(_, message)| matches!(message, Message::NoteOn { .. }));
-        let late: Vec<_> = (0..).zip(onsets).map(|(step, on)| on.0 as f64 - f64::from(step) * RATE * 15.0 / 133.3).collect();
+        let late: Vec<_> =
+            (0..).zip(onsets).map(|(step, on)| on.0 as f64 - f64::from(step) * RATE * 15.0 / 133.3).collect();
         assert_eq!(late.len(), 31_992);
         assert!(late.iter().all(|late| (-0.001..1.0).contains(late)));
     }
@@ -133,7 +135,11 @@ fn a_note_off_that_the_host_refuses_is_sent_again() {
 /// Every step of this map has a note, so a missing or second note is a skipped or doubled step.
 #[test]
 fn no_run_of_moves_seeks_loops_and_changes_skips_or_doubles_a_step() {
-    let preset = preset_of(&[("low", line(&[48; 16], 0.25)), ("run", written("run")), ("high", line(&[84; 16], 0.25))]);
+    let preset = preset_of(&[
+        ("low", line(&[48; 16], 0.25)),
+        ("run", written("run")),
+        ("high", line(&[84; 16], 0.25)),
+    ]);
     for seed in 0..40 {
         let mut dice = fastrand::Rng::with_seed(seed);
         let mut rig = Rig::new(&preset);
@@ -143,13 +149,18 @@ fn no_run_of_moves_seeks_loops_and_changes_skips_or_doubles_a_step() {
                 0 => beat = (f64::from(dice.i32(-40..400)) + 0.5) / 4.0,
                 1 => bpm = 40.0 + 200.0 * dice.f64(),
                 2 => rig.transport.metre = metre(dice.u8(2..13), 1 << dice.u8(2..4)),
-                3 => _ = rig.set(Control::Quantise, f32::from(dice.u8(..3))).set(Control::Variation, dice.f32()),
+                3 => {
+                    _ = rig
+                        .set(Control::Quantise, f32::from(dice.u8(..3)))
+                        .set(Control::Variation, dice.f32())
+                }
                 _ => _ = rig.set(Control::X, dice.f32()).set(Control::Y, dice.f32()),
             }
             // Each stretch ends between two steps, where no rounding can move one across.
             let count = dice.u32(1..12);
             let end = (((beat * 4.0).ceil() + f64::from(count)) - 0.5) / 4.0;
-            let looped = (dice.u8(..4) == 0).then_some(((end * 4.0).floor() / 4.0 - 2.0, (end * 4.0).floor() / 4.0));
+            let looped =
+                (dice.u8(..4) == 0).then_some(((end * 4.0).floor() / 4.0 - 2.0, (end * 4.0).floor() / 4.0));
             rig.transport = Transport { beat: Some(beat), bpm: Some(bpm), looped, ..rig.transport };
             rig.block = dice.usize(16..5000);
             steps += rig.play((end - beat) * 120.0 / bpm).len() as i64 - i64::from(count);

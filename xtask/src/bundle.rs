@@ -48,12 +48,16 @@ pub fn bundled(format: &str) -> PathBuf {
 pub fn install() -> anyhow::Result<()> {
     Bundle::release(false).run()?;
     for format in ["clap", "vst3"] {
-        let folder = match std::env::consts::OS {
-            "windows" => dirs::data_local_dir().map(|data| data.join("Programs/Common").join(format.to_uppercase())),
-            "macos" => dirs::home_dir().map(|home| home.join("Library/Audio/Plug-Ins").join(format.to_uppercase())),
-            _ => dirs::home_dir().map(|home| home.join(format!(".{format}"))),
-        };
-        let installed = folder.context("this user has no home folder")?.join("Tonotope").with_extension(format);
+        let folder =
+            match std::env::consts::OS {
+                "windows" => dirs::data_local_dir()
+                    .map(|data| data.join("Programs/Common").join(format.to_uppercase())),
+                "macos" => dirs::home_dir()
+                    .map(|home| home.join("Library/Audio/Plug-Ins").join(format.to_uppercase())),
+                _ => dirs::home_dir().map(|home| home.join(format!(".{format}"))),
+            };
+        let installed =
+            folder.context("this user has no home folder")?.join("Tonotope").with_extension(format);
         copy_tree(&bundled(format), &installed).with_context(|| installed.display().to_string())?;
         println!("Installed {}", installed.display());
     }

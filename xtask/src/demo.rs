@@ -28,7 +28,8 @@ impl Demo {
 
         let drums = drummer(BARS, BPM, &folder.join("drummer.wav"))?;
         let mut plugin = Clap::load(&bundled("clap"), Setup::effect(drums.sample_rate))?;
-        let settings = [(Control::Path, PathMode::Loop.into()), (Control::Follow, 0.5), (Control::Preview, 1.0)];
+        let settings =
+            [(Control::Path, PathMode::Loop.into()), (Control::Follow, 0.5), (Control::Preview, 1.0)];
         let output = plugin.perform(&drums, BPM, 256, &settings)?;
         let beat_of = |sample: usize| sample as f64 / f64::from(drums.sample_rate) * BPM / 60.0;
         let timed = output.midi.iter().map(|&(sample, message)| (beat_of(sample), message));
@@ -49,7 +50,11 @@ impl Demo {
             let words = format!("play --preset {id} --bars {bars} --set path=loop");
             tonotope(&words, &[("-o", &tour.with_extension("mid")), ("--wav", &tour)])?;
         }
-        println!("\nThe plugin played {} notes. See take.mid, take.wav and maps.svg in {}", take.notes.len(), folder.display());
+        println!(
+            "\nThe plugin played {} notes. See take.mid, take.wav and maps.svg in {}",
+            take.notes.len(),
+            folder.display()
+        );
         Ok(())
     }
 }

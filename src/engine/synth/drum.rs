@@ -59,7 +59,8 @@ impl Drum {
             pitch,
             speed: (hz / sample_rate).min(0.1),
             envelopes: [sweep, tone * gain, noise * gain, 1.0],
-            falls: [SWEEP_SECONDS, tone_seconds, noise_seconds, ATTACK_SECONDS].map(|time| decay(time, sample_rate)),
+            falls: [SWEEP_SECONDS, tone_seconds, noise_seconds, ATTACK_SECONDS]
+                .map(|time| decay(time, sample_rate)),
             rumble_speed: 1.0 - (-TAU * lowest_hz / sample_rate).exp(),
             noise: self.noise,
             carried: self.last,
@@ -89,7 +90,8 @@ impl Drum {
             self.last = struck + unborn * (self.carried - struck);
             *sample += self.last;
             // The floor keeps finished envelopes clear of slow denormal numbers.
-            self.envelopes = std::array::from_fn(|index| (self.envelopes[index] * self.falls[index]).max(1e-9));
+            self.envelopes =
+                std::array::from_fn(|index| (self.envelopes[index] * self.falls[index]).max(1e-9));
         }
     }
 }

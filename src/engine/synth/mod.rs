@@ -57,9 +57,12 @@ impl Synth {
                     voice.tune(f32::from(pitch) + self.bend_semitones, rate);
                 }
             }
-            Message::NoteOff { channel, pitch } => self.voice_on(channel, pitch).for_each(|voice| voice.release(rate)),
+            Message::NoteOff { channel, pitch } => {
+                self.voice_on(channel, pitch).for_each(|voice| voice.release(rate))
+            }
             Message::Bend { value, .. } => {
-                self.bend_semitones = (f32::from(value) / f32::from(Message::NO_BEND) - 1.0) * Message::BEND_SEMITONES;
+                self.bend_semitones =
+                    (f32::from(value) / f32::from(Message::NO_BEND) - 1.0) * Message::BEND_SEMITONES;
             }
             Message::Tuning { channel, pitch, cents } => {
                 let tuned = f32::from(pitch) + f32::from(cents) / 100.0;

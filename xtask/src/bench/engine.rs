@@ -28,12 +28,16 @@ pub fn run() -> anyhow::Result<()> {
     // A band for it to follow: the drums under a tour of the default preset.
     let band = folder.path().join("band.wav");
     let take = folder.path().join("band.mid");
-    xtask::tonotope("play --set path=loop", &[("", &folder.path().join("drums.wav")), ("-o", &take), ("--wav", &band)])?;
+    xtask::tonotope(
+        "play --set path=loop",
+        &[("", &folder.path().join("drums.wav")), ("-o", &take), ("--wav", &band)],
+    )?;
     let band = tonotope::files::audio::read(&band)?;
 
     for (name, controls) in [("", busy), (" and Preview", busy.with(Control::Preview, true))] {
         let shares = presets().map(|preset| core_share(preset, &controls, &band));
-        let (least, most) = shares.fold((f64::MAX, 0.0_f64), |(least, most), share| (least.min(share), most.max(share)));
+        let (least, most) =
+            shares.fold((f64::MAX, 0.0_f64), |(least, most), share| (least.min(share), most.max(share)));
         print(&format!("engine with labels, motifs, key following{name}: lightest"), least, "% of a core");
         print(&format!("engine with labels, motifs, key following{name}: heaviest"), most, "% of a core");
     }
@@ -51,13 +55,21 @@ fn presets() -> impl Iterator<Item = Preset> {
 
 fn play_block(engine: &mut Engine, controls: &Controls, audio: &[f32], index: usize) {
     let transport = Transport::steady(BPM, (index * BLOCK) as u64, 48_000.0);
-    engine.process(&Block { audio, transport, controls, midi: &[] }, &mut [0.0; BLOCK][..audio.len()], &mut |_| true);
+    engine.process(
+        &Block { audio, transport, controls, midi: &[] },
+        &mut [0.0; BLOCK][..audio.len()],
+        &mut |_| true,
+    );
 }
 
 fn core_share(preset: Preset, controls: &Controls, audio: &Audio) -> f64 {
     let (mut engine, _remote) = Engine::new(Program::new(preset), 48_000.0);
     let seconds = best_seconds(3, || {
-        audio.samples.chunks(BLOCK).enumerate().for_each(|(index, block)| play_block(&mut engine, controls, block, index));
+        audio
+            .samples
+            .chunks(BLOCK)
+            .enumerate()
+            .for_each(|(index, block)| play_block(&mut engine, controls, block, index));
     });
     100.0 * seconds / audio.seconds()
 }
@@ -70,8 +82,12 @@ fn worst_blocks(controls: &Controls, audio: &Audio) {
     let done = AtomicBool::new(false);
     let mut shares: Vec<f64> = std::thread::scope(|scope| {
         scope.spawn(|| {
+            let map = programs[0].preset().motifs.as_ref().expect("every program here has motifs");
+            let own_core = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread");
             while !done.load(Relaxed) {
-                super::motifs::train_thirty_clips();
+                _ = own_core.install(|| {
+                    tonotope::motifs::train(&map.clips(), &map.options(), None, &Default::default())
+                });
             }
         });
         let time = |(index, block): (usize, &[f32])| {
@@ -95,7 +111,8 @@ fn worst_blocks(controls: &Controls, audio: &Audio) {
 /// A figure of this process's from Linux, such as `VmRSS` in kB.
 fn process_status(field: &str) -> f64 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let figure = status.lines().find_map(|line| line.strip_prefix(field)?.split_whitespace().nth(1)?.parse().ok());
+    let figure =
+        status.lines().find_map(|line| line.strip_prefix(field)?.split_whitespace().nth(1)?.parse().ok());
     figure.unwrap_or(f64::NAN)
 }
 
@@ -134,7 +151,11 @@ fn eight_hours(drums: &Audio) -> anyhow::Result<()> {
             _ => break,
         }
     }
-    print("eight hours in the CLAP: memory grown after the first", process_status("VmRSS") - first_hour_kb.unwrap_or(0.0), "kB");
+    print(
+        "eight hours in the CLAP: memory grown after the first",
+        process_status("VmRSS") - first_hour_kb.unwrap_or(0.0),
+        "kB",
+    );
     print("eight hours at 133.3 BPM: the note furthest from its beat", worst_samples, "samples");
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod descriptors;
 mod motifs;
+mod engine;
 mod som;
 
 use cpu_time::ProcessTime;
@@ -51,7 +52,7 @@ impl Bench {
 
                 Area::Library => (),
 
-                Area::Engine => (),
+                Area::Engine => engine::run()?,
             }
         }
         Ok(())

@@ -52,12 +52,23 @@ impl Clap {
             layouts.select(&plugin, ClapId::new(layouts.count(&plugin) - 1))?;
         }
         if setup.offline {
-            plugin.get_extension::<PluginRender>().context("no render mode")?.set(&plugin, RenderMode::Offline)?;
+            plugin
+                .get_extension::<PluginRender>()
+                .context("no render mode")?
+                .set(&plugin, RenderMode::Offline)?;
         }
         let sample_rate = setup.sample_rate.into();
-        let config = PluginAudioConfiguration { sample_rate, min_frames_count: 1, max_frames_count: LONGEST_BLOCK as u32 };
-        let processor = instance.activate(|_, _| (), config)?.start_processing().map_err(|error| anyhow!("{error}"))?;
-        Ok(Self { audio: AudioThread { processor, param_ids, channels: setup.channels }, main: MainThread(instance) })
+        let config = PluginAudioConfiguration {
+            sample_rate,
+            min_frames_count: 1,
+            max_frames_count: LONGEST_BLOCK as u32,
+        };
+        let processor =
+            instance.activate(|_, _| (), config)?.start_processing().map_err(|error| anyhow!("{error}"))?;
+        Ok(Self {
+            audio: AudioThread { processor, param_ids, channels: setup.channels },
+            main: MainThread(instance),
+        })
     }
 }
 
@@ -119,7 +130,8 @@ impl AudioThread {
         let mut inputs = vec![cycle.audio.to_vec(); if cycle.input_missing { 0 } else { self.channels }];
         // Hosts do not clear the outputs.
         let mut outputs = vec![vec![f32::NAN; cycle.audio.len()]; self.channels];
-        let [mut input_ports, mut output_ports] = [(); 2].map(|()| AudioPorts::with_capacity(self.channels, 1));
+        let [mut input_ports, mut output_ports] =
+            [(); 2].map(|()| AudioPorts::with_capacity(self.channels, 1));
         let channels = AudioPortBufferType::f32_input_only(inputs.iter_mut().map(InputChannel::variable));
         let input = input_ports.with_input_buffers([AudioPortBuffer { latency: 0, channels }]);
         let channels = AudioPortBufferType::f32_output_only(outputs.iter_mut().map(Vec::as_mut_slice));
@@ -129,7 +141,14 @@ impl AudioThread {
         let mut queue = Queue { midi: Vec::new(), room: cycle.room.unwrap_or(usize::MAX) };
         let transport = transport_event(0, &cycle.transport);
         let mut sent = OutputEvents::from_buffer(&mut queue);
-        self.processor.process(&input, &mut output, &events.as_input(), &mut sent, None, transport.as_ref())?;
+        self.processor.process(
+            &input,
+            &mut output,
+            &events.as_input(),
+            &mut sent,
+            None,
+            transport.as_ref(),
+        )?;
         Ok(Output { audio: outputs.swap_remove(0), midi: queue.midi })
     }
 }
@@ -159,7 +178,8 @@ impl OutputEventBuffer for Queue {
 fn transport_event(offset: usize, transport: &Transport) -> Option<TransportEvent> {
     let (beat, (loop_start, loop_end)) = (transport.beat?, transport.looped.unwrap_or_default());
     let metre = transport.metre.unwrap_or_default();
-    let mut flags = TransportFlags::HAS_TEMPO | TransportFlags::HAS_BEATS_TIMELINE | TransportFlags::HAS_TIME_SIGNATURE;
+    let mut flags =
+        TransportFlags::HAS_TEMPO | TransportFlags::HAS_BEATS_TIMELINE | TransportFlags::HAS_TIME_SIGNATURE;
     flags.set(TransportFlags::IS_PLAYING, transport.playing);
     flags.set(TransportFlags::IS_LOOP_ACTIVE, transport.looped.is_some());
     Some(TransportEvent {

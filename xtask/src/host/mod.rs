@@ -60,13 +60,20 @@ pub trait Host {
     fn load(&mut self, state: &[u8]) -> anyhow::Result<()>;
 
     /// Rolls from the top of the song through `audio`, with the controls set to `settings`.
-    fn perform(&mut self, audio: &Audio, bpm: f64, block: usize, settings: &[(Control, f32)]) -> anyhow::Result<Output> {
+    fn perform(
+        &mut self,
+        audio: &Audio,
+        bpm: f64,
+        block: usize,
+        settings: &[(Control, f32)],
+    ) -> anyhow::Result<Output> {
         let automation: Vec<_> = settings.iter().map(|&(control, value)| (0, control, value)).collect();
         let mut whole = Output::default();
         for (start, samples) in (0..).step_by(block).zip(audio.samples.chunks(block)) {
             let transport = Transport::steady(bpm, start as u64, audio.sample_rate.into());
             let automation = if start == 0 { &automation[..] } else { &[] };
-            let output = self.process(&Cycle { audio: samples, transport, automation, ..Cycle::default() })?;
+            let output =
+                self.process(&Cycle { audio: samples, transport, automation, ..Cycle::default() })?;
             whole.audio.extend(output.audio);
             whole.midi.extend(output.midi.into_iter().map(|(offset, message)| (start + offset, message)));
         }
@@ -76,9 +83,11 @@ pub trait Host {
 
 /// Something to listen to: a factory drum map's tour on the preview kit, also saved at `path`.
 pub fn drummer(bars: u32, bpm: f64, path: &Path) -> anyhow::Result<Audio> {
-    let plays_drums = |preset: &&factory::Factory| preset.preset().motifs.is_some_and(|map| map.kind() == Kind::Drums);
+    let plays_drums =
+        |preset: &&factory::Factory| preset.preset().motifs.is_some_and(|map| map.kind() == Kind::Drums);
     let preset = factory::MOTIFS.iter().find(plays_drums).map_or("", |preset| preset.id);
-    let words = format!("play --preset {preset} --bpm {bpm} --bars {bars} --set path=loop --set path_bars={bars}");
+    let words =
+        format!("play --preset {preset} --bpm {bpm} --bars {bars} --set path=loop --set path_bars={bars}");
     crate::tonotope(&words, &[("-o", &path.with_extension("mid")), ("--wav", path)])?;
     Ok(audio::read(path)?)
 }

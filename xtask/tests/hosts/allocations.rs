@@ -33,7 +33,10 @@ fn count_call() {
         let mut library: libc::Dl_info = std::mem::zeroed();
         libc::backtrace(callers.as_mut_ptr(), 3);
         libc::dladdr(callers[2], &raw mut library) != 0
-            && CStr::from_ptr(library.dli_fname).to_bytes().windows(16).any(|part| part == b"bundled/Tonotope")
+            && CStr::from_ptr(library.dli_fname)
+                .to_bytes()
+                .windows(16)
+                .any(|part| part == b"bundled/Tonotope")
     };
     CALLS.set(Some(calls + usize::from(by_plugin)));
 }

@@ -30,7 +30,8 @@ fn record(plugin: &str) -> Vec<MidiNote> {
         command
     };
     xtask::run(ardour("/usr/lib/ardour7/ardour-vst3-scanner").args(["-q", "-f"]).arg(&installed)).unwrap();
-    xtask::run(ardour("ardour7-lua").arg(home.join("record.lua")).arg(home.join("take")).arg(plugin)).unwrap();
+    xtask::run(ardour("ardour7-lua").arg(home.join("record.lua")).arg(home.join("take")).arg(plugin))
+        .unwrap();
 
     let files = tonotope::files::find(&home.join("take/interchange"), midi::EXTENSIONS).unwrap();
     let songs = files.iter().filter_map(|file| midi::read(file).ok());
@@ -44,11 +45,18 @@ fn assert_motifs_are_on_their_beats(recorded: &[MidiNote]) {
     let sent = load("vst3", Setup::effect(48_000)).perform(&DRUMS, 120.0, 512, &[]).unwrap().midi;
     let beats = onsets(&sent, 0).into_iter().map(|(sample, pitch)| (sample as f64 / 24_000.0, pitch));
     let expected: Vec<_> = beats.filter(|&(beat, _)| beat < 7.9).collect();
-    let recorded: Vec<_> = recorded.iter().filter(|note| note.channel == 0).map(|note| (note.beat, note.pitch)).collect();
-    assert_eq!(expected[0].0, 0.0, "the default motif must begin on the first beat for this to show anything");
+    let recorded: Vec<_> =
+        recorded.iter().filter(|note| note.channel == 0).map(|note| (note.beat, note.pitch)).collect();
+    assert_eq!(
+        expected[0].0, 0.0,
+        "the default motif must begin on the first beat for this to show anything"
+    );
     // Ardour keeps time in 1920ths of a beat.
     let same = |(a, b): (&(f64, u8), &(f64, u8))| a.1 == b.1 && (a.0 - b.0).abs() < 3.0 / 1920.0;
-    assert!(recorded.len() == expected.len() && recorded.iter().zip(&expected).all(same), "{recorded:?}\n{expected:?}");
+    assert!(
+        recorded.len() == expected.len() && recorded.iter().zip(&expected).all(same),
+        "{recorded:?}\n{expected:?}"
+    );
 }
 
 #[test]

@@ -25,7 +25,9 @@ fn the_standalone_starts_playing_and_keeps_the_microphone_from_the_speakers() {
     xtask::run(&mut command("jack_wait -w -t 30")).unwrap();
     let (_screen, display) = crate::xvfb();
     let mut live = command("env");
-    live.arg(xtask::target().join("release/tonotope-live")).args(["--backend", "jack"]).env("DISPLAY", display);
+    live.arg(xtask::target().join("release/tonotope-live"))
+        .args(["--backend", "jack"])
+        .env("DISPLAY", display);
     let _live = Running::start(&mut live);
 
     let mut dump = Running::start(command("stdbuf -oL jack_midi_dump").stdout(Stdio::piped()));

@@ -60,8 +60,12 @@ impl Sounding {
     fn follow(&mut self, midi: &[(usize, Message)]) {
         for (_, message) in midi {
             match *message {
-                Message::NoteOn { channel, pitch, .. } => assert!(self.0.insert((channel, pitch)), "doubled {message:?}"),
-                Message::NoteOff { channel, pitch } => assert!(self.0.remove(&(channel, pitch)), "stray {message:?}"),
+                Message::NoteOn { channel, pitch, .. } => {
+                    assert!(self.0.insert((channel, pitch)), "doubled {message:?}")
+                }
+                Message::NoteOff { channel, pitch } => {
+                    assert!(self.0.remove(&(channel, pitch)), "stray {message:?}")
+                }
                 _ => {}
             }
         }

@@ -33,7 +33,9 @@ fn a_session_restores_whole_in_either_plugin_and_format() {
 
     let saved = first.save().unwrap();
     assert_eq!(json(&saved)["fields"]["preset"], json(&state)["fields"]["preset"]);
-    for (format, instrument) in FORMATS.into_iter().zip([true, false]).chain(FORMATS.into_iter().zip([false, true])) {
+    for (format, instrument) in
+        FORMATS.into_iter().zip([true, false]).chain(FORMATS.into_iter().zip([false, true]))
+    {
         let mut second = load(format, Setup { instrument, ..Setup::effect(48_000) });
         second.load(&saved).unwrap();
         assert_eq!(playing(&mut *second), notes);

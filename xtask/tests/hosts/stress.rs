@@ -18,12 +18,21 @@ pub fn states(plugin: &mut dyn Host) -> Vec<Vec<u8>> {
     plugin.process(&Cycle { audio: &[0.0], automation, transport: STOPPED, ..Cycle::default() }).unwrap();
     let state = plugin.save().unwrap();
     let sounds = factory::SOUNDS.iter().cycle();
-    let presets = factory::MOTIFS.iter().zip(sounds).map(|(motifs, sounds)| sounds.preset().combined_with(motifs.preset()));
+    let presets = factory::MOTIFS
+        .iter()
+        .zip(sounds)
+        .map(|(motifs, sounds)| sounds.preset().combined_with(motifs.preset()));
     presets.map(|preset| with_preset(&state, &preset)).collect()
 }
 
-const STOPPED: Transport =
-    Transport { playing: false, beat: Some(0.0), bpm: Some(120.0), metre: None, bar_line: None, looped: None };
+const STOPPED: Transport = Transport {
+    playing: false,
+    beat: Some(0.0),
+    bpm: Some(120.0),
+    metre: None,
+    bar_line: None,
+    looped: None,
+};
 
 pub struct Chaos {
     dice: Rng,
@@ -37,7 +46,14 @@ pub struct Chaos {
 impl Chaos {
     pub fn new(seed: u64, sample_rate: u32) -> Self {
         let (dice, transport) = (Rng::with_seed(seed), Transport { playing: true, ..STOPPED });
-        Self { dice, sample_rate: sample_rate.into(), transport, heard: 0, sounding: Sounding::default(), notes: 0 }
+        Self {
+            dice,
+            sample_rate: sample_rate.into(),
+            transport,
+            heard: 0,
+            sounding: Sounding::default(),
+            notes: 0,
+        }
     }
 
     fn disturb_transport(&mut self) {
@@ -61,14 +77,16 @@ impl Chaos {
         self.disturb_transport();
         let dice = &mut self.dice;
         let length = [0, 1, dice.usize(..100), dice.usize(..=LONGEST_BLOCK), LONGEST_BLOCK][dice.usize(..5)];
-        let mut audio: Vec<f32> = DRUMS.samples.iter().cycle().skip(self.heard).take(length).copied().collect();
+        let mut audio: Vec<f32> =
+            DRUMS.samples.iter().cycle().skip(self.heard).take(length).copied().collect();
         self.heard = (self.heard + length) % DRUMS.samples.len();
         let poisoned = dice.u8(..15) == 0;
         for sample in audio.iter_mut().filter(|_| poisoned).step_by(7) {
             *sample = [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, f32::MAX, 1e-40][dice.usize(..5)];
         }
 
-        let mut offsets: Vec<usize> = (0..dice.usize(..4).min(length)).map(|_| dice.usize(..length)).collect();
+        let mut offsets: Vec<usize> =
+            (0..dice.usize(..4).min(length)).map(|_| dice.usize(..length)).collect();
         offsets.sort_unstable();
         let automation: Vec<_> = (offsets.iter())
             .map(|&offset| {
@@ -93,12 +111,14 @@ impl Chaos {
         let jump = self.advance(length);
 
         let automation = &automation;
-        let output = process(&Cycle { audio: &audio, input_missing, transport, jump, automation, midi: &midi, room });
+        let output =
+            process(&Cycle { audio: &audio, input_missing, transport, jump, automation, midi: &midi, room });
         assert!(output.midi.is_sorted_by_key(|(offset, _)| *offset), "out of order: {:?}", output.midi);
         assert!(output.midi.iter().all(|&(offset, _)| offset < length));
         assert!(poisoned || output.audio.iter().all(|sample| sample.is_finite()));
         self.sounding.follow(&output.midi);
-        self.notes += output.midi.iter().filter(|(_, message)| matches!(message, Message::NoteOn { .. })).count();
+        self.notes +=
+            output.midi.iter().filter(|(_, message)| matches!(message, Message::NoteOn { .. })).count();
     }
 
     /// Moves the transport on. Half the time, a loop point inside the block is announced.
@@ -107,7 +127,8 @@ impl Chaos {
         let beats_per_sample = f64::from(before.playing) * before.bpm.unwrap() / 60.0 / self.sample_rate;
         let after = beat + length as f64 * beats_per_sample;
         let wrapped = before.looped.filter(|&(_, end)| beat < end && end < after);
-        self.transport.beat = Some(wrapped.map_or(after, |(start, end)| start + (after - end) % (end - start)));
+        self.transport.beat =
+            Some(wrapped.map_or(after, |(start, end)| start + (after - end) % (end - start)));
         let (start, end) = wrapped.filter(|_| self.dice.bool())?;
         Some((((end - beat) / beats_per_sample) as usize, Transport { beat: Some(start), ..before }))
     }
@@ -117,7 +138,12 @@ impl Chaos {
 fn nothing_that_a_host_does_sticks_a_note_or_spoils_the_hearing() {
     for (seed, format) in (0..24).flat_map(|seed| FORMATS.map(|format| (seed, format))) {
         let sample_rate = RATES[seed % RATES.len()];
-        let setup = Setup { instrument: seed / 6 % 2 == 1, sample_rate, channels: 1 + seed / 12, offline: seed % 5 == 0 };
+        let setup = Setup {
+            instrument: seed / 6 % 2 == 1,
+            sample_rate,
+            channels: 1 + seed / 12,
+            offline: seed % 5 == 0,
+        };
         println!("seed {seed}, {format}, {setup:?}");
         let mut plugin = load(format, setup);
         let states = states(&mut *plugin);
@@ -140,9 +166,10 @@ fn nothing_that_a_host_does_sticks_a_note_or_spoils_the_hearing() {
         let drums = DRUMS.clone().resampled(sample_rate);
         let mut fresh = load(format, setup);
         fresh.load(&states[0]).unwrap();
-        let [after, expected] =
-            [plugin, fresh].map(|mut plugin| onsets(&plugin.perform(&drums, 120.0, 4096, &[]).unwrap().midi, DRUM_CHANNEL));
-        let close = |&(at, _): &(usize, u8)| after.iter().any(|hit| hit.0.abs_diff(at) < sample_rate as usize / 500);
+        let [after, expected] = [plugin, fresh]
+            .map(|mut plugin| onsets(&plugin.perform(&drums, 120.0, 4096, &[]).unwrap().midi, DRUM_CHANNEL));
+        let close =
+            |&(at, _): &(usize, u8)| after.iter().any(|hit| hit.0.abs_diff(at) < sample_rate as usize / 500);
         assert!(expected.len() > 8 && expected.iter().filter(|hit| close(hit)).count() + 1 >= expected.len());
     }
 }
@@ -158,11 +185,14 @@ fn states_load_while_another_thread_processes() {
                 chaos.block(|cycle| plugin.audio.process(cycle).unwrap());
             }
         });
-        let loads: Result<Vec<()>, _> = states.iter().cycle().take(60).map(|state| plugin.main.load(state)).collect();
+        let loads: Result<Vec<()>, _> =
+            states.iter().cycle().take(60).map(|state| plugin.main.load(state)).collect();
         done.store(true, Relaxed);
         loads.unwrap();
     });
     let automation = &[(0, Control::Bypass, 0.0), (1, Control::Bypass, 1.0)];
-    chaos.sounding.follow(&plugin.process(&Cycle { audio: &[0.0; 2], automation, ..Cycle::default() }).unwrap().midi);
+    chaos
+        .sounding
+        .follow(&plugin.process(&Cycle { audio: &[0.0; 2], automation, ..Cycle::default() }).unwrap().midi);
     assert!(chaos.notes > 0 && chaos.sounding.0.is_empty());
 }

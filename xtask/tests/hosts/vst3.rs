@@ -19,7 +19,8 @@ pub struct Vst3 {
 
 impl Vst3 {
     pub fn load(bundle: &Path, setup: Setup) -> anyhow::Result<Self> {
-        let mut host = Vst3Host::builder().sample_rate(setup.sample_rate.into()).block_size(LONGEST_BLOCK).build()?;
+        let mut host =
+            Vst3Host::builder().sample_rate(setup.sample_rate.into()).block_size(LONGEST_BLOCK).build()?;
         let class = if setup.instrument { b"TonotopeInstrum1" } else { b"TonotopeEffect01" };
         let mut plugin = host.load_plugin_class(bundle, &class.map(|byte| format!("{byte:02X}")).concat())?;
         if setup.channels == 1 {
@@ -30,8 +31,10 @@ impl Vst3 {
             plugin.set_process_mode(ProcessMode::Offline)?;
         }
         let params = plugin.get_parameters()?;
-        let id_of = |control: &Control| Some(params.iter().find(|param| param.name == control.spec().name)?.id);
-        let param_ids = Control::ALL.iter().map(id_of).collect::<Option<_>>().context("a control is missing")?;
+        let id_of =
+            |control: &Control| Some(params.iter().find(|param| param.name == control.spec().name)?.id);
+        let param_ids =
+            Control::ALL.iter().map(id_of).collect::<Option<_>>().context("a control is missing")?;
         plugin.start_processing()?;
         Ok(Self { plugin, param_ids, _host: host })
     }
@@ -53,9 +56,13 @@ impl Vst3 {
         for received in cycle.midi {
             let channel = MidiChannel::Ch1;
             let event = match received.message {
-                Message::NoteOn { pitch, velocity, .. } => MidiEvent::NoteOn { channel, note: pitch, velocity },
+                Message::NoteOn { pitch, velocity, .. } => {
+                    MidiEvent::NoteOn { channel, note: pitch, velocity }
+                }
                 Message::NoteOff { pitch, .. } => MidiEvent::NoteOff { channel, note: pitch, velocity: 0 },
-                Message::Cc { number, value, .. } => MidiEvent::ControlChange { channel, controller: number, value },
+                Message::Cc { number, value, .. } => {
+                    MidiEvent::ControlChange { channel, controller: number, value }
+                }
                 Message::Bend { .. } | Message::Tuning { .. } => continue,
             };
             plugin.send_midi_event_at(event, received.offset as i32)?;
@@ -81,9 +88,9 @@ impl Host for Vst3 {
                     [0x90 | channel as u8, pitch as u8, (velocity * 127.0).round() as u8]
                 }
                 PluginEventData::NoteOff { channel, pitch, .. } => [0x80 | channel as u8, pitch as u8, 0],
-                PluginEventData::LegacyMidiCcOut { control_number: number @ ..128, channel, value, .. } => {
-                    [0xb0 | channel as u8, number, value]
-                }
+                PluginEventData::LegacyMidiCcOut {
+                    control_number: number @ ..128, channel, value, ..
+                } => [0xb0 | channel as u8, number, value],
                 _ => return None,
             };
             Some((event.sample_offset as usize, message_of(bytes)?))
@@ -93,7 +100,10 @@ impl Host for Vst3 {
 
     fn save(&mut self) -> anyhow::Result<Vec<u8>> {
         let mut envelope = self.plugin.save_state()?;
-        let json = envelope.windows(10).position(|bytes| bytes == b"{\"version\"").context("no JSON in the state")?;
+        let json = envelope
+            .windows(10)
+            .position(|bytes| bytes == b"{\"version\"")
+            .context("no JSON in the state")?;
         Ok(envelope.split_off(json))
     }
 
