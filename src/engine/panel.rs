@@ -9,8 +9,6 @@ pub(super) struct Touched(pub u64);
 const _: () = assert!(Control::ALL.len() <= 64);
 
 impl Touched {
-    pub const ALL: Self = Self(u64::MAX);
-
     pub fn only(control: Control) -> Self {
         Self(1 << control as u32)
     }

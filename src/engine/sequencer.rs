@@ -112,9 +112,9 @@ impl Sequencer {
         outlet: &mut Outlet,
     ) {
         let Some(Planned { note, motif, .. }) = self.planned.pop() else { return };
-        // A voice does not overlap what it sang in the motif before.
+        // A voice overlaps itself only where it was written so: not across motifs, nor under an added note.
         held.release(outlet, |held| {
-            matches!(held.holder, Holder::Motif { lane, motif: other, .. } if lane == note.lane && other != motif)
+            matches!(held.holder, Holder::Motif { lane, motif: other, .. } if lane == note.lane && (other != motif || !note.is_written()))
         });
         let microtone = if microtones == Microtones::PitchBend { note.microtone } else { 0.0 };
         self.bend(channel, microtone, outlet);
