@@ -27,6 +27,13 @@ pub struct Note {
     pub density: f32,
 }
 
+impl Note {
+    /// Whether it sounds at the default Density.
+    pub fn is_written(&self) -> bool {
+        self.density <= WRITTEN_DENSITY
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(into = "Columns", try_from = "Columns")]
 pub struct Motif {
@@ -46,7 +53,7 @@ impl Motif {
 
     /// The notes that sound at the default Density.
     pub fn written(&self) -> impl Iterator<Item = &Note> + Clone {
-        self.notes.iter().filter(|note| note.density <= WRITTEN_DENSITY)
+        self.notes.iter().filter(|note| note.is_written())
     }
 
     /// The written notes, moved to start at `first_beat`.

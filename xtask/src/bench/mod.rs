@@ -1,8 +1,8 @@
 //! Speed and memory, one file an area.
 
 mod descriptors;
-mod motifs;
 mod engine;
+mod motifs;
 mod som;
 
 use cpu_time::ProcessTime;
