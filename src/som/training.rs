@@ -120,10 +120,14 @@ fn run_epochs(
             let wanted = (ROWS_PER_PATCH * lattice.node_count() as f32 / sigma.powi(2)) as usize;
             (wanted, (STRIDE_SIGMAS * sigma).max(1.0), Precision::Rough)
         };
-        let sample = sample(rows.view(), wanted, &mut rng);
         let contenders = Contenders::every(stride, lattice);
-        let contending = gather(weights.view(), contenders.nodes().into_iter());
-        let index = Index::new(contenders.grid(), contending.view(), precision);
+        let index = || {
+            let contending = gather(weights.view(), contenders.nodes().into_iter());
+            Index::new(contenders.grid(), contending.view(), precision)
+        };
+        let mut draw = || sample(rows.view(), wanted, &mut rng);
+        // For a short table, waking another thread takes longer than either job.
+        let (index, sample) = if is_long { rayon::join(index, draw) } else { (index(), draw()) };
         let winners = index.nearest_to_rows::<1>(sample.view()).into_flattened();
         contenders.update(sample.view(), &winners, training.ruler, sigma, &mut weights);
         progress.show(|| finish(weights.clone()));
