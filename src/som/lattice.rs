@@ -51,7 +51,7 @@ impl TryFrom<Unchecked> for Lattice {
 }
 
 impl Lattice {
-    pub const MAX_SIDE: usize = 256;
+    const MAX_SIDE: usize = 256;
     pub const MAX_NODES: usize = 1 << 16;
 
     pub const fn rectangular(width: usize, height: usize) -> Self {

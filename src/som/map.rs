@@ -102,11 +102,6 @@ impl Som {
         }
     }
 
-    /// See [`Quality::topographic_error`].
-    pub fn topographic_error(&self, rows: ArrayView2<f32>) -> f32 {
-        self.quality(rows).topographic_error
-    }
-
     /// Each node's mean distance to its neighbours' weights: high along the borders of clusters.
     pub fn u_matrix(&self) -> Vec<f32> {
         let distance = |a, b| {

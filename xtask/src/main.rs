@@ -9,6 +9,7 @@ mod presets;
 mod soundfont;
 
 mod demo;
+mod package;
 
 use clap::Parser;
 use xtask::bundle::{self, Bundle};
@@ -21,6 +22,8 @@ enum Task {
     Bundle(Bundle),
     /// Build the bundles and put them in your plugin folders
     Install,
+    /// Make the release archive for this system, in target/dist
+    Package,
     Demo(demo::Demo),
     /// Run the tests
     Test {
@@ -50,6 +53,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bundle(bundle) => bundle.run(),
         Task::Install => bundle::install(),
+        Task::Package => package::make(),
         Task::Demo(demo) => demo.run(),
         Task::Test { hosts } => test(hosts),
 
