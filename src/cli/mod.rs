@@ -1,6 +1,7 @@
 //! The `tonotope` command: arguments in, reports out, one file a command. Main thread; may import
 //! every layer but `plugin` and `editor`.
 
+mod collection;
 mod page;
 mod report;
 mod size;

@@ -1,1 +1,21 @@
-//! Track collections.
+//! Track collections: what each track sounds like, which belong together and which are alike.
+//!
+//! Runs on worker threads, never the audio thread. Imports `hearing`, `files`, `som` and `stats`.
+
+mod analysis;
+mod cache;
+mod character;
+mod clusters;
+mod features;
+mod playlist;
+mod rhythm;
+mod scan;
+mod space;
+
+pub use analysis::Analysis;
+pub use cache::Cache;
+pub use character::{Character, Characters};
+pub use clusters::{Clusters, MOST_CLUSTERS, Method};
+pub use playlist::{Playlists, link};
+pub use scan::{Library, ScanError, Track};
+pub use space::{FeatureSet, Space};

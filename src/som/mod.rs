@@ -4,6 +4,7 @@
 //! thread. Imports `stats` only.
 
 mod index;
+mod growing;
 mod lanes;
 mod lattice;
 mod map;
@@ -12,6 +13,7 @@ mod progress;
 mod search;
 mod training;
 
+pub use growing::{GrowingMap, Growth, Unit};
 pub use lattice::{Lattice, LatticeError};
 pub use map::{Quality, Som};
 pub use neighbourhood::Ruler;

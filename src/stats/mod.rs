@@ -1,13 +1,17 @@
 //! Statistics on tables of rows. Runs off the audio thread; imports nothing.
 
 mod discriminant;
+mod mixture;
 mod pca;
+mod scores;
 mod standardiser;
 
 use ndarray::{Array1, ArrayView2};
 
 pub use discriminant::discriminant;
+pub use mixture::{Fitting, Mixture};
 pub use pca::Pca;
+pub use scores::{adjusted_rand_index, calinski_harabasz, centre, members, silhouettes, squared_distance};
 pub use standardiser::Standardiser;
 
 /// Summed in `f64`, so that a long column loses nothing; 0 for no rows.

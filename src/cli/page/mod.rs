@@ -3,6 +3,8 @@
 //!
 //! Users' text reaches a page only as JSON, and `page.js` puts it on screen only as text nodes.
 
+pub(super) mod library;
+
 use std::io::Write;
 use std::path::Path;
 

@@ -3,6 +3,7 @@
 mod descriptors;
 mod engine;
 mod motifs;
+mod library;
 mod som;
 
 use cpu_time::ProcessTime;
@@ -12,7 +13,7 @@ use cpu_time::ProcessTime;
 pub struct Bench {
     /// Only these areas [default: all]
     areas: Vec<Area>,
-    /// A table for `som`, or a recording for `descriptors` [default: made up]
+    /// A table for `som` or `library`, a recording for `descriptors`, or a folder for `library` [default: made up]
     #[arg(long, value_name = "FILE")]
     input: Option<std::path::PathBuf>,
 }
@@ -50,7 +51,7 @@ impl Bench {
 
                 Area::Space => (),
 
-                Area::Library => (),
+                Area::Library => library::run(self.input.as_deref())?,
 
                 Area::Engine => engine::run()?,
             }

@@ -106,7 +106,7 @@ fn plain_search(som: &Som, query: &[f32]) -> usize {
 }
 
 /// Rows in no order from six noisy clusters, each spread along four directions of its own.
-fn clusters(count: usize, columns: usize) -> Array2<f32> {
+pub(super) fn clusters(count: usize, columns: usize) -> Array2<f32> {
     let mut rng = Rng::with_seed(1);
     let mut normal = move || (0..12).map(|_| rng.f32()).sum::<f32>() - 6.0;
     let shapes = [(); 6].map(|()| Array2::from_shape_simple_fn((5, columns), &mut normal));

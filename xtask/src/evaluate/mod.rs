@@ -3,6 +3,7 @@
 mod harmony;
 
 mod listening;
+mod library;
 
 mod motifs;
 
@@ -44,7 +45,7 @@ impl Evaluate {
 
                 Area::Space => (),
 
-                Area::Library => (),
+                Area::Library => library::run(&self.data)?,
             }
         }
         Ok(())

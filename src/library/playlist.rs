@@ -1,0 +1,101 @@
+//! M3U playlists, and the addresses by which they and the page find the audio.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::io::Write;
+use std::path::{Component, Path, PathBuf};
+
+use super::{MOST_CLUSTERS, Track};
+use crate::files::{self, FileError};
+
+/// Only a file that starts like this is ever replaced or removed.
+const HEADER: &str = "#EXTM3U\n# Written by tonotope cluster, which replaces it at its next run.\n";
+
+/// The playlists beside a page: `NAME-01.m3u` and so on.
+pub struct Playlists {
+    page: PathBuf,
+}
+
+impl Playlists {
+    pub fn beside(page: &Path) -> Self {
+        Self { page: page.to_owned() }
+    }
+
+    pub fn path(&self, cluster: usize) -> PathBuf {
+        let mut name = self.page.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{:02}.m3u", cluster + 1));
+        self.page.with_file_name(name)
+    }
+
+    /// Fails if one of the first `count` playlists would replace a file of the user's.
+    pub fn check(&self, count: usize) -> Result<(), FileError> {
+        match (0..count).map(|cluster| self.path(cluster)).find(|path| path.exists() && !is_ours(path)) {
+            Some(path) => Err(FileError::new(
+                &path,
+                "is not one of Tonotope's playlists; move it, or choose another -o",
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// Writes each titled list of tracks, and removes those left over from a run with more clusters.
+    pub fn save(&self, lists: &[(String, Vec<&Track>)]) -> Result<(), FileError> {
+        for (cluster, (title, tracks)) in lists.iter().enumerate() {
+            files::write_atomically(&self.path(cluster), |file| {
+                writeln!(file, "{HEADER}#PLAYLIST:{title}")?;
+                for track in tracks {
+                    let name = files::stem(&track.path).replace(breaks_line, " ");
+                    writeln!(file, "#EXTINF:{},{name}", track.analysis.seconds.ceil())?;
+                    let path = std::path::absolute(&track.path)?;
+                    match path.to_str().filter(|text| !text.contains(breaks_line)) {
+                        Some(text) => writeln!(file, "{text}")?,
+                        None => writeln!(file, "{}", file_url(&path))?,
+                    }
+                }
+                Ok(())
+            })?;
+        }
+        let mut stale =
+            (lists.len()..MOST_CLUSTERS).map(|cluster| self.path(cluster)).filter(|path| is_ours(path));
+        stale.try_for_each(|path| fs::remove_file(&path).map_err(|error| FileError::new(&path, error)))
+    }
+}
+
+fn is_ours(playlist: &Path) -> bool {
+    playlist.is_file() && fs::read(playlist).is_ok_and(|bytes| bytes.starts_with(HEADER.as_bytes()))
+}
+
+fn breaks_line(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}' | '\u{2029}')
+}
+
+/// The URL of `file` from a page in `folder`: relative if it can be, so that both can move together.
+pub fn link(folder: &Path, file: &Path) -> String {
+    let [folder, file] = [folder, file].map(|path| path.canonicalize().unwrap_or_else(|_| path.to_owned()));
+    let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        return file_url(&file);
+    }
+    let up = folder.components().skip(shared).map(|_| "..".to_owned());
+    up.chain(file.iter().skip(shared).map(escaped)).collect::<Vec<_>>().join("/")
+}
+
+fn file_url(path: &Path) -> String {
+    let part = |component| match component {
+        Component::RootDir => String::new(),
+        Component::Prefix(drive) => {
+            let drive = drive.as_os_str().to_string_lossy().replace(r"\\?\UNC", r"\").replace(r"\\?\", "");
+            format!("/{}", drive.replace('\\', "/"))
+        }
+        name => format!("/{}", escaped(name.as_os_str())),
+    };
+    format!("file://{}", path.components().map(part).collect::<String>())
+}
+
+fn escaped(name: &OsStr) -> String {
+    let escape = |&byte: &u8| match byte {
+        b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'-' | b'.' | b'_' => char::from(byte).to_string(),
+        _ => format!("%{byte:02X}"),
+    };
+    name.as_encoded_bytes().iter().map(escape).collect()
+}
