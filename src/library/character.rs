@@ -11,7 +11,7 @@ type Quality = ([&'static str; 2], f32, fn(&Analysis) -> f32);
 const QUALITIES: [Quality; 9] = [
     (["dark", "bright"], 0.1, |track| track.features.log_centroid()),
     (["quiet", "loud"], 0.25, |track| track.features.level),
-    (["calm", "busy"], 0.1, |track| mean(&track.features.activity)),
+    (["sustained", "choppy"], 0.1, |track| mean(&track.features.activity)),
     (["smooth", "percussive"], 0.15, |track| mean(&track.features.attack)),
     (["noisy", "tonal"], 0.05, |track| mean(&track.features.sustain)),
     (["even", "dynamic"], 0.1, |track| track.features.dynamics[1]),

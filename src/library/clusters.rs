@@ -10,7 +10,12 @@ use crate::stats::{Fitting, Mixture, calinski_harabasz, centre, members, silhoue
 pub const MOST_CLUSTERS: usize = 100;
 /// The most that are tried when no number is given: as many playlists as one takes in at a glance.
 const MOST_CHOSEN_CLUSTERS: usize = 12;
-const RESTARTS: usize = 16;
+/// Below this silhouette a collection is one cloud without gaps, whose best division is often just
+/// in half. That sorts nothing, so such a collection gets a number that suits its size.
+const CLEAR_SILHOUETTE: f64 = 0.35;
+/// A small collection has more poor fits to fall into, and its restarts cost less.
+const RESTARTED_ROWS: usize = 4_000;
+const RESTARTS: (usize, usize) = (4, 24);
 /// A cluster needs several tracks a dimension before its shape means more than chance.
 const PRIOR_TRACKS_PER_DIMENSION: f64 = 4.0;
 /// Child maps are opened until there are this many units for each cluster to be made of.
@@ -54,20 +59,22 @@ impl Clusters {
             progress.report(((count - 1) as f32 / *counts.end() as f32).powi(2))?;
             let groups = match method {
                 Method::Mixture { seed } => {
+                    let restarts = (RESTARTED_ROWS / rows.nrows()).clamp(RESTARTS.0, RESTARTS.1);
                     let prior_rows = PRIOR_TRACKS_PER_DIMENSION * rows.ncols() as f64;
                     members(
-                        &Mixture::fit(
-                            rows,
-                            &Fitting { components: count, restarts: RESTARTS, prior_rows, seed },
-                        )
-                        .labels,
+                        &Mixture::fit(rows, &Fitting { components: count, restarts, prior_rows, seed })
+                            .labels,
                     )
                 }
                 Method::Units(map) => merged(rows, opened_units(map, UNITS_PER_CLUSTER * count), count),
             };
             candidates.push(labelled(split(rows, groups, count), rows.nrows()));
         }
-        let scored = silhouettes(rows, &candidates).into_iter().zip(candidates);
+        let enough = (rows.nrows() / 3).isqrt().min(MOST_CHOSEN_CLUSTERS / 2).min(*counts.end());
+        let scored = silhouettes(rows, &candidates).into_iter().zip(candidates).zip(counts);
+        let scored = scored
+            .filter(|((score, _), count)| *count >= enough || *score >= Some(CLEAR_SILHOUETTE))
+            .map(|(scored, _)| scored);
         let (silhouette, labels) =
             scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).expect("a count");
         let members = members(&labels)

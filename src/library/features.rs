@@ -16,12 +16,15 @@ pub(super) const BANDS: usize = 10;
 const MELS_PER_BAND: usize = MEL_BANDS / BANDS;
 /// The MFCCs, then the centroid, bandwidth, roll-off and zero crossings.
 const TIMBRES: usize = MFCCS + 4;
+const FAMILIES: usize = 13;
 /// Whatever is this far below a sound's mean level is masked, or is the codec's doing.
 const FLOOR_DB: f32 = -60.0;
 /// The level given to silence, so that one silent file does not dwarf every other difference.
 const SILENT_RMS: f32 = 1e-3;
-/// Levels depend on the mastering, and a tempo is one guess, so these families count for less.
-const MINOR_WEIGHT: f32 = 0.3;
+/// A quieter copy of a track is still the same music, so its level counts for little.
+const LEVEL_WEIGHT: f32 = 0.1;
+/// Tempo is what parts dance styles, but without a clear beat it is a guess, and its weight fades.
+const CLEAR_TEMPO_WEIGHT: f32 = 3.0;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Features {
@@ -44,7 +47,8 @@ pub(super) struct Features {
     pub rhythm: Vec<f32>,
     pub rhythm_depth: Vec<f32>,
     pub pulse: [f32; 4],
-    /// The tempo on a circle of one octave, so that half time is no error, and on a line.
+    /// The tempo on a circle of one octave, so that half time is no error, and on a line; all
+    /// times the beat's clarity.
     pub tempo: [f32; 3],
     pub tempo_bpm: Option<f32>,
 }
@@ -84,9 +88,9 @@ impl Features {
     }
 
     /// Each family with its weight, which does not depend on how many numbers it has.
-    pub fn families(&self) -> [(&[f32], f32); 13] {
+    pub fn families(&self) -> [(&[f32], f32); FAMILIES] {
         [
-            (std::slice::from_ref(&self.level), MINOR_WEIGHT),
+            (std::slice::from_ref(&self.level), LEVEL_WEIGHT),
             (&self.dynamics, 1.0),
             (&self.timbre, 1.0),
             (&self.timbre_spread, 1.0),
@@ -98,7 +102,7 @@ impl Features {
             (&self.rhythm, 1.0),
             (&self.rhythm_depth, 1.0),
             (&self.pulse, 1.0),
-            (&self.tempo, MINOR_WEIGHT),
+            (&self.tempo, CLEAR_TEMPO_WEIGHT * self.tempo[0].hypot(self.tempo[1]).powi(3)),
         ]
     }
 

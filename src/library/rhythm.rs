@@ -16,9 +16,8 @@ const RATE_EDGES: [usize; RATES + 1] = [1, 3, 6, 12, 24, 42, 61, 128];
 const RATES: usize = 7;
 
 const SLOWEST_BPM: f32 = 60.0;
-/// Candidates 0.2% apart reach 200 BPM.
-const TEMPO_STEP: f32 = 1.002;
-const TEMPO_CANDIDATES: usize = 604;
+/// Candidates an octave, 0.2% apart.
+const TEMPO_STEPS: usize = 350;
 /// Of two tempos an octave apart, listeners tap the one nearer to this.
 const LIKELIEST_BPM: f32 = 125.0;
 /// A beat comes again after so many beats. The far repeats make the tempo precise.
@@ -77,12 +76,15 @@ impl Beat {
         let likeness = REGISTERS.map(|bands| autocorrelation(&onsets(sones, bands), longest as usize + 2));
         let [.., whole] = &likeness;
         let at = |lag: f32| whole[lag as usize] * (1.0 - lag.fract()) + whole[lag as usize + 1] * lag.fract();
-        let tempos = std::iter::successors(Some(SLOWEST_BPM), |bpm| Some(bpm * TEMPO_STEP));
-        let candidates = tempos.take(TEMPO_CANDIDATES).map(|bpm| {
-            let [clarity] = means(repeats, |beats| [at(beats * period(bpm))]);
-            (clarity * (-0.5 * (bpm / LIKELIEST_BPM).log2().powi(2)).exp(), bpm, clarity)
-        });
-        let (_, bpm, clarity) = candidates.max_by(|a, b| a.0.total_cmp(&b.0)).expect("some candidates");
+        let heard = |bpm: f32| (bpm, means(repeats, |beats| [at(beats * period(bpm))])[0]);
+        // The clearest tempo within one octave fixes the metre, so that no habit favours a dotted beat.
+        let octave =
+            (0..TEMPO_STEPS).map(|step| heard(SLOWEST_BPM * (step as f32 / TEMPO_STEPS as f32).exp2()));
+        let slow = octave.max_by(|a, b| a.1.total_cmp(&b.1)).expect("some steps");
+        let fast = heard(2.0 * slow.0);
+        let appeal =
+            |(bpm, clarity): (f32, f32)| clarity * (-0.5 * (bpm / LIKELIEST_BPM).log2().powi(2)).exp();
+        let (bpm, clarity) = if appeal(fast) > appeal(slow) { fast } else { slow };
         let shortest = period(4.0 * SLOWEST_BPM) as usize;
         let pulse = likeness.map(|lags| lags[shortest..].iter().fold(0.0, |best, lag| lag.max(best)));
         Self { bpm, clarity: clarity.clamp(0.0, 1.0), pulse }
@@ -97,7 +99,9 @@ impl Beat {
 fn onsets(sones: &[[f32; BANDS]], bands: Range<usize>) -> Array1<f32> {
     let rise =
         |pair: &[[f32; BANDS]]| bands.clone().map(|band| (pair[1][band] - pair[0][band]).max(0.0)).sum();
-    let rises: Array1<f32> = sones.windows(2).map(rise).collect();
+    let rises: Vec<f32> = sones.windows(2).map(rise).collect();
+    // Blurred, so that a beat that falls between two frames repeats as well as one that falls on them.
+    let rises: Array1<f32> = rises.windows(3).map(|run| (run[0] + 2.0 * run[1] + run[2]) / 4.0).collect();
     &rises - rises.mean().unwrap_or(0.0)
 }
 

@@ -2,7 +2,8 @@
 
 use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 
-use super::{Analysis, Track};
+use super::Track;
+use super::features::means;
 use crate::stats::{Pca, Standardiser, squared_distance};
 
 /// The principal components kept: enough for this share of the variance, up to a limit.
@@ -37,7 +38,7 @@ impl Space {
             return Self(principal_scores(&Standardiser::fit(rows.view()).transform(rows.view())));
         }
         let mut rows = table(analyses().map(|analysis| analysis.features.row()));
-        let (scale, weights) = (Standardiser::fit(rows.view()), column_weights(&tracks[0].analysis));
+        let (scale, weights) = (Standardiser::fit(rows.view()), column_weights(tracks));
         let weigh = |rows: Array2<f32>| rows.clamp(-OUTLIER_DEVIATIONS, OUTLIER_DEVIATIONS) * &weights;
         rows = weigh(scale.transform(rows.view()));
         let drifts: Vec<_> = analyses().filter_map(|analysis| analysis.drift.as_ref()).collect();
@@ -68,9 +69,15 @@ fn table(rows: impl ExactSizeIterator<Item = impl Iterator<Item = f32>>) -> Arra
     Array2::from_shape_vec((count, values.len() / count), values).expect("rows of one length")
 }
 
-fn column_weights(analysis: &Analysis) -> Array1<f32> {
-    let columns = |(values, weight): (&[f32], f32)| vec![(weight / values.len() as f32).sqrt(); values.len()];
-    analysis.features.families().into_iter().flat_map(columns).collect()
+/// A family's mean weight in the collection, shared out among its columns.
+fn column_weights(tracks: &[Track]) -> Array1<f32> {
+    let weights = means(tracks, |track| track.analysis.features.families().map(|(_, weight)| weight));
+    let sizes = tracks[0].analysis.features.families().map(|(values, _)| values.len());
+    sizes
+        .into_iter()
+        .zip(weights)
+        .flat_map(|(size, weight)| vec![(weight / size as f32).sqrt(); size])
+        .collect()
 }
 
 /// What differs between two halves of one track, such as its chords or a break, says little about

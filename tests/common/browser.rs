@@ -35,7 +35,8 @@ impl Browser {
         let replies = BufReader::new(process.stdout.take().unwrap());
         let mut browser = Self { process, replies, session: None, _profile: profile };
         let target = browser.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
-        let mut attached = browser.call("Target.attachToTarget", json!({"targetId": target, "flatten": true}));
+        let mut attached =
+            browser.call("Target.attachToTarget", json!({"targetId": target, "flatten": true}));
         browser.session = Some(attached["sessionId"].take());
         browser.call("Runtime.enable", json!({}));
         browser.call("Network.enable", json!({}));

@@ -1,5 +1,6 @@
 // More would crowd a unit, or slow the list; the rest are a click or a search away.
 const MOST_DOTS = 30;
+const MOST_EXAMPLES = 8;
 const MOST_ROWS = 500;
 
 const EVERYTHING = { title: "All tracks", tracks: DATA.clusters.flatMap((cluster) => cluster.tracks) };
@@ -41,7 +42,7 @@ function choose(group) {
 
 function standFor(group, node) {
   node.group = group;
-  node.addEventListener("click", (event) => event.target.closest(".dot, .open, a") || choose(group));
+  node.addEventListener("click", (event) => event.target.closest(".hearable, .open, a") || choose(group));
   return node;
 }
 
@@ -64,10 +65,12 @@ function drawUnit(unit) {
     const node = html("button", { class: "dot", style: tint(track.cluster), title: track.name });
     return player.hearable(Object.assign(node, { group: { tracks: [index] } }), track);
   };
+  const example = (index) => player.hearable(html("button", { class: "name" }, DATA.tracks[index].name), DATA.tracks[index]);
   const open = html("button", { class: "open", onclick: () => openMap(trail.length, unit) }, `Open ${unit.tracks.length} ›`);
   return standFor(unit, html("div", { class: "unit", style: tint(votes.indexOf(Math.max(...votes))) },
     html("button", { class: "words" }, words(unit)),
     html("div", { class: "dots" }, unit.tracks.slice(0, MOST_DOTS).map(dot)),
+    html("div", { class: "examples" }, unit.tracks.slice(0, MOST_EXAMPLES).map(example)),
     html("div", { class: "foot" }, number("", tempo(unit.character.tempo_bpm)), unit.child ? open : number("", unit.tracks.length)),
   ));
 }

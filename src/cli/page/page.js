@@ -15,8 +15,12 @@ const html = (tag, attributes, ...children) => filled(document.createElement(tag
 const svg = (tag, attributes, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-// Golden-angle hues keep any run of indices apart, at equal lightness.
-const colour = (index) => `oklch(0.77 0.13 ${(215 + index * 137.508) % 360})`;
+// Six hues far apart; each further six lie between them, at another lightness.
+function colour(index) {
+  const round = Math.floor(index / 6);
+  const [lightness, chroma] = [[0.77, 0.14], [0.6, 0.15], [0.91, 0.07]][round % 3];
+  return `oklch(${lightness} ${chroma} ${[225, 45, 150, 345, 98, 290][index % 6] + ((round * 25) % 60)})`;
+}
 const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 
 // A sound is { name, src, start? in seconds }. The document gets a "sounding" event at every change.
