@@ -9,17 +9,20 @@ use super::{Analysis, Track};
 type Quality = ([&'static str; 2], f32, fn(&Analysis) -> f32);
 
 const QUALITIES: [Quality; 9] = [
-    (["dark", "bright"], 0.1, |track| track.features.log_centroid()),
-    (["quiet", "loud"], 0.25, |track| track.features.level),
     (["sustained", "choppy"], 0.1, |track| mean(&track.features.activity)),
     (["smooth", "percussive"], 0.15, |track| mean(&track.features.attack)),
+    (["loose", "driving"], 0.05, |track| mean(&track.features.pulse)),
+    (["dark", "bright"], 0.1, |track| track.features.log_centroid()),
+    (["quiet", "loud"], 0.25, |track| track.features.level),
     (["noisy", "tonal"], 0.05, |track| mean(&track.features.sustain)),
     (["even", "dynamic"], 0.1, |track| track.features.dynamics[1]),
-    (["loose", "driving"], 0.05, |track| mean(&track.features.pulse)),
     (["light bass", "punchy bass"], 0.2, |track| mean(&track.features.rhythm[2..5])),
     // Length tells one-shots from loops and tracks, but not one track from another.
     (["short", "long"], 0.3, |track| track.seconds.clamp(0.01, 20.0).ln() as f32),
 ];
+/// So many of the first qualities describe a run of notes, and are not said of one-shots.
+const RHYTHMIC_QUALITIES: usize = 3;
+const LONGEST_ONE_SHOT_S: f64 = 2.5;
 const MOST_WORDS: usize = 3;
 /// A group stands out in a quality from this many of the collection's standard deviations.
 const NOTABLE_DEVIATIONS: f32 = 0.4;
@@ -59,7 +62,10 @@ impl<'a> Characters<'a> {
 
     pub fn of(&self, group: &[usize]) -> Character {
         let measures = means(group, |&track| measure(&self.tracks[track]));
-        let notable = QUALITIES.iter().enumerate().filter_map(|(quality, (words, least, _))| {
+        let one_shots =
+            group.iter().filter(|&&track| self.tracks[track].analysis.seconds < LONGEST_ONE_SHOT_S);
+        let unfit = if 2 * one_shots.count() > group.len() { RHYTHMIC_QUALITIES } else { 0 };
+        let notable = QUALITIES.iter().enumerate().skip(unfit).filter_map(|(quality, (words, least, _))| {
             let difference = measures[quality] - self.usual[quality];
             let deviations = difference.abs() / self.deviations[quality];
             (difference.abs() >= *least && deviations >= NOTABLE_DEVIATIONS)

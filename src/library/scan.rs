@@ -13,7 +13,7 @@ use crate::files::{self, FileError, audio};
 use crate::som::{Cancelled, Progress};
 use crate::stats::adjusted_rand_index;
 
-/// More than the largest sample libraries hold, and about 1.5 GB of features.
+/// More than the largest sample libraries hold, and takes about 1.3 GB.
 const MOST_FILES: usize = 250_000;
 
 #[derive(Debug, thiserror::Error)]

@@ -3,8 +3,8 @@
 //! The search for one query runs on any thread and never allocates; training runs off the audio
 //! thread. Imports `stats` only.
 
-mod index;
 mod growing;
+mod index;
 mod lanes;
 mod lattice;
 mod map;

@@ -62,15 +62,15 @@ fn a_name_adds_no_line_to_a_playlist_and_no_tag_to_the_page() {
 #[test]
 #[ignore = "needs chromium"]
 fn the_page_opens_child_maps_and_plays_what_is_clicked() {
-    let studio = Studio::with_grooves(14, 3.0);
+    let studio = Studio::with_grooves(10, 3.0);
     studio.add(&format!("{AWKWARD_NAME}.wav"), &groove(0, 99, 3.0));
     // Only the ending decides that a preview is made.
     studio.add("vinyl.aiff", &groove(2, 99, 3.0));
     studio.json("cluster music --clusters 3 --tau1 0.5 -o music/house/set.html");
-    assert_eq!(column(&studio.json("cluster music"), "file").len(), 44, "previews are not tracks");
+    assert_eq!(column(&studio.json("cluster music"), "file").len(), 32, "previews are not tracks");
 
     let mut page = Browser::open(&studio.path("music/house/set.html"));
-    assert_eq!((page.texts("#clusters .row").len(), page.texts(".dot").len()), (3, 44));
+    assert_eq!((page.texts("#clusters .row").len(), page.texts(".dot").len()), (3, 32));
     page.click(".dot[title^='#1']");
     assert_eq!(page.heard(), AWKWARD_NAME);
     page.click(".dot[title='vinyl']");
@@ -87,5 +87,5 @@ fn the_page_opens_child_maps_and_plays_what_is_clicked() {
     page.click(".open");
     assert_eq!(format!("Open {} ›", page.texts(".dot").len()), offer);
     page.click("#trail button");
-    assert_eq!(page.texts(".dot").len(), 44);
+    assert_eq!(page.texts(".dot").len(), 32);
 }

@@ -1,5 +1,5 @@
 // More would crowd a unit, or slow the list; the rest are a click or a search away.
-const MOST_DOTS = 30;
+const MOST_DOTS = 20;
 const MOST_EXAMPLES = 8;
 const MOST_ROWS = 500;
 
@@ -20,7 +20,7 @@ const [trailBar, units, clusterList, trackList, tracksTitle] = [
 const search = html("input", { id: "search", type: "search", placeholder: "Find a track", oninput: () => choose(trail[0]) });
 const panel = (id, bar, body) => html("section", { id, class: "panel" }, html("div", { class: "bar" }, bar), body);
 MAIN.append(
-  panel("map", [trailBar, html("span", { class: "faint" }, "Neighbours sound alike. Each dot is a track.")], units),
+  panel("map", [trailBar, html("span", { class: "faint" }, "Neighbours sound alike. Click a dot to hear a track.")], units),
   panel("clusters", html("h2", {}, "Clusters"), clusterList),
   panel("tracks", [tracksTitle, search], trackList),
 );

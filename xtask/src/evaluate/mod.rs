@@ -2,8 +2,8 @@
 
 mod harmony;
 
-mod listening;
 mod library;
+mod listening;
 
 mod motifs;
 
