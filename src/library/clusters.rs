@@ -70,10 +70,13 @@ impl Clusters {
             };
             candidates.push(labelled(split(rows, groups, count), rows.nrows()));
         }
-        let enough = (rows.nrows() / 3).isqrt().min(MOST_CHOSEN_CLUSTERS / 2).min(*counts.end());
+        let enough =
+            (rows.nrows() / 3).isqrt().min(MOST_CHOSEN_CLUSTERS / 2).clamp(*counts.start(), *counts.end());
         let scored = silhouettes(rows, &candidates).into_iter().zip(candidates).zip(counts);
         let scored = scored
-            .filter(|((score, _), count)| *count >= enough || *score >= Some(CLEAR_SILHOUETTE))
+            .filter(|((score, _), count)| {
+                (enough..=2 * enough + 1).contains(count) || *score >= Some(CLEAR_SILHOUETTE)
+            })
             .map(|(scored, _)| scored);
         let (silhouette, labels) =
             scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).expect("a count");

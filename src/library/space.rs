@@ -13,6 +13,8 @@ const MOST_COMPONENTS: usize = 24;
 const OUTLIER_DEVIATIONS: f32 = 4.0;
 /// The directions of most drift that are turned down; the rest drift too little to matter.
 const DRIFT_COMPONENTS: usize = 32;
+/// Drift up to this many times the mean is let be, since two halves measure it only roughly.
+const TOLERATED_DRIFT: f32 = 4.0;
 /// Fewer tracks say too little about what drifts.
 const LEAST_TRACKS_FOR_DRIFT: usize = 10;
 /// Tracks within about half the usual distance of the centre stay near it, and near each other.
@@ -83,9 +85,9 @@ fn column_weights(tracks: &[Track]) -> Array1<f32> {
 /// What differs between two halves of one track, such as its chords or a break, says little about
 /// its style. Each such direction is turned down by how much it drifts.
 fn without_drift(rows: Array2<f32>, drifts: &Array2<f32>) -> Array2<f32> {
-    let usual = drifts.pow2().mean().unwrap_or(0.0) + f32::EPSILON;
+    let tolerated = TOLERATED_DRIFT * drifts.pow2().mean().unwrap_or(0.0) + f32::EPSILON;
     let directions = Pca::fit(drifts.view(), DRIFT_COMPONENTS);
-    let excess = |variance: &f32| 1.0 - (usual / (usual + variance)).sqrt();
+    let excess = |variance: &f32| 1.0 - (tolerated / (tolerated + variance)).sqrt();
     let excess =
         directions.transform(rows.view()) * Array1::from_iter(directions.variances().iter().map(excess));
     rows - directions.restore(excess.view())
