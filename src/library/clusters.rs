@@ -12,7 +12,7 @@ pub const MOST_CLUSTERS: usize = 100;
 const MOST_CHOSEN_CLUSTERS: usize = 12;
 /// Below this silhouette a collection is one cloud without gaps, whose best division is often just
 /// in half. That sorts nothing, so such a collection gets a number that suits its size.
-const CLEAR_SILHOUETTE: f64 = 0.35;
+const CLEAR_SILHOUETTE: f64 = 0.25;
 /// A small collection has more poor fits to fall into, and its restarts cost less.
 const RESTARTED_ROWS: usize = 4_000;
 const RESTARTS: (usize, usize) = (4, 24);

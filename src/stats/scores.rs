@@ -42,24 +42,32 @@ pub fn silhouettes(rows: ArrayView2<f32>, labellings: &[Vec<usize>]) -> Vec<Opti
     let score_block = |block: &[usize]| -> Vec<f64> {
         let mut sums: Vec<_> = clusters.iter().map(|clusters| vec![[0.0; LANES]; clusters.len()]).collect();
         add_distances(rows.view(), block, labellings, &mut sums);
-        let score = |((labels, clusters), sums): ((&Vec<usize>, &Vec<Vec<usize>>), &Vec<[f32; LANES]>)| {
-            let score_row = |(lane, &row): (usize, &usize)| {
-                let own = labels[row];
-                let within = sums[own][lane] / (clusters[own].len() - 1) as f32;
-                let others = (0..clusters.len()).filter(|&other| other != own);
-                let nearest = others
-                    .map(|other| sums[other][lane] / clusters[other].len() as f32)
-                    .fold(f32::INFINITY, f32::min);
-                // A row alone in its cluster scores 0, as does one that is as far from nothing.
-                f64::from((nearest - within) / nearest.max(within))
-            };
-            block.iter().enumerate().map(score_row).filter(|score| score.is_finite()).sum()
-        };
-        labellings.iter().zip(&clusters).zip(&sums).map(score).collect()
+        let score = |at: usize| summed_silhouettes(block, &labellings[at], &clusters[at], &sums[at]);
+        (0..labellings.len()).map(score).collect()
     };
     let blocks: Vec<Vec<f64>> = scored.par_chunks(LANES).map(score_block).collect();
     let mean = |index: usize| blocks.iter().map(|scores| scores[index]).sum::<f64>() / count as f64;
     (0..labellings.len()).map(|index| scorable(&clusters[index], rows.nrows()).map(|_| mean(index))).collect()
+}
+
+/// Given the summed distances from each row of `block` to each cluster.
+fn summed_silhouettes(
+    block: &[usize],
+    labels: &[usize],
+    clusters: &[Vec<usize>],
+    sums: &[[f32; LANES]],
+) -> f64 {
+    let silhouette = |(lane, &row): (usize, &usize)| {
+        let own = labels[row];
+        let within = sums[own][lane] / (clusters[own].len() - 1) as f32;
+        let others = (0..clusters.len()).filter(|&other| other != own);
+        let nearest = others
+            .map(|other| sums[other][lane] / clusters[other].len() as f32)
+            .fold(f32::INFINITY, f32::min);
+        f64::from((nearest - within) / nearest.max(within))
+    };
+    // A row alone in its cluster divides 0 by 0, and scores 0.
+    block.iter().enumerate().map(silhouette).filter(|score| score.is_finite()).sum()
 }
 
 /// Adds the distance from each row of `block` to every row, under each of that row's labels.

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use ndarray::Array2;
 use tonotope::files::audio::{self, Audio};
+use tonotope::files::table;
 use tonotope::library::{Cache, Clusters, FeatureSet, Library, Method, Space};
 use tonotope::som::{GrowingMap, Growth, Progress};
 use tonotope::stats::{Fitting, Mixture, silhouettes};
@@ -14,7 +15,7 @@ use super::{best_seconds, print};
 pub fn run(input: Option<&Path>) -> anyhow::Result<()> {
     match input {
         Some(folder) if folder.is_dir() => analyse(folder).map(drop),
-        Some(table) => Ok(sweep(&tonotope::files::table::read(table)?.rows)),
+        Some(path) => Ok(table::read(path).map(|table| sweep(&table.rows))?),
         None => {
             sweep(&super::som::clusters(10_000, 16));
             for (count, seconds, sample_rate) in
@@ -61,8 +62,8 @@ fn sort(library: &Library) {
 }
 
 fn sweep(rows: &Array2<f32>) {
-    // One start is scikit-learn's default; `cluster` makes sixteen.
-    for restarts in [1, 16] {
+    // One start is scikit-learn's default; `cluster` makes four on so many rows.
+    for restarts in [1, 4] {
         let seconds = best_seconds(2, || {
             let fit = |components| {
                 Mixture::fit(rows.view(), &Fitting { components, restarts, prior_rows: 0.0, seed: 0 })
