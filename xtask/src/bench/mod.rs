@@ -2,8 +2,8 @@
 
 mod descriptors;
 mod engine;
-mod motifs;
 mod library;
+mod motifs;
 mod som;
 
 use cpu_time::ProcessTime;
