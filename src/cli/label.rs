@@ -104,8 +104,8 @@ fn label<'a>(
 ) -> Result<Labelled<'a>, FileError> {
     let mut events: Vec<Event> = Vec::new();
     let mut held = None;
-    // Hits or flow frames, for the unknown and then for each sound.
-    let mut tally = vec![0; map.sounds().len() + 1];
+    // Hits or flow frames, for the unknown and then for each sound. Of equals, the louder wins.
+    let mut tally = vec![0.0; map.sounds().len() + 1];
     let seconds = listen_to_file(path, Some(map), listening, progress, |sent_s, onset_s, heard| {
         let named = match heard {
             Heard::Hit { sound, confidence, velocity, node, .. }
@@ -124,28 +124,19 @@ fn label<'a>(
             held = None;
             return;
         };
-        tally[index.map_or(0, |index| index + 1)] += 1;
+        tally[index.map_or(0, |index| index + 1)] += 1.0 + 1e-6 * f64::from(velocity);
         if held != Some(index) {
             let sound = index.map(|index| &map.sounds()[index]);
+            let end_s = (map.listen() == Listen::Flow).then_some(sent_s + HIT_SECONDS);
             let label = sound.map(|sound| sound.name.as_str());
             let note = sound.filter(|sound| !sound.ignore).map(|sound| sound.note);
-            events.push(Event {
-                onset_s,
-                sent_s,
-                label,
-                confidence,
-                velocity,
-                node,
-                note,
-                end_s: None,
-                sound,
-            });
+            events.push(Event { onset_s, sent_s, label, confidence, velocity, node, note, end_s, sound });
         }
         held = (map.listen() == Listen::Flow).then_some(index);
     })?;
-    let commonest =
-        (0..tally.len()).max_by_key(|&index| tally[index]).filter(|&index| index > 0 && tally[index] > 0);
-    let label = commonest.map(|index| map.sounds()[index - 1].name.as_str());
+    let commonest = (0..tally.len()).rev().max_by(|&a, &b| f64::total_cmp(&tally[a], &tally[b]));
+    let label =
+        commonest.and_then(|index| index.checked_sub(1)).map(|index| map.sounds()[index].name.as_str());
     Ok(Labelled { file: path.to_string_lossy().into_owned(), label, seconds, events })
 }
 

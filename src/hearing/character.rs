@@ -2,12 +2,12 @@
 
 use std::array::from_fn;
 
-use super::filter_bank::{BANDS, Bands, FRAMES_PER_SECOND, FilterBank, decibels, sum};
+use super::bands::{BANDS, Bands, FRAMES_PER_SECOND, History, decibels, sum};
 
 /// Frames between reports: 12 ms.
 const PERIOD: usize = 24;
 const PERIOD_SECONDS: f32 = PERIOD as f32 / FRAMES_PER_SECOND as f32;
-/// The bands between which brightness runs from 0 to 1: about 170 Hz and 6 kHz.
+/// The bands between which brightness runs from 0 to 1: about 200 Hz and 6 kHz.
 const DARK_BAND: f32 = 3.0;
 const BRIGHT_BAND: f32 = 24.0;
 const BRIGHTNESS_SECONDS: f32 = 0.15;
@@ -43,11 +43,11 @@ impl Character {
     }
 
     /// Call once a frame. Returns whether the figures are new.
-    pub fn follow(&mut self, bank: &FilterBank, gate_db: f32) -> bool {
-        if !bank.frames().is_multiple_of(PERIOD as u64) {
+    pub fn follow(&mut self, history: &History, gate_db: f32) -> bool {
+        if !history.frames().is_multiple_of(PERIOD as u64) {
             return false;
         }
-        let powers = bank.mean(0, PERIOD);
+        let powers = history.mean(0, PERIOD);
         self.level_db = decibels(sum(&powers));
         let loudness = ((self.level_db - SOFT_DB) / (LOUD_DB - SOFT_DB)).clamp(0.0, 1.0);
         let seconds = if loudness > self.loudness { ATTACK_SECONDS } else { RELEASE_SECONDS };

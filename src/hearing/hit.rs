@@ -1,22 +1,22 @@
-//! The first milliseconds of a hit, and the features that tell one drum from another.
+//! The first milliseconds of a hit, and how well a template explains them.
 
 use std::array::from_fn;
 
 use serde::{Deserialize, Serialize};
 
+use super::bands::{BANDS, Bands, History, decibels, freedoms, larger, sum};
 use super::character::brightness;
-use super::filter_bank::{BANDS, Bands, FilterBank, decibels, sum};
 use super::onsets::Onset;
 
-pub const SLICES: usize = 6;
+pub const SLICES: usize = 5;
 /// Where the slices of a hit begin and end, in frames after its onset.
-pub const SLICE_EDGES: [usize; SLICES + 1] = [0, 3, 6, 11, 19, 32, 49];
+const EDGES: [usize; SLICES + 1] = [0, 5, 11, 19, 32, 49];
 /// What was ringing is measured over this many frames before the onset.
 const BEFORE: usize = 20;
 /// A band keeps this share of its power however much was ringing in it.
-const KEPT: f32 = 0.03;
-/// Between power, which sees only the strongest band, and decibels, which see mostly noise.
-const COMPRESSION: f32 = 0.3;
+const KEPT: f32 = 0.01;
+/// Ringing is restless, so a misfit in it counts for less than one in the hit, by this factor.
+const RESTLESS: f32 = 3.0;
 
 /// How long after its onset a hit is named. Longer is surer.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,13 +34,13 @@ impl Response {
         [6, 10, 25][self as usize]
     }
 
-    pub fn slices(self) -> usize {
-        [3, 4, 6][self as usize]
-    }
-
     /// One frame short of the response, which leaves room for an onset that was placed late.
     pub fn frames(self) -> usize {
-        SLICE_EDGES[self.slices()]
+        EDGES[self.slices()]
+    }
+
+    fn slices(self) -> usize {
+        [2, 3, 5][self as usize]
     }
 }
 
@@ -52,24 +52,20 @@ pub struct Hit {
 }
 
 impl Hit {
+    pub const FEATURES: usize = SLICES * BANDS;
+
     /// Slices that have not yet been heard are empty.
-    pub fn at(onset: Onset, bank: &FilterBank) -> Self {
-        let heard = (bank.frames() - onset.frame) as usize;
-        let slice = |slice: usize| match heard.checked_sub(SLICE_EDGES[slice + 1]) {
-            Some(age) => bank.mean(age, SLICE_EDGES[slice + 1] - SLICE_EDGES[slice]),
+    pub fn at(onset: Onset, history: &History) -> Self {
+        let heard = (history.frames() - onset.frame) as usize;
+        let slice = |slice: usize| match heard.checked_sub(EDGES[slice + 1]) {
+            Some(age) => history.mean(age, frames_in(slice)),
             None => [0.0; BANDS],
         };
-        Self { before: bank.mean(heard + 1, BEFORE), slices: from_fn(slice) }
-    }
-
-    /// A slice without what was already ringing.
-    pub fn fresh(&self, slice: usize) -> Bands {
-        let powers = &self.slices[slice];
-        from_fn(|band| (powers[band] - self.before[band]).max(KEPT * powers[band]))
+        Self { before: history.mean(heard + 1, BEFORE), slices: from_fn(slice) }
     }
 
     pub fn level_db(&self, response: Response) -> f32 {
-        let energy = |slice| sum(&self.fresh(slice)) * (SLICE_EDGES[slice + 1] - SLICE_EDGES[slice]) as f32;
+        let energy = |slice| sum(&self.fresh(slice)) * frames_in(slice) as f32;
         decibels((0..response.slices()).map(energy).sum::<f32>() / response.frames() as f32)
     }
 
@@ -78,19 +74,101 @@ impl Hit {
         brightness(&self.fresh(SLICES - 1))
     }
 
-    /// The share of the bands that the body fills to within 25 dB.
+    /// The share of the bands that the body fills to within 15 dB.
     pub fn noisiness(&self) -> f32 {
         let powers = self.fresh(SLICES - 1);
-        let strongest = powers.iter().fold(0.0, |top: f32, &power| top.max(power));
-        powers.iter().filter(|&&power| power > 0.003 * strongest).count() as f32 / BANDS as f32
+        let strongest = powers.into_iter().fold(0.0, larger);
+        powers.iter().filter(|&&power| power > 0.03 * strongest).count() as f32 / BANDS as f32
     }
 
-    /// Fills one feature a band for as many slices as fit. Loudness is divided out.
-    pub fn describe(&self, features: &mut [f32]) {
-        for (slice, features) in features.as_chunks_mut().0.iter_mut().enumerate() {
-            *features = self.fresh(slice).map(|power| power.powf(COMPRESSION));
-        }
+    /// The hit as it would sound alone, with its loudness divided out. Shorter responses use only
+    /// the first features.
+    pub fn template(&self) -> [f32; Self::FEATURES] {
+        let Comparison { fresh, .. } = self.comparison(Response::Ms25);
+        let features = fresh.as_flattened();
         let length = features.iter().map(|feature| feature * feature).sum::<f32>().sqrt().max(1e-12);
-        features.iter_mut().for_each(|feature| *feature /= length);
+        from_fn(|index| features[index] / length)
+    }
+
+    pub fn comparison(&self, response: Response) -> Comparison {
+        // Steadier bands are weighed up, by scaling their powers.
+        let weights: [Bands; SLICES] = from_fn(|slice| freedoms(frames_in(slice)).map(f32::sqrt));
+        let each = |value: &dyn Fn(usize, usize) -> f32| from_fn(|slice| from_fn(|band| value(slice, band)));
+        let weighed = |power: f32, slice: usize, band: usize| power * weights[slice][band] + 1e-20;
+        let ringing: [Bands; SLICES] = each(&|slice, band| weighed(self.before[band], slice, band));
+        let heard: [Bands; SLICES] = each(&|slice, band| weighed(self.slices[slice][band], slice, band));
+        let energy =
+            |powers: &[Bands]| powers[..response.slices()].iter().flatten().map(|p| p.sqrt()).sum::<f32>();
+        Comparison {
+            slices: response.slices(),
+            fresh: from_fn(|slice| without(&heard[slice], &ringing[slice]).map(|power| power.sqrt().sqrt())),
+            clearness: each(&|slice, band| {
+                (heard[slice][band] / (heard[slice][band] + ringing[slice][band])).powi(2)
+            }),
+            heard: heard.map(|powers| powers.map(fourth_root)),
+            scale: 1.0 / (energy(&heard) + RESTLESS * energy(&ringing)),
+            ringing,
+        }
+    }
+
+    fn fresh(&self, slice: usize) -> Bands {
+        without(&self.slices[slice], &self.before)
+    }
+}
+
+fn frames_in(slice: usize) -> usize {
+    EDGES[slice + 1] - EDGES[slice]
+}
+
+fn without(powers: &Bands, ringing: &Bands) -> Bands {
+    from_fn(|band| larger(powers[band] - ringing[band], KEPT * powers[band]))
+}
+
+/// Within 4%, from a float's bits. Both sides of a comparison err alike, and it is ten times as quick.
+#[inline(always)]
+fn fourth_root(power: f32) -> f32 {
+    f32::from_bits((power.to_bits() >> 2) + 0x2F9B_374E)
+}
+
+/// A hit, ready to be held against many templates.
+///
+/// Taking the ringing out of a hit leaves noise wherever the ringing was the louder. So the ringing
+/// is added to each template instead, and bands that it masks then say nothing for or against.
+/// Features are fourth roots of power: power itself sees only the strongest band, and decibels see
+/// mostly noise.
+pub struct Comparison {
+    slices: usize,
+    heard: [Bands; SLICES],
+    ringing: [Bands; SLICES],
+    fresh: [Bands; SLICES],
+    /// How far each feature can be trusted for the hit's loudness, from 0 to 1.
+    clearness: [Bands; SLICES],
+    scale: f32,
+}
+
+impl Comparison {
+    /// The share of what was heard that the template, at its best loudness, does not explain.
+    #[inline(always)]
+    pub fn misfit(&self, template: &[f32]) -> f32 {
+        let template = template.as_chunks::<BANDS>().0.iter().zip(0..self.slices);
+        let [mut shared, mut own, mut errors] = [[0.0; BANDS]; 3];
+        for (features, slice) in template.clone() {
+            for band in 0..BANDS {
+                let trusted = features[band] * self.clearness[slice][band];
+                shared[band] += trusted * self.fresh[slice][band];
+                own[band] += trusted * features[band];
+            }
+        }
+        let gain = sum(&shared) / (sum(&own) + 1e-20);
+        for (features, slice) in template {
+            for band in 0..BANDS {
+                // The offset keeps the fourth power of an empty band from being denormal.
+                let amplitude = (gain * features[band] + 1e-8).powi(2);
+                let error =
+                    fourth_root(amplitude * amplitude + self.ringing[slice][band]) - self.heard[slice][band];
+                errors[band] += error * error;
+            }
+        }
+        (sum(&errors) * self.scale).sqrt()
     }
 }

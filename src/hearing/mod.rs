@@ -1,5 +1,6 @@
 //! Audio features. Everything streams, and allocates only when it is built. Imports `stats`.
 
+mod bands;
 mod character;
 mod chroma;
 mod descriptors;
@@ -11,13 +12,15 @@ mod onsets;
 mod rise;
 mod spectrum;
 mod sums;
+mod surprise;
 
+pub use bands::{BANDS, Bands, History, decibels, power};
 pub use character::Character;
 pub use chroma::Chroma;
 pub use descriptors::{Description, Descriptors};
-pub use filter_bank::{BANDS, Bands, FilterBank, centres_hz, decibels, freedoms, power};
+pub use filter_bank::FilterBank;
 pub use flow::{Flow, Texture};
-pub use hit::{Hit, Response, SLICE_EDGES, SLICES};
+pub use hit::{Hit, Response, SLICES};
 pub use mel::{MEL_BANDS, MFCCS, cepstrum};
 pub use onsets::{Onset, Onsets};
 pub use spectrum::{Frame, Spectrum};

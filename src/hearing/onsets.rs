@@ -2,14 +2,18 @@
 
 use std::array::from_fn;
 
-use super::filter_bank::{Bands, FilterBank, power, sum};
-use super::rise::{NoiseFloor, Rise, excess_db};
+use super::bands::{BANDS, Bands, History, larger, power, sum};
+use super::filter_bank::FilterBank;
+use super::rise::{Rise, excess_db};
+use super::surprise::Surprise;
 
 /// The mean rise that makes a hit at the default sensitivity.
-const THRESHOLD_DB: f32 = 0.32;
-/// Bands this far below the loudest recent sound are pedal noise, room and pre-echo.
+const THRESHOLD_DB: f32 = 0.26;
+/// What lies this far below the loudest recent sound is pedal noise, room and pre-echo,
 const MASKED: f32 = 1e-5;
-/// That loudest sound is forgotten by 4 dB a second.
+/// and so is what lies this far below the loudest in its own band.
+const MASKED_IN_BAND: f32 = 2e-3;
+/// Those loudest sounds are forgotten by 4 dB a second.
 const PEAK_DECAY: f32 = 0.9995;
 /// A hit owns this many frames: just under the 40 ms of a fast roll, and over a clap's bursts.
 const OWNED: u64 = 74;
@@ -17,20 +21,24 @@ const OWNED: u64 = 74;
 const WARINESS: f32 = 0.1;
 /// and relaxes within about 50 ms.
 const WARINESS_DECAY: f32 = 0.99;
-/// A rise over the hit's own level that is a new, far louder hit, however soon it comes.
-const OVERTAKING_DB: f32 = 9.0;
-/// The same for a sound that was there when listening began, which may be only a tail.
+/// A rise over the hit's own peaks that is a new, far louder hit, however soon it comes.
+const OVERTAKING_DB: f32 = 7.0;
+/// A weak hit may have been a stick brushing the head. It yields to this, plus half its own rise.
+const YIELDING_DB: f32 = 3.0;
+/// A sound that was there when listening began may be only a tail.
 const OVERTAKING_OPENING_DB: f32 = 3.0;
 /// An onset's place is final this many frames after it, in time for the shortest response.
 const SETTLING: usize = 10;
 /// A hit began at most this many frames before it was noticed,
-const LOOK_BACK: usize = 12;
+const LOOK_BACK: usize = 9;
 /// and the search for its start never spans more than this many.
 const SEARCHED: usize = 40;
 /// What lies this far below the attack's strongest band is not yet the attack.
 const PRELUDE: f32 = 3e-4;
 /// The attack starts where the rise reaches this share of its height.
-const FOOT: f32 = 0.2;
+const FOOT: f32 = 0.35;
+/// A click keeps less than this share of its rise after 4 ms.
+const CLICK: f32 = 0.05;
 
 /// The start of a hit.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -53,43 +61,31 @@ struct Search {
     due: u64,
 }
 
+#[derive(Default)]
 pub struct Onsets {
     arch: pulp::Arch,
-    /// 4 ms, for sticks and clicks.
-    quick: Rise,
-    /// 10 ms, for soft, low and half-masked hits.
-    slow: Rise,
-    noise: NoiseFloor,
+    surprises: History,
     state: State,
 }
 
 #[derive(Default)]
 struct State {
-    peak: f32,
+    surprise: Surprise,
+    rise: Rise,
+    /// Each band's powers below this hardly count.
+    floors: Bands,
     wariness_db: f32,
     /// The last four frames' rises.
     rises_db: [f32; 4],
     search: Option<Search>,
     last: Option<Onset>,
-}
-
-impl Default for Onsets {
-    fn default() -> Self {
-        Self {
-            arch: pulp::Arch::new(),
-            quick: Rise::new(8, 0.5, 10.0),
-            slow: Rise::new(20, 0.25, 15.0),
-            noise: NoiseFloor::default(),
-            state: State::default(),
-        }
-    }
+    /// Each band's greatest power since the last onset.
+    hit_peaks: Bands,
 }
 
 impl Onsets {
     pub fn reset(&mut self) {
-        self.quick.reset();
-        self.slow.reset();
-        self.noise = NoiseFloor::default();
+        self.surprises.clear();
         self.state = State::default();
     }
 
@@ -100,30 +96,35 @@ impl Onsets {
 
     /// Call once a frame. Gives each onset once, 5 ms after it unless it was noticed later.
     pub fn follow(&mut self, bank: &FilterBank, sensitivity: f32) -> Option<Onset> {
-        self.noise.follow(bank);
         self.arch.dispatch(
             #[inline(always)]
             || self.notice(bank, sensitivity),
         );
-        let now = bank.frames();
-        let search = self.state.search.as_mut().filter(|search| now >= search.due)?;
-        let onset = Onset { frame: search.start(bank) };
+        let (state, now) = (&mut self.state, self.surprises.frames());
+        let search = state.search.as_mut().filter(|search| now >= search.due)?;
+        let onset = Onset { frame: search.start(&self.surprises) };
         search.due = (onset.frame + SETTLING as u64).min(search.earliest + SEARCHED as u64);
         if now < search.due {
             return None;
         }
-        (self.state.search, self.state.last) = (None, Some(onset));
+        state.search = None;
+        let age = (now - onset.frame) as usize;
+        if is_cut_off(bank.powers(), age, &state.floors) {
+            return None;
+        }
+        (state.last, state.hit_peaks) = (Some(onset), bank.powers().mean(age.saturating_sub(4), 4));
         Some(onset)
     }
 
     #[inline(always)]
     fn notice(&mut self, bank: &FilterBank, sensitivity: f32) {
-        let (state, now) = (&mut self.state, bank.frames());
-        let gate = power(Self::gate_db(sensitivity)) / 8.0;
-        state.peak = (state.peak * PEAK_DECAY).max(sum(bank.frame(0))).max(gate);
-        let floor = gate.max(state.peak * MASKED);
-        let noise = &self.noise.powers;
-        let rise_db = self.quick.measure(bank, noise, floor).max(self.slow.measure(bank, noise, floor));
+        self.surprises.push(self.state.surprise.measure(bank));
+        let (state, powers, now) = (&mut self.state, bank.powers(), self.surprises.frames());
+        let floor = larger(power(Self::gate_db(sensitivity)) / 8.0, MASKED * sum(powers.frame(0)));
+        for (kept, &power) in state.floors.iter_mut().zip(powers.frame(0)) {
+            *kept = larger(*kept * PEAK_DECAY, larger(floor, MASKED_IN_BAND * power));
+        }
+        let rise_db = state.rise.measure(&self.surprises, &state.floors);
         let earlier_db = std::mem::replace(&mut state.rises_db[now as usize % 4], rise_db);
         let age = state.last.map_or(u64::MAX, |last| now - last.frame);
         state.wariness_db = (state.wariness_db * WARINESS_DECAY).max(1e-6);
@@ -133,10 +134,7 @@ impl Onsets {
         let look_back = if state.search.is_some() {
             return;
         } else if age < OWNED {
-            let opening = state.last.is_some_and(Onset::is_opening);
-            let needed_db = if opening { OVERTAKING_OPENING_DB } else { OVERTAKING_DB };
-            let so_far = bank.mean(6, (age as usize).saturating_sub(6).max(1));
-            if self.quick.above(&bank.mean(0, 3), &so_far, floor) < needed_db {
+            if !state.is_overtaken(powers, age as usize) {
                 return;
             }
             6
@@ -148,20 +146,49 @@ impl Onsets {
             }
             LOOK_BACK.min(now as usize)
         };
-        let background = bank.mean(look_back, 40).map(|power| 2.0 * power);
+        let background = self.surprises.mean(look_back, 40).map(|power| 2.0 * power);
         state.search = Some(Search { earliest: now - look_back as u64, background, due: now });
     }
 }
 
+impl State {
+    #[inline(always)]
+    fn is_overtaken(&mut self, powers: &History, age: usize) -> bool {
+        let earlier = powers.mean(6, 3);
+        self.hit_peaks = from_fn(|band| larger(self.hit_peaks[band], earlier[band]));
+        // The narrowest bands are still filling with the old hit.
+        let filling = 18usize.saturating_sub(age / 3);
+        let peaks = from_fn(|band| if band < filling { f32::MAX } else { self.hit_peaks[band] });
+        let opening = self.last.is_some_and(Onset::is_opening);
+        let needed_db = if opening { OVERTAKING_OPENING_DB } else { OVERTAKING_DB };
+        let needed_db = needed_db.min(YIELDING_DB + 0.5 * self.wariness_db / WARINESS);
+        self.rise.above(&powers.mean(0, 3), &peaks, &self.floors) > needed_db
+    }
+}
+
+/// A sample that stops dead makes a click, which is over at once and adds no power.
+fn is_cut_off(powers: &History, age: usize, floors: &Bands) -> bool {
+    let before = powers.mean(age + 1, 8);
+    let treble_rise = |now: Bands| -> f32 {
+        (BANDS * 5 / 8..BANDS)
+            .map(|band| excess_db(now[band] + floors[band], before[band] + floors[band]))
+            .sum()
+    };
+    let (first, last) = (powers.mean(age.saturating_sub(4), 4), powers.mean(0, 2));
+    treble_rise(first) > 60.0
+        && treble_rise(last) < CLICK * treble_rise(first)
+        && sum(&last) < 1.5 * sum(&before)
+}
+
 impl Search {
     /// Walks back from the height of the attack to its foot.
-    fn start(&self, bank: &FilterBank) -> u64 {
-        let frames = ((bank.frames() - self.earliest) as usize).min(SEARCHED);
-        let strongest = (0..frames).flat_map(|age| bank.frame(age)).fold(1e-20, |a: f32, &b| a.max(b));
+    fn start(&self, history: &History) -> u64 {
+        let frames = ((history.frames() - self.earliest) as usize).min(SEARCHED);
+        let strongest = (0..frames).flat_map(|age| history.frame(age)).fold(1e-20, |a, &b| larger(a, b));
         let floor = strongest * PRELUDE;
         let mut rises = [0.0; SEARCHED];
         for (age, rise) in rises[..frames].iter_mut().enumerate() {
-            let powers = bank.frame(age);
+            let powers = history.frame(age);
             *rise = sum(&from_fn(|band| excess_db(powers[band] + floor, self.background[band] + floor)));
         }
         let top = (0..frames).max_by(|&a, &b| rises[a].total_cmp(&rises[b])).unwrap_or(0);
@@ -172,6 +199,6 @@ impl Search {
                 best = (gain, age);
             }
         }
-        bank.frames() - 1 - best.1 as u64
+        history.frames() - 1 - best.1 as u64
     }
 }

@@ -2,7 +2,10 @@
 
 use std::array::from_fn;
 
-use super::filter_bank::{BANDS, Bands, FilterBank, freedoms, sum};
+use super::bands::{BANDS, Bands, History, freedoms, larger, sum};
+
+/// A rise is measured over this many frames.
+const WINDOW: usize = 10;
 
 /// The background is the last 30 ms, as this many windows, `STRIDE` frames apart. That is longer
 /// than the period of a low note, and shorter than the gaps in a roll.
@@ -11,10 +14,16 @@ const STRIDE: u64 = 4;
 /// Frames between the background and the window, so that an attack does not raise its own bar.
 const GAP: usize = 2;
 /// A band must pass the loudest of those windows by this factor,
-const OVER_PEAK: f32 = 1.2;
+const OVER_PEAK: f32 = 1.5;
 /// and their mean by this one, plus `SCATTER` standard errors of noise.
 const OVER_MEAN: f32 = 1.15;
-const SCATTER: f32 = 1.6;
+const SCATTER: f32 = 0.8;
+/// The quietest stretch of a noise lies below its mean by about this, over the band's freedom.
+const LULL: f32 = 2.0;
+/// Wide bands are steadier witnesses: each weighs its freedom to this power.
+const TRUST: f32 = 0.25;
+/// No band counts for more than this, so that one partial is not a hit.
+const MOST_DB: f32 = 15.0;
 
 /// How far `power` is above `base` in dB, and 0 if it is below. A float's bits are its logarithm to
 /// within 0.3 dB, and unlike `log10` they vectorise.
@@ -24,46 +33,37 @@ pub fn excess_db(power: f32, base: f32) -> f32 {
     steps as f32 * (3.0103 / (1 << 23) as f32)
 }
 
-/// The rise over one length of window.
 pub struct Rise {
-    frames: usize,
-    /// No band counts for more than this, so that one partial is not a hit.
-    most_db: f32,
     weights: Bands,
     margins: Bands,
-    /// The quietest stretch of a noise lies below its mean by about this factor.
-    noise_margins: Bands,
+    lulls: Bands,
+    noise: NoiseFloor,
     windows: [Bands; WINDOWS],
     background: Bands,
 }
 
-impl Rise {
-    /// Wide bands are steadier witnesses; `trust` is the power of their freedom that they weigh.
-    pub fn new(frames: usize, trust: f32, most_db: f32) -> Self {
-        let freedoms = freedoms(frames);
-        let weights = freedoms.map(|freedom| freedom.powf(trust));
+impl Default for Rise {
+    fn default() -> Self {
+        let freedoms = freedoms(WINDOW);
+        let weights = freedoms.map(|freedom| freedom.powf(TRUST));
         Self {
-            frames,
-            most_db,
             weights: weights.map(|weight| weight / sum(&weights)),
             margins: freedoms.map(|freedom| OVER_MEAN + SCATTER / freedom.sqrt()),
-            noise_margins: freedoms.map(|freedom| 1.0 + 2.0 / freedom),
+            lulls: freedoms.map(|freedom| 1.0 + LULL / freedom),
+            noise: NoiseFloor::default(),
             windows: [[0.0; BANDS]; WINDOWS],
             background: [0.0; BANDS],
         }
     }
+}
 
-    pub fn reset(&mut self) {
-        self.windows = [[0.0; BANDS]; WINDOWS];
-        self.background = [0.0; BANDS];
-    }
-
-    /// The mean rise in dB at the bank's newest frame. Powers below `floor` hardly count.
+impl Rise {
+    /// The mean rise in dB at the newest frame. Powers below `floors` hardly count.
     #[inline(always)]
-    pub fn measure(&mut self, bank: &FilterBank, noise: &Bands, floor: f32) -> f32 {
-        if bank.frames().is_multiple_of(STRIDE) {
-            self.windows[(bank.frames() / STRIDE) as usize % WINDOWS] =
-                bank.mean(self.frames + GAP, self.frames);
+    pub fn measure(&mut self, history: &History, floors: &Bands) -> f32 {
+        self.noise.follow(history);
+        if history.frames().is_multiple_of(STRIDE) {
+            self.windows[(history.frames() / STRIDE) as usize % WINDOWS] = history.mean(WINDOW + GAP, WINDOW);
             let (mut peak, mut total) = ([0.0; BANDS], [0.0; BANDS]);
             for window in &self.windows {
                 for band in 0..BANDS {
@@ -72,40 +72,35 @@ impl Rise {
                 }
             }
             for band in 0..BANDS {
-                let mean = larger(total[band] / WINDOWS as f32, noise[band] * self.noise_margins[band]);
+                let mean = larger(total[band] / WINDOWS as f32, self.noise.powers[band] * self.lulls[band]);
                 self.background[band] = larger(mean * self.margins[band], peak[band] * OVER_PEAK);
             }
         }
-        self.above(&bank.mean(0, self.frames), &self.background, floor)
+        self.above(&history.mean(0, WINDOW), &self.background, floors)
     }
 
     #[inline(always)]
-    pub fn above(&self, now: &Bands, background: &Bands, floor: f32) -> f32 {
-        let rise = |band: usize| excess_db(now[band] + floor, background[band] + floor).min(self.most_db);
+    pub fn above(&self, now: &Bands, background: &Bands, floors: &Bands) -> f32 {
+        let rise =
+            |band: usize| excess_db(now[band] + floors[band], background[band] + floors[band]).min(MOST_DB);
         sum(&from_fn(|band| self.weights[band] * rise(band)))
     }
 }
 
-/// `f32::max` without its care for NaN, which costs three instructions in four.
-#[inline(always)]
-fn larger(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
-}
-
 /// Each band's level in the quietest tenth of the last 0.8 seconds.
 #[derive(Default)]
-pub struct NoiseFloor {
+struct NoiseFloor {
     stretches: [Option<Bands>; 8],
-    pub powers: Bands,
+    powers: Bands,
 }
 
 impl NoiseFloor {
     const STRETCH: u64 = 200;
 
-    pub fn follow(&mut self, bank: &FilterBank) {
-        if bank.frames().is_multiple_of(Self::STRETCH) {
-            let slot = (bank.frames() / Self::STRETCH) as usize % self.stretches.len();
-            self.stretches[slot] = Some(bank.mean(0, Self::STRETCH as usize));
+    fn follow(&mut self, history: &History) {
+        if history.frames().is_multiple_of(Self::STRETCH) {
+            let slot = (history.frames() / Self::STRETCH) as usize % self.stretches.len();
+            self.stretches[slot] = Some(history.mean(0, Self::STRETCH as usize));
             let stretches = self.stretches.iter().flatten();
             self.powers = from_fn(|band| stretches.clone().fold(f32::MAX, |least, s| least.min(s[band])));
         }

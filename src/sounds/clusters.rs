@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::example::Moment;
-use super::fit::{describe, squared_distance};
+use super::example::{Moment, features};
+use super::plan::squared_distances;
 use super::{Example, Response, Sound, SoundMap};
 use crate::stats::Pca;
 
@@ -14,18 +14,20 @@ const MOST_CLUSTERS: usize = 10;
 const LEAST_MEAN_SIZE: usize = 4;
 /// The brightness up to which each word holds.
 const TONES: [(f32, &str); 4] = [(0.25, "dark"), (0.5, "warm"), (0.75, "clear"), (f32::INFINITY, "bright")];
-const NOISY: f32 = 0.6;
+const NOISY: f32 = 0.55;
 
 /// Ward's clusters: `count` of them, or the number up to `room` that sets them apart best.
 pub fn cut(examples: &[Example], count: Option<usize>, room: usize) -> Vec<Vec<Example>> {
-    let Some(first) = examples.first() else { return Vec::new() };
+    if examples.is_empty() {
+        return Vec::new();
+    }
     let moments: Vec<Moment> = examples.iter().map(Example::moment).collect();
-    let features = describe(moments.iter(), first.listen().feature_count(Response::Ms25));
+    let features = features(moments.iter());
     let points = Pca::fit(features.view(), COMPONENTS).transform(features.view());
+    let apart = squared_distances(points.view(), points.view());
     let size = examples.len();
     let pairs = (0..size).flat_map(|a| (a + 1..size).map(move |b| (a, b)));
-    let mut distances: Vec<f32> =
-        pairs.map(|(a, b)| squared_distance(points.row(a), points.row(b)).sqrt()).collect();
+    let mut distances: Vec<f32> = pairs.map(|pair| apart[pair].sqrt()).collect();
     let tree = kodama::linkage(&mut distances, size, kodama::Method::Ward);
     let within =
         |count: usize| tree.steps()[..size - count].iter().map(|s| s.dissimilarity.powi(2)).sum::<f32>();

@@ -3,12 +3,11 @@
 use std::array::from_fn;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use crate::hearing::{BANDS, Hit, MEL_BANDS, Response, SLICES, Texture, decibels, power};
+use crate::hearing::{BANDS, Hit, Response, SLICES, Texture, decibels, power};
 
-/// The most features that any example has.
-pub const MOST_FEATURES: usize = SLICES * BANDS;
 /// A hit's bands are kept down to this far below its strongest.
 const DEPTH_DB: f32 = 100.0;
 
@@ -32,29 +31,34 @@ impl Listen {
         }
     }
 
-    pub(super) fn feature_count(self, response: Response) -> usize {
+    /// Every node of a map of hits is tried on every hit, within one block of audio.
+    pub fn most_nodes(self) -> usize {
         match self {
-            Self::Hits => response.slices() * BANDS,
-            Self::Flow => Texture::FEATURES,
+            Self::Hits => 1024,
+            Self::Flow => 4096,
         }
     }
 }
 
 /// Something to be named.
 #[derive(Clone, Copy)]
+#[expect(clippy::large_enum_variant, reason = "the audio thread cannot box")]
 pub(super) enum Moment {
     Hit(Hit),
     Flow(Texture),
 }
 
-impl Moment {
-    pub fn describe(&self, features: &mut [f32]) {
-        match self {
-            Self::Hit(hit) => hit.describe(features),
-            Self::Flow(texture) => texture.describe(features),
-        }
-    }
+/// One row a moment. All must be of one kind.
+pub(super) fn features<'a>(moments: impl ExactSizeIterator<Item = &'a Moment>) -> Array2<f32> {
+    let (rows, mut values) = (moments.len(), Vec::new());
+    moments.for_each(|moment| match moment {
+        Moment::Hit(hit) => values.extend(hit.template()),
+        Moment::Flow(texture) => values.extend(texture.features),
+    });
+    Array2::from_shape_vec((rows, values.len() / rows.max(1)), values).expect("moments of one kind")
+}
 
+impl Moment {
     pub fn level_db(&self, response: Response) -> f32 {
         match self {
             Self::Hit(hit) => hit.level_db(response),
@@ -66,7 +70,7 @@ impl Moment {
     pub fn brightness(&self) -> f32 {
         match self {
             Self::Hit(hit) => hit.brightness(),
-            Self::Flow(texture) => texture.brightness(),
+            Self::Flow(texture) => texture.brightness,
         }
     }
 
@@ -74,25 +78,25 @@ impl Moment {
     pub fn noisiness(&self) -> f32 {
         match self {
             Self::Hit(hit) => hit.noisiness(),
-            Self::Flow(texture) => texture.noisiness(),
+            Self::Flow(texture) => texture.noisiness,
         }
     }
 }
 
-/// A few hundred bytes of band levels, from which a map retrains without the audio.
+/// A few hundred bytes from which a map retrains without the audio.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Example(Kept);
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Kept {
-    /// The bands before the onset, then those of each slice.
+    /// The bands before the onset, then those of each slice, in dB.
     Hit(Packed<{ (SLICES + 1) * BANDS }>),
     Flow {
         level_db: i16,
-        mean: Packed<MEL_BANDS>,
-        spread: Packed<MEL_BANDS>,
-        change: Packed<MEL_BANDS>,
+        brightness_percent: u8,
+        noisiness_percent: u8,
+        features: Packed<{ Texture::FEATURES }>,
     },
 }
 
@@ -104,6 +108,10 @@ impl Example {
         }
     }
 
+    pub(super) fn level_db(&self) -> f32 {
+        self.moment().level_db(Response::Ms25)
+    }
+
     pub(super) fn of(moment: &Moment) -> Self {
         Self(match moment {
             Moment::Hit(hit) => {
@@ -113,9 +121,9 @@ impl Example {
             }
             Moment::Flow(texture) => Kept::Flow {
                 level_db: texture.level_db.round() as i16,
-                mean: Packed::new(texture.mean_db),
-                spread: Packed::new(texture.spread_db),
-                change: Packed::new(texture.change_db),
+                brightness_percent: (100.0 * texture.brightness) as u8,
+                noisiness_percent: (100.0 * texture.noisiness) as u8,
+                features: Packed::new(texture.features),
             },
         })
     }
@@ -127,59 +135,61 @@ impl Example {
                 let bands = |row: usize| from_fn(|band| power(levels_db[row * BANDS + band]));
                 Moment::Hit(Hit { before: bands(0), slices: from_fn(|slice| bands(slice + 1)) })
             }
-            Kept::Flow { level_db, mean, spread, change } => Moment::Flow(Texture {
-                level_db: f32::from(*level_db),
-                mean_db: mean.unpack(),
-                spread_db: spread.unpack().map(f32::abs),
-                change_db: change.unpack().map(f32::abs),
-            }),
+            Kept::Flow { level_db, brightness_percent, noisiness_percent, features } => {
+                Moment::Flow(Texture {
+                    features: features.unpack(),
+                    level_db: f32::from(*level_db),
+                    brightness: f32::from(*brightness_percent) / 100.0,
+                    noisiness: f32::from(*noisiness_percent) / 100.0,
+                })
+            }
         }
     }
 }
 
-/// Levels as one byte each, between their least and their greatest.
+/// Values as one byte each, between their least and their greatest.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Saved", into = "Saved")]
 struct Packed<const N: usize> {
-    range_db: [f32; 2],
+    range: [f32; 2],
     steps: [u8; N],
 }
 
 #[derive(Serialize, Deserialize)]
 struct Saved {
-    range_db: [f32; 2],
+    range: [f32; 2],
     /// In Base64.
     steps: String,
 }
 
 impl<const N: usize> Packed<N> {
-    fn new(levels_db: [f32; N]) -> Self {
-        let low = levels_db.iter().fold(f32::MAX, |low, &db| low.min(db)).floor();
-        let high = levels_db.iter().fold(low + 1.0, |high, &db| high.max(db)).ceil();
+    fn new(values: [f32; N]) -> Self {
+        let low = values.iter().fold(f32::MAX, |low, &value| low.min(value)).floor();
+        let high = values.iter().fold(low + 1.0, |high, &value| high.max(value)).ceil();
         Self {
-            range_db: [low, high],
-            steps: levels_db.map(|db| (255.0 * (db - low) / (high - low)).round() as u8),
+            range: [low, high],
+            steps: values.map(|value| (255.0 * (value - low) / (high - low)).round() as u8),
         }
     }
 
     fn unpack(&self) -> [f32; N] {
-        let [low, high] = self.range_db;
+        let [low, high] = self.range;
         self.steps.map(|step| low + (high - low) * f32::from(step) / 255.0)
     }
 }
 
 impl<const N: usize> From<Packed<N>> for Saved {
     fn from(packed: Packed<N>) -> Self {
-        Self { range_db: packed.range_db, steps: BASE64_STANDARD.encode(packed.steps) }
+        Self { range: packed.range, steps: BASE64_STANDARD.encode(packed.steps) }
     }
 }
 
 impl<const N: usize> TryFrom<Saved> for Packed<N> {
     type Error = &'static str;
 
-    fn try_from(Saved { range_db, steps }: Saved) -> Result<Self, Self::Error> {
+    fn try_from(Saved { range, steps }: Saved) -> Result<Self, Self::Error> {
         let steps = BASE64_STANDARD.decode(steps).ok().and_then(|steps| steps.try_into().ok());
-        let steps = steps.filter(|_| range_db.iter().all(|db| db.abs() <= 200.0));
-        Ok(Self { range_db, steps: steps.ok_or("a taught example is damaged")? })
+        let steps = steps.filter(|_| range.iter().all(|value| value.abs() <= 160.0));
+        Ok(Self { range, steps: steps.ok_or("a taught example is damaged")? })
     }
 }

@@ -1,15 +1,13 @@
 //! Audio in, named sounds out.
 
 use super::example::Moment;
-use super::view::Naming;
+use super::map::Naming;
 use super::{Example, Listen, Response, SoundMap};
 use crate::hearing::{Character, FilterBank, Flow, Hit, Onset, Onsets};
 
 /// A flow must stand this far above the gate for hits, since room noise is a flow too.
 const FLOW_GATE_DB: f32 = 12.0;
-/// Flow frames, of 12.5 ms, before a sound has a texture worth naming.
-const FORMING: u32 = 4;
-/// Flow frames between examples. Closer ones would be copies of each other.
+/// Flow frames, of 12.5 ms, between examples. Closer ones would be copies of each other.
 const EXAMPLE_EVERY: u32 = 6;
 /// Another name takes over once it has led the held one by this many frames.
 const HYSTERESIS: u32 = 6;
@@ -80,8 +78,10 @@ struct State {
     unnamed: Option<Onset>,
     untaught: Option<Onset>,
     flow_is_running: bool,
-    /// How long the flow has lasted, if one of its frames ended within the bank's.
-    flow_frames: Option<u32>,
+    /// One of the flow's frames ended within the bank's.
+    flow_is_new: bool,
+    /// Flow frames since the last example.
+    flow_frames: u32,
     held: Option<Held>,
 }
 
@@ -126,10 +126,8 @@ impl Listener {
         let mut done = 0;
         while done < mono.len() {
             let (taken, frame_is_complete) = self.bank.take(&mono[done..]);
-            if wants_flow && let Some(frames) = self.flow.hear(&mono[done..][..taken], gate_db + FLOW_GATE_DB)
-            {
-                self.state.flow_frames = Some(frames);
-            }
+            self.state.flow_is_new |=
+                wants_flow && self.flow.hear(&mono[done..][..taken], gate_db + FLOW_GATE_DB);
             done += taken;
             if !frame_is_complete {
                 break;
@@ -138,10 +136,11 @@ impl Listener {
             if let Some(onset) = self.onsets.follow(&self.bank, sensitivity) {
                 (self.state.unnamed, self.state.untaught) = (Some(onset), Some(onset));
                 self.state.character.count_hit();
+                self.flow.begin_note();
             }
             self.follow_hit(map, listening, send);
             self.follow_flow(flow_map, listening, send);
-            if self.state.character.follow(&self.bank, gate_db) {
+            if self.state.character.follow(self.bank.powers(), gate_db) {
                 let Character { brightness, busyness, loudness, level_db, .. } = self.state.character;
                 let threshold_db = if wants_flow { gate_db + FLOW_GATE_DB } else { gate_db };
                 send(Heard::Character { brightness, busyness, loudness, level_db, threshold_db });
@@ -150,43 +149,45 @@ impl Listener {
     }
 
     fn follow_hit(&mut self, map: Option<&SoundMap>, listening: &Listening, send: &mut impl FnMut(Heard)) {
-        let (bank, response) = (&self.bank, listening.response);
+        let (powers, response) = (self.bank.powers(), listening.response);
         let is_heard =
-            |onset: &Onset, response: Response| bank.frames() >= onset.frame + response.frames() as u64;
+            |onset: &Onset, response: Response| powers.frames() >= onset.frame + response.frames() as u64;
         if let Some(onset) = self.state.unnamed.take_if(|onset| is_heard(onset, response))
             && map.is_none_or(|map| map.listen() == Listen::Hits)
         {
-            let hit = Moment::Hit(Hit::at(onset, bank));
+            let hit = Moment::Hit(Hit::at(onset, powers));
             let Naming { sound, confidence, velocity, node, place } = match map {
                 Some(map) => map.name(&hit, response),
                 None => Naming::without_map(hit.level_db(response)),
             };
             let samples_since_onset =
-                (bank.first_sample_of(bank.frames()) - 1 - bank.first_sample_of(onset.frame)) as u32;
+                (powers.frames() - onset.frame) as u32 * self.bank.frame_length() as u32 - 1;
             send(Heard::Hit { sound, confidence, velocity, node, place, samples_since_onset });
         }
         if let Some(onset) = self.state.untaught.take_if(|onset| is_heard(onset, Response::Ms25))
             && listening.teaching == Some(Listen::Hits)
         {
-            send(Heard::Example(&Example::of(&Moment::Hit(Hit::at(onset, bank)))));
+            send(Heard::Example(&Example::of(&Moment::Hit(Hit::at(onset, powers)))));
         }
     }
 
     fn follow_flow(&mut self, map: Option<&SoundMap>, listening: &Listening, send: &mut impl FnMut(Heard)) {
-        let frames = self.state.flow_frames.take();
-        if (map.is_none() || frames == Some(0)) && self.state.held.take().is_some() {
+        if (map.is_none() || self.flow.texture().is_none()) && self.state.held.take().is_some() {
             send(Heard::Silence);
         }
-        let Some(frames) = frames.and_then(|frames| frames.checked_sub(FORMING)) else { return };
-        let texture = Moment::Flow(*self.flow.texture());
+        let is_new = std::mem::take(&mut self.state.flow_is_new);
+        let Some(texture) = self.flow.texture().filter(|_| is_new).copied().map(Moment::Flow) else { return };
         if let Some(map) = map {
             let Naming { sound, confidence, velocity, node, place } = map.name(&texture, listening.response);
             let held = self.state.held.get_or_insert(Held { sound, lead: 0, place });
+            // The room, heard between notes, is unknown and softer than all that was taught.
+            let place = if sound.is_none() && velocity == 1 { held.place } else { place };
             held.follow(sound, place, map.sounds().len());
             let confidence = if held.sound == sound { confidence } else { 0.0 };
             send(Heard::Flow { sound: held.sound, confidence, velocity, node, place: held.place });
         }
-        if listening.teaching == Some(Listen::Flow) && frames % EXAMPLE_EVERY == 0 {
+        self.state.flow_frames = (self.state.flow_frames + 1) % EXAMPLE_EVERY;
+        if listening.teaching == Some(Listen::Flow) && self.state.flow_frames == 1 {
             send(Heard::Example(&Example::of(&texture)));
         }
     }

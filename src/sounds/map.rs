@@ -5,25 +5,14 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::example::Moment;
-use super::view::{Naming, View};
-use super::{Draft, Listen, Response, Sound};
+use super::fit::{Fit, Vote};
+use super::{Draft, Listen, Response, Score, Sound};
 use crate::som::{Lattice, Som};
 
-/// How a sound's examples were named by maps that were trained without them.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Score {
-    pub tried: usize,
-    pub right: usize,
-    /// The other sounds that they were taken for, and how often, commonest first. The rest were unknown.
-    pub taken_for: Vec<(usize, usize)>,
-}
-
-impl Score {
-    /// `None` for a sound with a single example, which cannot be both taught and tried.
-    pub fn accuracy(&self) -> Option<f32> {
-        (self.tried > 0).then(|| self.right as f32 / self.tried as f32)
-    }
-}
+/// The velocity of the softest taught hit. Softer ones go on down to 1.
+const SOFTEST_VELOCITY: f32 = 24.0;
+/// The levels that velocities span when nothing has been taught.
+const UNTAUGHT_LEVELS_DB: [f32; 2] = [-50.0, -10.0];
 
 /// Immutable. Everything but [`SoundMap::draft`] and [`SoundMap::renamed`] is safe on the audio thread.
 #[derive(Clone, Serialize, Deserialize)]
@@ -36,24 +25,32 @@ pub(super) struct Parts {
     pub sounds: Vec<Sound>,
     pub seed: u64,
     pub fit: Arc<Fit>,
-    /// For each view, each sound's.
+    /// For each of [`Listen::responses`], each sound's.
     pub scores: Vec<Vec<Score>>,
 }
 
-/// One lattice and one labelling, which every response shares.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Fit {
-    /// Each node's sound.
-    pub labels: Vec<usize>,
-    /// Each sound's place.
-    pub centres: Vec<[f32; 3]>,
-    /// One for each of [`Listen::responses`].
-    pub views: Vec<View>,
+pub(super) struct Naming {
+    pub sound: Option<usize>,
+    pub confidence: f32,
+    pub velocity: u8,
+    pub node: usize,
+    pub place: [f32; 3],
+}
+
+impl Naming {
+    pub fn without_map(level_db: f32) -> Self {
+        let velocity = velocity(level_db, UNTAUGHT_LEVELS_DB);
+        Self { sound: None, confidence: 0.0, velocity, node: 0, place: [0.5; 3] }
+    }
+}
+
+fn velocity(level_db: f32, [soft_db, loud_db]: [f32; 2]) -> u8 {
+    let share = (level_db - soft_db) / (loud_db - soft_db);
+    ((SOFTEST_VELOCITY + share * (127.0 - SOFTEST_VELOCITY)).round() as u8).clamp(1, 127)
 }
 
 impl SoundMap {
     pub const MAX_SOUNDS: usize = 256;
-    pub const MAX_NODES: usize = 4096;
 
     pub fn listen(&self) -> Listen {
         self.0.listen
@@ -63,9 +60,8 @@ impl SoundMap {
         self.som().lattice()
     }
 
-    /// The map at the default response.
     pub fn som(&self) -> &Som {
-        &self.0.fit.views[self.view(Response::default())].som
+        &self.0.fit.som
     }
 
     pub fn sounds(&self) -> &[Sound] {
@@ -84,7 +80,7 @@ impl SoundMap {
 
     /// One for each sound, by cross-validation.
     pub fn scores(&self, response: Response) -> &[Score] {
-        &self.0.scores[self.view(response)]
+        &self.0.scores[self.listen().responses().iter().position(|&known| known == response).unwrap_or(0)]
     }
 
     /// What it was taught, to edit and train again.
@@ -104,12 +100,18 @@ impl SoundMap {
         .then(|| Self(Parts { sounds: draft.sounds.clone(), ..self.0.clone() }))
     }
 
+    /// `moment` must be of the kind that the map listens for.
     pub(super) fn name(&self, moment: &Moment, response: Response) -> Naming {
-        self.0.fit.views[self.view(response)].name(moment, response, &self.0.fit.labels)
-    }
-
-    fn view(&self, response: Response) -> usize {
-        self.listen().responses().iter().position(|&known| known == response).unwrap_or(0)
+        let Vote { sound, share, best, place } = self.0.fit.vote(moment, response);
+        let Score { reach, levels_db, .. } = self.scores(response)[sound];
+        let nearness = (1.0 - (best.distance / reach).powi(4)).max(0.0);
+        Naming {
+            sound: (nearness > 0.0).then_some(sound),
+            confidence: nearness * share,
+            velocity: velocity(moment.level_db(response), levels_db),
+            node: best.node,
+            place,
+        }
     }
 }
 
@@ -118,25 +120,12 @@ impl TryFrom<Parts> for SoundMap {
 
     fn try_from(parts: Parts) -> Result<Self, Self::Error> {
         let Parts { listen, sounds, fit, scores, .. } = &parts;
-        let (responses, count) = (listen.responses(), sounds.len());
-        let view_is_valid = |(view, &response): (&View, &Response)| {
-            let lattice = view.som.lattice();
-            view.is_valid(*listen, response, count)
-                && lattice == fit.views[0].som.lattice()
-                && lattice.node_count() == fit.labels.len()
-        };
-        let score_is_valid = |score: &Score| {
-            score.right <= score.tried && score.taken_for.iter().all(|&(sound, _)| sound < count)
-        };
+        let count = sounds.len();
         let is_valid = count <= Self::MAX_SOUNDS
             && sounds.iter().all(Sound::is_valid)
-            && fit.labels.len() <= Self::MAX_NODES
-            && fit.labels.iter().all(|&sound| sound < count)
-            && fit.centres.len() == count
-            && fit.centres.iter().flatten().all(|axis| (0.0..=1.0).contains(axis))
-            && (fit.views.len(), scores.len()) == (responses.len(), responses.len())
-            && fit.views.iter().zip(responses).all(view_is_valid)
-            && scores.iter().all(|scores| scores.len() == count && scores.iter().all(score_is_valid));
+            && fit.is_valid(*listen, count)
+            && scores.len() == listen.responses().len()
+            && scores.iter().all(|own| own.len() == count && own.iter().all(|score| score.is_valid(count)));
         if is_valid { Ok(Self(parts)) } else { Err("the parts of the sound map do not fit together") }
     }
 }

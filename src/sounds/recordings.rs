@@ -9,8 +9,10 @@ use crate::som::{Cancelled, Progress};
 
 /// Silence heard after a file, so that its last hit is named.
 const AFTER_SECONDS: f64 = 0.06;
-/// A file's hits that are this far below its loudest are the player shifting on the stool.
-const STRAY_DB: f32 = 36.0;
+/// No hit begins this near the end of a file.
+const LAST_SECONDS: f64 = 0.003;
+/// What is this far below the loudest of its own file is a stick brushing the head, or a dying note.
+const STRAY_DB: f32 = 30.0;
 /// A file that opens on a sound, and has a hit this soon or this nearly as loud, may open on a tail.
 const SOON_SECONDS: f64 = 0.1;
 const NEARLY_DB: f32 = 10.0;
@@ -35,28 +37,32 @@ pub fn listen_to_file(
 ) -> Result<f64, FileError> {
     let mut reader = AudioReader::open(path)?;
     let (rate, length) = (f64::from(reader.sample_rate()), reader.stated_length());
-    let mut listener = Listener::new(rate as f32);
-    let mut start = 0;
-    let mut hear = |block: &[f32]| {
+    let (mut listener, mut is_past_end) = (Listener::new(rate as f32), false);
+    let mut hear = |block: &[f32], start: usize, end: usize| {
         listener.hear(block, map, listening, |offset, event| {
-            let sent = (start + offset) as f64;
             let late = match event {
-                Heard::Hit { samples_since_onset, .. } => f64::from(samples_since_onset),
-                _ => 0.0,
+                Heard::Hit { samples_since_onset, .. } => samples_since_onset as usize,
+                _ => 0,
             };
-            heard(sent / rate, (sent - late) / rate, event);
+            let began = start + offset - late;
+            // A file that stops dead makes a click, which is no hit, and so has no example either.
+            is_past_end |= late > 0 && began as f64 + LAST_SECONDS * rate > end as f64;
+            if !is_past_end {
+                heard((start + offset) as f64 / rate, began as f64 / rate, event);
+            }
         });
-        start += block.len();
-        start as f64
     };
-    let mut samples = 0.0;
+    let (mut samples, mut last) = (0, 0.0);
     while let Some(block) = reader.next_block()? {
-        samples = hear(block);
-        let done = length.map_or(0.0, |length| (samples / length.max(1) as f64).min(1.0));
-        progress.report(done as f32).map_err(|cancelled| FileError::new(path, cancelled))?;
+        hear(block, samples, usize::MAX);
+        (samples, last) = (samples + block.len(), block.last().copied().unwrap_or(last));
+        let done = length.map_or(0.0, |length| (samples as f32 / length.max(1) as f32).min(1.0));
+        progress.report(done).map_err(|cancelled| FileError::new(path, cancelled))?;
     }
-    hear(&vec![0.0; (AFTER_SECONDS * rate) as usize]);
-    Ok(samples / rate)
+    if map.map(SoundMap::listen).or(listening.teaching) != Some(Listen::Flow) {
+        hear(&vec![last; (AFTER_SECONDS * rate) as usize], samples, samples);
+    }
+    Ok(samples as f64 / rate)
 }
 
 /// The examples in a file: a take of many hits, a single hit, or a cut out of a performance.
@@ -65,7 +71,7 @@ pub fn examples_in(path: &Path, listen: Listen, progress: &Progress) -> Result<V
     let (mut onset_s, mut found) = (0.0, Vec::new());
     listen_to_file(path, None, &listening, progress, |_, began_s, heard| match heard {
         Heard::Hit { .. } => onset_s = began_s,
-        Heard::Example(example) => found.push((onset_s, example.moment().level_db(Response::Ms25), *example)),
+        Heard::Example(example) => found.push((onset_s, example.level_db(), *example)),
         _ => {}
     })?;
     if let (Listen::Hits, [(first_s, first_db, _), (next_s, next_db, _), ..]) = (listen, &found[..])

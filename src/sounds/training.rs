@@ -1,19 +1,18 @@
 //! From a draft to a map, with a report on how well it tells its sounds apart.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
-use super::fit::{Lesson, Plan};
 use super::map::Parts;
-use super::{Draft, Example, Response, Score, Sound, SoundMap, clusters};
+use super::plan::{Lesson, Plan};
+use super::scores::cross_validate;
+use super::{Draft, Example, Response, Sound, SoundMap, clusters};
 use crate::som::{Cancelled, LatticeError, Progress};
 
 /// Examples kept in a map, which holds it under a megabyte. Longer takes are thinned evenly.
 const MOST_EXAMPLES: usize = 2000;
 const MOST_EXAMPLES_A_SOUND: usize = 400;
-const FOLDS: usize = 4;
+/// Examples this far below the loudest of their sound are the room, or the player shifting on the stool.
+const STRAY_DB: f32 = 40.0;
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum TrainError {
@@ -29,8 +28,8 @@ pub enum TrainError {
         "{clusters} clusters cannot be cut from {examples} unlabelled examples: play more, or ask for fewer"
     )]
     Clusters { clusters: usize, examples: usize },
-    #[error("{sounds} sounds need from {sounds} to {max} nodes, not {nodes}: choose another size", max = SoundMap::MAX_NODES)]
-    Size { sounds: usize, nodes: usize },
+    #[error("this map needs from {sounds} to {most} nodes, not {nodes}: choose another size")]
+    Size { sounds: usize, most: usize, nodes: usize },
     #[error(transparent)]
     Lattice(#[from] LatticeError),
     #[error(transparent)]
@@ -71,7 +70,9 @@ pub fn train(
 /// The draft as the map will keep it: checked, clustered and thinned.
 fn settle(draft: &Draft, previous: Option<&SoundMap>) -> Result<Draft, TrainError> {
     let usable = |examples: &[Example], most: usize| -> Vec<Example> {
-        let usable: Vec<_> = examples.iter().filter(|example| example.listen() == draft.listen).collect();
+        let mut usable: Vec<_> = examples.iter().filter(|example| example.listen() == draft.listen).collect();
+        let loudest_db = usable.iter().map(|example| example.level_db()).fold(f32::MIN, f32::max);
+        usable.retain(|example| example.level_db() > loudest_db - STRAY_DB);
         let kept = usable.len().min(most);
         (0..kept).map(|index| *usable[index * usable.len() / kept]).collect()
     };
@@ -84,8 +85,8 @@ fn settle(draft: &Draft, previous: Option<&SoundMap>) -> Result<Draft, TrainErro
             return Err(TrainError::Clusters { clusters, examples: unlabelled.len() });
         }
         _ if fewest > SoundMap::MAX_SOUNDS => return Err(TrainError::TooManySounds(fewest)),
-        _ if !(fewest..=SoundMap::MAX_NODES).contains(&nodes) => {
-            return Err(TrainError::Size { sounds: fewest, nodes });
+        _ if !(fewest..=draft.listen.most_nodes()).contains(&nodes) => {
+            return Err(TrainError::Size { sounds: fewest, most: draft.listen.most_nodes(), nodes });
         }
         _ => {}
     }
@@ -104,46 +105,4 @@ fn settle(draft: &Draft, previous: Option<&SoundMap>) -> Result<Draft, TrainErro
         return Err(TrainError::Untaught(sound.name.clone()));
     }
     Ok(Draft { lattice: draft.lattice, sounds, ..Draft::new(draft.listen) })
-}
-
-/// For each response, each sound's score. A fold is one unbroken stretch of every sound's examples,
-/// since neighbours in a take flatter each other.
-fn cross_validate(
-    plan: &Plan,
-    lessons: &[Lesson],
-    progress: &Progress,
-) -> Result<Vec<Vec<Score>>, Cancelled> {
-    let responses = plan.listen.responses();
-    let fold_of = |own: &[Lesson], index: usize| (own.len() > 1).then(|| index * FOLDS / own.len());
-    let by_sound = lessons.chunk_by(|a, b| a.sound == b.sound);
-    let folds: Vec<_> =
-        by_sound.flat_map(|own| (0..own.len()).map(move |index| fold_of(own, index))).collect();
-    let try_fold = |fold: usize| -> Result<Vec<_>, Cancelled> {
-        progress.report(fold as f32 / FOLDS as f32 / 2.0)?;
-        let part =
-            |tried: bool| lessons.iter().zip(&folds).filter(move |(_, f)| (**f == Some(fold)) == tried);
-        let taught: Vec<Lesson> = part(false).map(|(lesson, _)| *lesson).collect();
-        let fit = plan.fit(&taught, &Progress::default())?;
-        let mut outcomes = Vec::new();
-        for (index, (view, &response)) in fit.views.iter().zip(responses).enumerate() {
-            let named = |lesson: &Lesson| view.name(&lesson.moment, response, &fit.labels).sound;
-            outcomes.extend(part(true).map(|(lesson, _)| (index, lesson.sound, named(lesson))));
-        }
-        Ok(outcomes)
-    };
-    let outcomes = (0..FOLDS).into_par_iter().map(try_fold).collect::<Result<Vec<_>, _>>()?;
-    let mut scores = vec![vec![Score::default(); plan.sound_count]; responses.len()];
-    for (view, sound, named) in outcomes.into_iter().flatten() {
-        let score = &mut scores[view][sound];
-        score.tried += 1;
-        match (named, score.taken_for.iter_mut().find(|(other, _)| Some(*other) == named)) {
-            (Some(named), _) if named == sound => score.right += 1,
-            (_, Some((_, times))) => *times += 1,
-            (Some(other), None) => score.taken_for.push((other, 1)),
-            (None, None) => {}
-        }
-    }
-    scores.iter_mut().flatten().for_each(|score| score.taken_for.sort_by_key(|&(_, times)| Reverse(times)));
-    progress.report(1.0)?;
-    Ok(scores)
 }

@@ -12,9 +12,16 @@ const ROUNDS: usize = 6;
 /// `count` axes, one a row, that set the classes apart and along which a class spreads by at most
 /// about 1. `classes` gives each row's class, counted from 0; every class weighs the same.
 ///
-/// `shrinkage`, above 0 and up to 1, blends the spread within classes with an even one, so that a few
-/// rows are enough for many columns.
-pub fn discriminant(rows: ArrayView2<f32>, classes: &[usize], count: usize, shrinkage: f64) -> Array2<f32> {
+/// `shrinkage`, from 0 to 1, blends the spread within classes with an even one, so that a few
+/// rows are enough for many columns. `least_spread`, above 0, is added to every column's, for classes
+/// whose rows are all alike.
+pub fn discriminant(
+    rows: ArrayView2<f32>,
+    classes: &[usize],
+    count: usize,
+    shrinkage: f64,
+    least_spread: f64,
+) -> Array2<f32> {
     let columns = rows.ncols();
     let mut sizes = vec![0.0_f32; classes.iter().max().map_or(1, |last| last + 1)];
     let mut means = Array2::<f32>::zeros((sizes.len(), columns));
@@ -34,10 +41,9 @@ pub fn discriminant(rows: ArrayView2<f32>, classes: &[usize], count: usize, shri
         DMatrix::from_fn(columns, columns, |a, b| f64::from(products[(a, b)]))
     };
     let (within, between) = (scatter(&residuals), scatter(&means));
-    // Classes of identical rows have no spread of their own to measure by.
-    let even = (within.trace() + 1e-3 * between.trace()) / columns as f64 + 1e-12;
-    let shrunk = &within * (1.0 - shrinkage) + DMatrix::identity(columns, columns) * (even * shrinkage);
-    let root = shrunk.cholesky().expect("shrinkage makes the scatter positive").unpack();
+    let even = shrinkage * within.trace() / columns as f64 + least_spread * least_spread;
+    let shrunk = &within * (1.0 - shrinkage) + DMatrix::identity(columns, columns) * even;
+    let root = shrunk.cholesky().expect("the least spread makes the scatter positive").unpack();
     let wanted = between + within * INNER_WEIGHT;
 
     let mut rng = fastrand::Rng::with_seed(0);

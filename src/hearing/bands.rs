@@ -1,0 +1,105 @@
+//! The bands in which hits are heard, and their recent past.
+
+use std::array::from_fn;
+
+pub const BANDS: usize = 32;
+/// One number a band, lowest first.
+pub type Bands = [f32; BANDS];
+/// Every window is a count of these frames, so a map works at any sample rate.
+pub const FRAMES_PER_SECOND: usize = 2000;
+/// An eighth of a second, which covers the longest look back.
+const KEPT_FRAMES: usize = 256;
+
+const LOWEST_HZ: f32 = 45.0;
+const HIGHEST_HZ: f32 = 16_000.0;
+/// Bands are evenly spaced below this and logarithmically above, so that low ones answer quickly.
+const KNEE_HZ: f32 = 300.0;
+/// Narrower bands part close toms better, and wider ones answer sooner.
+const WIDTH_IN_SPACINGS: f32 = 0.6;
+
+fn spacing() -> f32 {
+    ((HIGHEST_HZ + KNEE_HZ) / (LOWEST_HZ + KNEE_HZ)).ln() / (BANDS - 1) as f32
+}
+
+pub fn centres_hz() -> Bands {
+    from_fn(|band| (LOWEST_HZ + KNEE_HZ) * (spacing() * band as f32).exp() - KNEE_HZ)
+}
+
+pub fn widths_hz() -> Bands {
+    centres_hz().map(|centre| WIDTH_IN_SPACINGS * (centre + KNEE_HZ) * spacing())
+}
+
+/// How many independent values each band takes in `frames` of noise. Few make a restless level.
+pub fn freedoms(frames: usize) -> Bands {
+    widths_hz().map(|width| 1.0 + width * frames as f32 / FRAMES_PER_SECOND as f32)
+}
+
+/// The sum over the bands, in an order that vectorises.
+#[inline(always)]
+pub fn sum(bands: &Bands) -> f32 {
+    let eighth = |lane: usize| (bands[lane] + bands[lane + 8]) + (bands[lane + 16] + bands[lane + 24]);
+    from_fn::<_, 8, _>(eighth).iter().sum()
+}
+
+/// A power in dB, and never below -150.
+pub fn decibels(power: f32) -> f32 {
+    10.0 * power.max(1e-15).log10()
+}
+
+pub fn power(decibels: f32) -> f32 {
+    (decibels * (std::f32::consts::LN_10 / 10.0)).exp()
+}
+
+/// Band powers, frame by frame. All was silent before the first.
+pub struct History {
+    ring: Box<[Bands; KEPT_FRAMES]>,
+    frames: u64,
+}
+
+impl Default for History {
+    fn default() -> Self {
+        Self { ring: Box::new([[0.0; BANDS]; KEPT_FRAMES]), frames: 0 }
+    }
+}
+
+impl History {
+    pub fn clear(&mut self) {
+        self.ring.fill([0.0; BANDS]);
+        self.frames = 0;
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, powers: Bands) {
+        self.ring[self.frames as usize % KEPT_FRAMES] = powers;
+        self.frames += 1;
+    }
+
+    /// How many frames it has been given.
+    pub fn frames(&self) -> u64 {
+        self.frames
+    }
+
+    /// `age` 0 is the newest.
+    #[inline(always)]
+    pub fn frame(&self, age: usize) -> &Bands {
+        &self.ring[(self.frames as usize).wrapping_sub(age + 1) % KEPT_FRAMES]
+    }
+
+    /// The mean of `count` frames, of which the newest has this `age`.
+    #[inline(always)]
+    pub fn mean(&self, age: usize, count: usize) -> Bands {
+        let mut sum = [0.0; BANDS];
+        for age in age..age + count {
+            sum.iter_mut().zip(self.frame(age)).for_each(|(sum, power)| *sum += power);
+        }
+        let share = 1.0 / count as f32;
+        sum.iter_mut().for_each(|sum| *sum *= share);
+        sum
+    }
+}
+
+/// `f32::max` without its care for NaN, which costs three instructions in four.
+#[inline(always)]
+pub fn larger(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}

@@ -1,0 +1,125 @@
+//! From labelled moments to a lattice of labelled nodes.
+
+use ndarray::{Array2, ArrayView2, Axis, aview2};
+
+use super::Listen;
+use super::example::{Moment, features};
+use super::fit::{Fit, MOST_AXES};
+use crate::som::{Cancelled, Lattice, Progress, Som, Start, Training};
+use crate::stats::discriminant;
+
+const SHRINKAGE: f64 = 0.05;
+/// A flow's features are taken to spread by at least this, however steady the taught sound was.
+const LEAST_SPREAD: f64 = 0.02;
+/// Axes beyond those that separate the sounds, so that a place also says how a sound was played.
+const SPARE_AXES: usize = 3;
+const FEWEST_AXES: usize = 8;
+const LAST_SIGMA: f32 = 0.7;
+/// The nearest examples that choose a node's label.
+const WITNESSES: usize = 5;
+/// A node on a border blends two sounds, and is like neither. Each node is drawn this far toward
+/// the nearest examples of its own sound.
+const PURITY: f32 = 0.8;
+/// Weights are rounded to steps of one over this, which halves a saved map.
+const STEPS: f32 = 2000.0;
+
+/// One example, ready to learn from.
+#[derive(Clone, Copy)]
+pub struct Lesson {
+    pub moment: Moment,
+    pub sound: usize,
+    /// Where it lay on the previous map, or must lie on this one.
+    pub place: Option<[f32; 3]>,
+}
+
+/// What stays the same from one fold of cross-validation to the next.
+pub struct Plan {
+    pub listen: Listen,
+    pub lattice: Lattice,
+    pub sound_count: usize,
+    /// The lessons' places are binding.
+    pub pinned: bool,
+    pub seed: u64,
+}
+
+impl Plan {
+    /// Every sound needs a lesson, and the lattice a node for every sound.
+    pub fn fit(&self, lessons: &[Lesson], progress: &Progress) -> Result<Fit, Cancelled> {
+        let sounds: Vec<usize> = lessons.iter().map(|lesson| lesson.sound).collect();
+        let (mut points, mut axes) = (features(lessons.iter().map(|lesson| &lesson.moment)), Vec::new());
+        if self.listen == Listen::Flow {
+            let count = (self.sound_count - 1 + SPARE_AXES).clamp(FEWEST_AXES, MOST_AXES);
+            let found = discriminant(points.view(), &sounds, count, SHRINKAGE, LEAST_SPREAD);
+            (points, axes) = (points.dot(&found.t()), found.into_iter().collect());
+        }
+        let som = Som::train(points.view(), self.lattice, &self.training(lessons, points.view()), progress)?;
+        let apart = squared_distances(som.weights().view(), points.view());
+        let (labels, centres) = self.label(&apart, lessons);
+        let own =
+            |(node, row)| if labels[node] == sounds[row] { f32::powi(apart[(node, row)], -3) } else { 0.0 };
+        let pure = blend(Array2::from_shape_fn(apart.dim(), own), points.view());
+        let weights = (pure * PURITY + som.weights() * (1.0 - PURITY)).mapv(|w| (w * STEPS).round() / STEPS);
+        Ok(Fit { som: Som::new(self.lattice, weights), axes, labels, centres })
+    }
+
+    fn training(&self, lessons: &[Lesson], points: ArrayView2<f32>) -> Training {
+        let fresh = Training { seed: self.seed, last_sigma: LAST_SIGMA, ..Training::default() };
+        let Some(places) = lessons.iter().map(|lesson| lesson.place).collect::<Option<Vec<_>>>() else {
+            return fresh;
+        };
+        // Each node starts as a blend of the lessons that lay near it.
+        let nodes: Vec<_> = (0..self.lattice.node_count()).map(|node| self.lattice.place(node)).collect();
+        let blur = if self.pinned { 0.0 } else { 0.01 };
+        let shares = squared_distances(aview2(&nodes), aview2(&places)).mapv(|apart| (apart + blur).powi(-3));
+        let longest_side = self.lattice.width().max(self.lattice.height()) as f32;
+        Training {
+            start: Start::From(blend(shares, points)),
+            epochs: if self.pinned { 0 } else { fresh.epochs },
+            first_sigma: Some((longest_side / 8.0).max(1.0)),
+            ..fresh
+        }
+    }
+
+    /// Each node's sound and each sound's place, given how far each node is from each lesson.
+    fn label(&self, apart: &Array2<f32>, lessons: &[Lesson]) -> (Vec<usize>, Vec<[f32; 3]>) {
+        let mut labels = Vec::new();
+        let mut totals = Array2::<f32>::zeros((apart.nrows(), self.sound_count));
+        for (apart, mut totals) in apart.rows().into_iter().zip(totals.rows_mut()) {
+            let mut near: Vec<(f32, usize)> = apart.iter().zip(lessons).map(|(&d, l)| (d, l.sound)).collect();
+            near.iter().for_each(|&(apart, sound)| totals[sound] += apart);
+            let witnesses = WITNESSES.min(near.len());
+            near.select_nth_unstable_by(witnesses - 1, |a, b| a.0.total_cmp(&b.0));
+            let mut votes = vec![0.0_f32; self.sound_count];
+            near[..witnesses].iter().for_each(|&(apart, sound)| votes[sound] += apart.powi(-2));
+            labels.push((0..votes.len()).max_by(|&a, &b| votes[a].total_cmp(&votes[b])).unwrap_or(0));
+        }
+        let mut owned = vec![0; self.sound_count];
+        labels.iter().for_each(|&sound| owned[sound] += 1);
+        let mut centres = Vec::new();
+        for (sound, totals) in totals.columns().into_iter().enumerate() {
+            // A sound that won no node takes one from a sound that has several.
+            let open = |&node: &usize| {
+                if owned[sound] > 0 { labels[node] == sound } else { owned[labels[node]] > 1 }
+            };
+            let node =
+                (0..labels.len()).filter(open).min_by(|&a, &b| totals[a].total_cmp(&totals[b])).unwrap_or(0);
+            owned[std::mem::replace(&mut labels[node], sound)] -= 1;
+            owned[sound] += 1;
+            let given = lessons.iter().find(|lesson| self.pinned && lesson.sound == sound);
+            centres.push(given.and_then(|lesson| lesson.place).unwrap_or(self.lattice.place(node)));
+        }
+        (labels, centres)
+    }
+}
+
+/// From each row of `from` to each of `to`, and never quite 0.
+pub fn squared_distances(from: ArrayView2<f32>, to: ArrayView2<f32>) -> Array2<f32> {
+    let lengths = |rows: ArrayView2<f32>| rows.pow2().sum_axis(Axis(1));
+    (from.dot(&to.t()) * -2.0 + lengths(from).insert_axis(Axis(1)) + lengths(to))
+        .mapv_into(|d| d.max(0.0) + 1e-4)
+}
+
+/// One mean of the points for each row of shares.
+fn blend(shares: Array2<f32>, points: ArrayView2<f32>) -> Array2<f32> {
+    shares.dot(&points) / shares.sum_axis(Axis(1)).insert_axis(Axis(1))
+}

@@ -1,0 +1,124 @@
+//! What cross-validation says of each sound: how well it is told apart, and how far it strays.
+
+use std::cmp::Reverse;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::fit::Vote;
+use super::plan::{Lesson, Plan};
+use super::{Listen, Response};
+use crate::som::{Cancelled, Progress};
+
+const FOLDS: usize = 4;
+/// A sound reaches this many times as far as the nearest three quarters of its untaught examples lay,
+const STRAYING: f32 = 1.6;
+/// and at least this far, since it is played in more ways than it was taught: for each response,
+const LEAST_HIT_REACH: [f32; 3] = [0.25, 0.27, 0.29];
+const LEAST_FLOW_REACH: f32 = 2.5;
+/// Taught levels that span less are widened to this, or a steady player would get wild velocities.
+const LEAST_RANGE_DB: f32 = 15.0;
+
+/// How a sound's examples were named by maps that were trained without them.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Score {
+    pub tried: usize,
+    pub right: usize,
+    /// The other sounds that they were taken for, and how often, commonest first. The rest were unknown.
+    pub taken_for: Vec<(usize, usize)>,
+    /// How far from the sound's nodes something is still that sound.
+    pub(super) reach: f32,
+    /// The softest and the loudest that was taught.
+    pub(super) levels_db: [f32; 2],
+}
+
+impl Score {
+    /// `None` for a sound with a single example, which cannot be both taught and tried.
+    pub fn accuracy(&self) -> Option<f32> {
+        (self.tried > 0).then(|| self.right as f32 / self.tried as f32)
+    }
+
+    pub(super) fn is_valid(&self, sound_count: usize) -> bool {
+        let [soft_db, loud_db] = self.levels_db;
+        self.right <= self.tried
+            && self.taken_for.iter().all(|&(sound, _)| sound < sound_count)
+            && (1e-6..f32::MAX).contains(&self.reach)
+            && (1e-3..f32::MAX).contains(&(loud_db - soft_db))
+    }
+}
+
+/// For each response, each sound's score. Lessons come sound by sound.
+///
+/// A fold is one unbroken stretch of every sound's lessons, since neighbours in a take flatter each other.
+pub fn cross_validate(
+    plan: &Plan,
+    lessons: &[Lesson],
+    progress: &Progress,
+) -> Result<Vec<Vec<Score>>, Cancelled> {
+    let by_sound: Vec<&[Lesson]> = lessons.chunk_by(|a, b| a.sound == b.sound).collect();
+    let responses = plan.listen.responses();
+    let try_fold = |fold: &usize, progress: &Progress| -> Result<Vec<(usize, Vec<Vote>)>, Cancelled> {
+        let (mut taught, mut tried) = (Vec::new(), Vec::new());
+        for own in &by_sound {
+            for (index, lesson) in own.iter().enumerate() {
+                let is_tried = own.len() > 1 && index * FOLDS / own.len() == *fold;
+                if is_tried { &mut tried } else { &mut taught }.push(*lesson);
+            }
+        }
+        progress.report(0.0)?;
+        // The watcher is shown the real map only.
+        let fit = plan.fit(&taught, &Progress::default())?;
+        let votes =
+            |lesson: &Lesson| responses.iter().map(|&response| fit.vote(&lesson.moment, response)).collect();
+        Ok(tried.par_iter().map(|lesson| (lesson.sound, votes(lesson))).collect())
+    };
+    let folds =
+        progress.over(&Vec::from_iter(0..FOLDS), try_fold).into_iter().collect::<Result<Vec<_>, _>>()?;
+    progress.report(1.0)?;
+    let at_response = |(column, &response): (usize, &Response)| {
+        let votes: Vec<_> = folds.iter().flatten().map(|(sound, votes)| (*sound, &votes[column])).collect();
+        let least_reach = match plan.listen {
+            Listen::Hits => LEAST_HIT_REACH[column],
+            Listen::Flow => LEAST_FLOW_REACH,
+        };
+        let limits = |own: &&[Lesson]| {
+            let distances =
+                votes.iter().filter(|vote| vote.0 == own[0].sound).map(|vote| vote.1.best.distance);
+            let reach = (STRAYING * quantile(distances, 0.75)).max(least_reach);
+            Score { reach, levels_db: level_range(own, response), ..Score::default() }
+        };
+        tally(by_sound.iter().map(limits).collect(), &votes)
+    };
+    Ok(responses.iter().enumerate().map(at_response).collect())
+}
+
+fn tally(mut scores: Vec<Score>, votes: &[(usize, &Vote)]) -> Vec<Score> {
+    for &(sound, vote) in votes {
+        let is_known = vote.best.distance < scores[vote.sound].reach;
+        let score = &mut scores[sound];
+        score.tried += 1;
+        match score.taken_for.iter_mut().find(|(other, _)| *other == vote.sound) {
+            _ if !is_known => {}
+            _ if vote.sound == sound => score.right += 1,
+            Some((_, times)) => *times += 1,
+            None => score.taken_for.push((vote.sound, 1)),
+        }
+    }
+    scores.iter_mut().for_each(|score| score.taken_for.sort_by_key(|&(_, times)| Reverse(times)));
+    scores
+}
+
+/// The levels that a sound's velocities span, leaving out the odd stray.
+fn level_range(lessons: &[Lesson], response: Response) -> [f32; 2] {
+    let level_at = |share| quantile(lessons.iter().map(|lesson| lesson.moment.level_db(response)), share);
+    let (soft_db, loud_db) = (level_at(0.04), level_at(0.96));
+    let lacking_db = (LEAST_RANGE_DB - (loud_db - soft_db)).max(0.0);
+    [soft_db - 0.75 * lacking_db, loud_db + 0.25 * lacking_db]
+}
+
+/// 0 for no values.
+fn quantile(values: impl Iterator<Item = f32>, share: f32) -> f32 {
+    let mut values: Vec<f32> = values.collect();
+    values.sort_by(f32::total_cmp);
+    values.get((share * values.len() as f32) as usize).copied().unwrap_or(0.0)
+}
