@@ -6,6 +6,9 @@ pub mod cli;
 #[cfg(feature = "plugin")]
 pub mod plugin;
 
+#[cfg(feature = "plugin")]
+pub mod editor;
+
 pub mod trainer;
 
 pub mod engine;

@@ -82,6 +82,7 @@ pub struct Engine {
     /// Samples since the engine was made.
     now: u64,
     next_status: u64,
+    last_status: Option<Status>,
     resetting: bool,
 }
 
@@ -99,6 +100,7 @@ impl Engine {
             shared: shared.clone(),
             now: 0,
             next_status: 0,
+            last_status: None,
             resetting: false,
         };
         (engine, Remote(shared))
@@ -173,9 +175,12 @@ impl Engine {
         outlet.render_to(length);
 
         self.now += length as u64;
-        if self.now >= self.next_status {
+        if self.now >= self.next_status && shared.statuses.has_room() {
             self.next_status = self.now + player.clock.samples_in(STATUS_SECONDS);
-            shared.statuses.offer(|| player.status(self.now, program, deliveries.notes_sent));
+            let status = player.status(self.now, program, deliveries.notes_sent);
+            if self.last_status.replace(status) != Some(status) {
+                shared.statuses.offer(|| status);
+            }
         }
         previewed
     }

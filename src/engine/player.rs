@@ -155,7 +155,7 @@ impl Player {
         let input = &mut self.seen.input;
         match *heard {
             Heard::Character { level_db, threshold_db, .. } => {
-                (input.level_db, input.threshold_db) = (level_db, threshold_db);
+                [input.level_db, input.threshold_db] = [level_db, threshold_db].map(super::Input::coarse);
             }
             Heard::Hit { sound, place, .. } | Heard::Flow { sound, place, .. } => {
                 (input.sound, input.place) = (sound, Some(place));

@@ -64,7 +64,7 @@ impl Program {
     }
 
     /// The motif at `spot`, and a number that no other motif of this program has.
-    pub(super) fn motif(&self, spot: Spot) -> Option<(usize, &Motif)> {
+    pub fn motif(&self, spot: Spot) -> Option<(usize, &Motif)> {
         let map = self.preset.motifs.as_deref()?;
         let on_path = spot.frame.and_then(|at| Some((map.lattice().node_count() + at, self.frames.get(at)?)));
         Some(on_path.unwrap_or_else(|| {

@@ -1,8 +1,8 @@
 //! How other threads reach an engine, without it ever waiting for them.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crossbeam::atomic::AtomicCell;
 use crossbeam::queue::ArrayQueue;
@@ -35,7 +35,10 @@ pub(super) struct Shared {
     audition: AtomicCell<usize>,
     teaching: AtomicCell<Option<Listen>>,
     recording: AtomicBool,
+    /// Only those that differ from the one before.
     pub statuses: Outbox<Status>,
+    /// The last one read. The audio thread never takes this lock.
+    latest: Mutex<Option<Status>>,
     pub flashes: Outbox<Flash>,
     pub examples: Outbox<Example>,
     pub tape: Arc<Tape>,
@@ -55,8 +58,12 @@ pub(super) struct Outbox<T>(ArrayQueue<T>);
 
 impl<T> Outbox<T> {
     /// One slot stays spare, since a push into the slot that is being read would spin.
+    pub fn has_room(&self) -> bool {
+        self.0.len() + 1 < self.0.capacity()
+    }
+
     pub fn offer(&self, item: impl FnOnce() -> T) {
-        if self.0.len() + 1 < self.0.capacity() {
+        if self.has_room() {
             _ = self.0.push(item());
         }
     }
@@ -76,6 +83,7 @@ impl Shared {
             teaching: AtomicCell::new(None),
             recording: AtomicBool::new(false),
             statuses: Outbox(ArrayQueue::new(8)),
+            latest: Mutex::new(None),
             flashes: Outbox(ArrayQueue::new(64)),
             examples: Outbox(ArrayQueue::new(1024)),
             tape: Arc::new(Tape::new()),
@@ -142,9 +150,16 @@ impl Remote {
         self.0.flashes.drain()
     }
 
-    /// The newest status since the last call. None comes while the host is not processing.
+    /// The newest status; none until the host first processes.
     pub fn status(&self) -> Option<Status> {
-        self.0.statuses.drain().last()
+        let mut latest = self.0.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        *latest = self.0.statuses.drain().last().or(*latest);
+        *latest
+    }
+
+    /// Whether a status or a hit waits to be shown. The audio thread may ask this.
+    pub fn has_news(&self) -> bool {
+        !(self.0.statuses.0.is_empty() && self.0.flashes.0.is_empty())
     }
 
     /// The last `bars` bars in which anything was sent. While the engine is `playing`, the bar that it

@@ -38,8 +38,18 @@ pub struct Input {
     pub sound: Option<usize>,
 }
 
+impl Input {
+    /// The foot of the meter.
+    pub const SILENCE_DB: f32 = -84.0;
+
+    /// Levels are told in whole decibels, so that a steady input repaints nothing.
+    pub(super) fn coarse(level_db: f32) -> f32 {
+        level_db.max(Self::SILENCE_DB).round()
+    }
+}
+
 impl Default for Input {
     fn default() -> Self {
-        Self { level_db: f32::MIN, threshold_db: 0.0, place: None, sound: None }
+        Self { level_db: Self::SILENCE_DB, threshold_db: 0.0, place: None, sound: None }
     }
 }

@@ -15,10 +15,7 @@ pub fn find(path: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, FileError>
     if !fs::metadata(path).map_err(|error| FileError::new(path, error))?.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
-    let wanted = |file: &Path| {
-        file.extension()
-            .is_some_and(|ending| extensions.iter().any(|known| ending.eq_ignore_ascii_case(known)))
-    };
+    let wanted = |file: &Path| has_extension(file, extensions);
     let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
     let mut found = Vec::new();
     for entry in
@@ -37,6 +34,11 @@ pub fn find(path: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, FileError>
         }
     }
     Ok(found)
+}
+
+/// In any letter case.
+pub fn has_extension(file: &Path, extensions: &[&str]) -> bool {
+    file.extension().is_some_and(|ending| extensions.iter().any(|known| ending.eq_ignore_ascii_case(known)))
 }
 
 /// The name by which a file's sound or motif is known.

@@ -3,12 +3,13 @@
 pub mod audio;
 
 mod disk;
+pub mod listing;
 pub mod midi;
 pub mod table;
 
 use std::path::{Path, PathBuf};
 
-pub use disk::{find, read_at_most, stem, write_atomically};
+pub use disk::{find, has_extension, read_at_most, stem, write_atomically};
 
 /// A file that could not be used, and why.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

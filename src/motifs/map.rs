@@ -10,7 +10,7 @@ use crate::files::midi::Metre;
 use crate::som::Lattice;
 use crate::tonal::Key;
 
-/// A motif for every node. Immutable; no method but `clips` allocates.
+/// A motif for every node. Immutable; only `renamed` and `clips` allocate.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Contents")]
 pub struct MotifMap(pub(super) Contents);
@@ -84,6 +84,14 @@ impl MotifMap {
     /// Past the last node, the last node's motif.
     pub fn motif(&self, node: usize) -> &Motif {
         &self.0.motifs[node.min(self.0.motifs.len() - 1)]
+    }
+
+    /// This map with one source under a new name, unless another has that name.
+    pub fn renamed(&self, from: &str, to: &str) -> Option<Self> {
+        let index = self.source_named(from).filter(|_| self.source_named(to).is_none())?;
+        let mut map = self.clone();
+        map.0.sources[index].name = to.to_owned();
+        Some(map)
     }
 
     /// The sources as they were given, each with its place, to train with again.

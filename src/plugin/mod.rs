@@ -7,11 +7,13 @@ mod params;
 mod roles;
 mod state;
 mod timeline;
+mod window;
 
 use std::marker::PhantomData;
 use std::sync::Arc;
 
 use nice_plug::prelude::*;
+use nice_plug_egui::RepaintNotifier;
 
 use crate::engine::{Block, Engine, Received};
 use crate::preset::factory;
@@ -25,6 +27,7 @@ pub use roles::{Effect, Instrument, Live};
 pub struct Tonotope<R> {
     engine: Engine,
     parameters: Arc<Parameters>,
+    repaint: RepaintNotifier,
     timeline: Timeline,
     mono: Vec<f32>,
     preview: Vec<f32>,
@@ -39,6 +42,7 @@ impl<R: Role> Default for Tonotope<R> {
         Self {
             engine,
             parameters: Arc::new(Parameters::new(session, R::SWITCHED_ON)),
+            repaint: RepaintNotifier::new(),
             timeline: Timeline::default(),
             mono: Vec::new(),
             preview: Vec::new(),
@@ -61,13 +65,17 @@ impl<R: Role> Plugin for Tonotope<R> {
     /// The wrapper allocates past this many events in a block.
     const INPUT_EVENT_CAPACITY: usize = 8192;
 
-    type Editor = ();
+    type Editor = window::Window;
     type SysExMessage = ();
     /// The framework's shared worker can abort a host; the session has its own.
     type BackgroundTask = ();
 
     fn params(&self) -> Arc<dyn Params> {
         self.parameters.clone()
+    }
+
+    fn editor(&mut self, _: AsyncExecutor<Self>) -> Option<Self::Editor> {
+        Some(window::Window { parameters: self.parameters.clone(), repaint: self.repaint.clone() })
     }
 
     fn filter_state(state: &mut PluginState) {
@@ -119,6 +127,7 @@ impl<R: Role> Plugin for Tonotope<R> {
                 channel.iter_mut().zip(&*preview).for_each(|(sample, synth)| *sample += synth);
             }
         }
+        self.repaint.request_repaint_with(self.parameters.saved.session.remote().has_news());
         // Or CLAP hosts put the sequencer to sleep on silence.
         ProcessStatus::KeepAlive
     }

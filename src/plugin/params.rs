@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use nice_plug::context::gui::GuiContext;
 use nice_plug::plugin::ParamValue;
 use nice_plug::prelude::*;
 
 use super::state::Saved;
+use crate::editor::Host;
 use crate::preset::{Control, Controls};
 use crate::trainer::Session;
 
@@ -25,7 +27,7 @@ enum Parameter {
     Continuous(FloatParam),
     Stepped(IntParam),
     /// Hosts need a switch for their own bypass button.
-    Bypass(BoolParam),
+    Switch(BoolParam),
 }
 
 /// Runs `$body` on whichever kind of parameter it is.
@@ -34,7 +36,7 @@ macro_rules! with_param {
         match $parameter {
             Parameter::Continuous($param) => $body,
             Parameter::Stepped($param) => $body,
-            Parameter::Bypass($param) => $body,
+            Parameter::Switch($param) => $body,
         }
     };
 }
@@ -44,7 +46,7 @@ impl Parameter {
         let (name, range) = (control.spec().name, control.spec().range);
         let (min, max) = range.bounds();
         if control == Control::Bypass {
-            Self::Bypass(BoolParam::new(name, false).make_bypass())
+            Self::Switch(BoolParam::new(name, false).make_bypass())
         } else if range.is_stepped() {
             Self::Stepped(
                 IntParam::new(name, default as i32, IntRange::Linear { min: min as i32, max: max as i32 })
@@ -64,7 +66,7 @@ impl Parameter {
         match self {
             Self::Continuous(param) => param.value(),
             Self::Stepped(param) => param.value() as f32,
-            Self::Bypass(param) => param.value().into(),
+            Self::Switch(param) => param.value().into(),
         }
     }
 
@@ -72,7 +74,7 @@ impl Parameter {
         match self {
             Self::Continuous(param) => ParamValue::F32(param.unmodulated_plain_value()),
             Self::Stepped(param) => ParamValue::I32(param.unmodulated_plain_value()),
-            Self::Bypass(param) => ParamValue::Bool(param.unmodulated_plain_value()),
+            Self::Switch(param) => ParamValue::Bool(param.unmodulated_plain_value()),
         }
     }
 }
@@ -80,6 +82,8 @@ impl Parameter {
 pub(super) struct Parameters {
     /// In the order of [`Control::ALL`].
     parameters: Box<[Parameter]>,
+    /// Flips at each edit of a map. The framework has no other way to say that a project needs saving.
+    edited: Box<Parameter>,
     pub saved: Saved,
 }
 
@@ -88,7 +92,8 @@ impl Parameters {
         let default = |control| if switched_on.contains(&control) { 1.0 } else { control.spec().default };
         let parameters =
             Control::ALL.iter().map(|&control| Parameter::new(control, default(control))).collect();
-        Self { parameters, saved: Saved::new(session) }
+        let edited = Box::new(Parameter::Switch(BoolParam::new("Edited", false).non_automatable().hide()));
+        Self { parameters, edited, saved: Saved::new(session) }
     }
 
     pub fn controls(&self) -> Controls {
@@ -96,7 +101,8 @@ impl Parameters {
     }
 
     fn by_id(&self) -> impl Iterator<Item = (String, &Parameter)> {
-        Control::ALL.iter().map(|control| control.spec().id.to_owned()).zip(&self.parameters)
+        let controls = Control::ALL.iter().map(|control| control.spec().id.to_owned()).zip(&self.parameters);
+        controls.chain([("edited".to_owned(), &*self.edited)])
     }
 
     pub fn add_remote_pages(&self, context: &mut impl RemoteControlsContext) {
@@ -112,7 +118,43 @@ impl Parameters {
     }
 }
 
-// SAFETY: the pointers stay valid for as long as `self` does, since the boxed slice never changes.
+/// The editor's hand on the parameters.
+pub(super) struct Gestures {
+    pub parameters: Arc<Parameters>,
+    pub context: GuiContext,
+}
+
+impl Host for Gestures {
+    fn controls(&self) -> Controls {
+        self.parameters.controls()
+    }
+
+    fn begin(&self, control: Control) {
+        let setter = self.context.param_setter();
+        with_param!(&self.parameters.parameters[control as usize], param => setter.begin_set_parameter(param));
+    }
+
+    fn set(&self, control: Control, value: f32) {
+        let (setter, share) = (self.context.param_setter(), control.spec().range.share_of(value));
+        with_param!(&self.parameters.parameters[control as usize], param => setter.set_parameter_normalized(param, share));
+    }
+
+    fn end(&self, control: Control) {
+        let setter = self.context.param_setter();
+        with_param!(&self.parameters.parameters[control as usize], param => setter.end_set_parameter(param));
+    }
+
+    fn mark_project_changed(&self) {
+        let (setter, edited) = (self.context.param_setter(), &*self.parameters.edited);
+        with_param!(edited, param => {
+            setter.begin_set_parameter(param);
+            setter.set_parameter_normalized(param, 1.0 - edited.value());
+            setter.end_set_parameter(param);
+        });
+    }
+}
+
+// SAFETY: the pointers stay valid for as long as `self` does, since the boxes never change.
 #[expect(unsafe_code, reason = "the derive macro cannot read a table")]
 unsafe impl Params for Parameters {
     fn param_map(&self) -> Vec<(String, ParamPtr, String)> {

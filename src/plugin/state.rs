@@ -6,12 +6,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use nice_plug::plugin::{ParamValue, PluginState};
 
+use super::window::SavedShape;
 use crate::preset::{Preset, PresetError};
 use crate::trainer::Session;
 
 type Fields = BTreeMap<String, String>;
 
 const PRESET: &str = "preset";
+const WINDOW: &str = "window";
 /// The parameters of a refused state, which any release that can read its preset applies.
 const WITHHELD: &str = "withheld_params";
 
@@ -35,16 +37,18 @@ pub(super) fn withhold_if_unreadable(state: &mut PluginState) {
 
 pub(super) struct Saved {
     pub session: Arc<Session>,
+    pub shape: SavedShape,
     /// A state that was refused, and how many edits the user had made by then.
     refused: Mutex<Option<(Fields, u64)>>,
 }
 
 impl Saved {
     pub fn new(session: Arc<Session>) -> Self {
-        Self { session, refused: Mutex::new(None) }
+        Self { session, shape: SavedShape::default(), refused: Mutex::new(None) }
     }
 
     pub fn restore(&self, fields: &Fields) {
+        fields.get(WINDOW).inspect(|shape| self.shape.restore(shape));
         let preset = preset_in(fields);
         if let Err(error) = &preset {
             nice_plug::nice_error!("The saved state was left as it is: {error}");
@@ -65,7 +69,8 @@ impl Saved {
                 fields
             }
             _ => {
-                Fields::from([(PRESET.to_owned(), BASE64_STANDARD.encode(self.session.preset().to_bytes()))])
+                let preset = BASE64_STANDARD.encode(self.session.preset().to_bytes());
+                Fields::from([(PRESET.to_owned(), preset), (WINDOW.to_owned(), self.shape.text())])
             }
         }
     }

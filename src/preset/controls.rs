@@ -145,6 +145,12 @@ impl Range {
         self.nearest(min + share * (max - min))
     }
 
+    /// The reverse of [`Self::at`].
+    pub fn share_of(self, value: f32) -> f32 {
+        let (min, max) = self.bounds();
+        (value - min) / (max - min)
+    }
+
     /// The nearest value that the control can take.
     pub fn nearest(self, value: f32) -> f32 {
         let (min, max) = self.bounds();

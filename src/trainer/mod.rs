@@ -1,6 +1,20 @@
-//! One instance's document and the work done on it. Any thread but the audio thread; imports
-//! `engine` and the layers below.
+//! One instance's document and the work done on it: edits and their undoing, training, teaching.
+//!
+//! Any thread but the audio thread. Jobs run on a thread of the instance's own, which exists only
+//! while there are any. Imports `engine` and the layers below.
 
+mod history;
+mod job;
+mod live;
+mod motifs;
+mod presets;
 mod session;
+mod sounds;
+mod worker;
 
-pub use session::Session;
+pub use history::Direction;
+pub use job::{Job, Outcome, Subject};
+pub use live::{Lesson, Recorder};
+pub use presets::Shelf;
+pub use session::{Notice, Session};
+pub use worker::Work;

@@ -37,6 +37,12 @@ enum Task {
     Evaluate(evaluate::Evaluate),
 
     Presets(presets::Presets),
+
+    /// Redraw the pictures in docs/images
+    Screenshots {
+        /// Instead, draw every page at every scale into this folder
+        folder: Option<std::path::PathBuf>,
+    },
 }
 
 fn test(hosts: bool) -> anyhow::Result<()> {
@@ -62,5 +68,9 @@ fn main() -> anyhow::Result<()> {
         Task::Evaluate(evaluate) => evaluate.run(),
 
         Task::Presets(presets) => presets.run(),
+        Task::Screenshots { folder } => {
+            let folder = folder.map(std::path::absolute).transpose()?;
+            run(cargo("run --release --example screenshots --").args(folder))
+        }
     }
 }

@@ -33,6 +33,8 @@ enum Area {
     Library,
 
     Engine,
+
+    Editor,
 }
 
 impl Bench {
@@ -54,6 +56,8 @@ impl Bench {
                 Area::Library => library::run(self.input.as_deref())?,
 
                 Area::Engine => engine::run()?,
+
+                Area::Editor => xtask::run(&mut xtask::cargo("run --release --example editor_speed"))?,
             }
         }
         Ok(())

@@ -4,6 +4,8 @@
 mod allocations;
 #[cfg(target_os = "linux")]
 mod ardour;
+#[cfg(target_os = "linux")]
+mod editor;
 mod formats;
 #[cfg(target_os = "linux")]
 mod jack;
@@ -94,7 +96,9 @@ impl Running {
 #[cfg(target_os = "linux")]
 impl Drop for Running {
     fn drop(&mut self) {
-        _ = std::process::Command::new("kill").arg(self.0.id().to_string()).status();
+        if let Ok(None) = self.0.try_wait() {
+            _ = std::process::Command::new("kill").arg(self.0.id().to_string()).status();
+        }
         _ = self.0.wait();
     }
 }

@@ -1,0 +1,235 @@
+//! Choosing files to read, and a name to write to.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use egui::{Align2, Rect, Ui, vec2};
+
+use super::desk::Desk;
+use super::dialog;
+use super::theme::{ALARM, BODY, DIM, FAINT, LISTEN, PLAY, ROW};
+use super::widgets::{self, Button, Cut, Icon};
+use crate::files::audio;
+use crate::files::listing::{Entry, Listing};
+use crate::files::midi::{self, Take};
+use crate::preset;
+use crate::sounds::Listen;
+use crate::trainer::{Job, Notice};
+
+/// What the files are for. With `afresh`, they make a new map.
+pub enum Errand {
+    Clips { afresh: bool },
+    Recordings { name: Option<String>, listen: Listen, afresh: bool },
+    Chords,
+    Import,
+    Export,
+    SaveMidi(Take),
+}
+
+impl Errand {
+    /// The dialog's title, its verb, and the extensions that it lists, the usual one first.
+    fn wording(&self) -> (&'static str, &'static str, &'static [&'static str]) {
+        match self {
+            Self::Clips { .. } => ("Add MIDI clips or songs", "Add", midi::EXTENSIONS),
+            Self::Recordings { .. } => ("Add recordings", "Add", audio::EXTENSIONS),
+            Self::Chords => ("Learn chords from MIDI", "Learn", midi::EXTENSIONS),
+            Self::Import => ("Import a preset", "Open", &[preset::EXTENSION]),
+            Self::Export => ("Export this preset", "Save", &[preset::EXTENSION]),
+            Self::SaveMidi(_) => ("Save what was played", "Save", midi::EXTENSIONS),
+        }
+    }
+
+    fn writes(&self) -> bool {
+        matches!(self, Self::Export | Self::SaveMidi(_))
+    }
+
+    fn run(&self, paths: Vec<PathBuf>, desk: &mut Desk) {
+        let session = &desk.session;
+        match self {
+            Self::Clips { afresh } => session.run(Job::add_clips(paths, *afresh)),
+            Self::Recordings { name, listen, afresh } => {
+                session.run(Job::add_recordings(name.clone(), paths, *listen, *afresh))
+            }
+            Self::Chords => session.run(Job::learn_chords(paths)),
+            Self::Import => desk.hand.apply(&session.load(&paths[0], &desk.hand.controls)),
+            Self::Export => session.save(&paths[0], &desk.hand.controls),
+            Self::SaveMidi(take) => session.tell(match take.save(&paths[0]) {
+                Ok(()) => Notice::Done(format!("Saved {}", paths[0].display())),
+                Err(error) => Notice::problem("The MIDI file was not saved", error),
+            }),
+        }
+    }
+}
+
+pub struct Browser {
+    errand: Errand,
+    listing: Listing,
+    /// The folder, as it is being typed.
+    address: String,
+    chosen: BTreeSet<PathBuf>,
+    /// The file to write.
+    name: String,
+}
+
+impl Browser {
+    pub fn new(errand: Errand, desk: &Desk) -> Self {
+        let name =
+            Some(desk.preset().name.clone()).filter(|name| !name.is_empty()).unwrap_or("Tonotope".to_owned());
+        let listing = Listing::begin(desk.folder.clone(), errand.wording().2);
+        Self { errand, listing, address: desk.folder.display().to_string(), chosen: BTreeSet::new(), name }
+    }
+
+    fn go_to(&mut self, folder: PathBuf, desk: &mut Desk) {
+        self.address = folder.display().to_string();
+        self.listing = Listing::begin(folder.clone(), self.errand.wording().2);
+        self.chosen.clear();
+        desk.folder = folder;
+    }
+
+    /// Returns whether it stays open.
+    pub fn show(&mut self, ui: &Ui, desk: &mut Desk) -> bool {
+        dialog::show(ui, self.errand.wording().0, vec2(660.0, 480.0), |ui, mut rect| {
+            self.address_bar(ui, rect.cut_top(ROW, 8.0), desk);
+            let foot = rect.cut_bottom(ROW, 12.0);
+            self.list(ui, rect, desk);
+            let paths = if self.errand.writes() {
+                self.to_write(ui, foot, &desk.folder)
+            } else {
+                self.to_read(ui, foot, desk)
+            };
+            paths.map(|paths| self.errand.run(paths, desk)).is_some()
+        })
+    }
+
+    fn address_bar(&mut self, ui: &mut Ui, mut row: Rect, desk: &mut Desk) {
+        let mut next = None;
+        widgets::from_left(ui, &mut row, |ui| {
+            let parent = desk.folder.parent().map(Path::to_owned);
+            if Button::icon(Icon::Up, "Up one folder").enabled(parent.is_some()).clicked(ui) {
+                next = parent;
+            }
+        });
+        widgets::from_right(ui, &mut row, |ui| {
+            let places =
+                [("Music", dirs::audio_dir()), ("Desktop", dirs::desktop_dir()), ("Home", dirs::home_dir())];
+            for (name, folder) in places.into_iter().filter(|(_, folder)| folder.is_some()) {
+                if Button::new(name).quiet(DIM).clicked(ui) {
+                    next = folder;
+                }
+            }
+        });
+        if widgets::entry(ui, row, "Folder", "Type or paste a folder", &mut self.address) {
+            // Windows copies a path in quotes.
+            next = Some(self.address.trim().trim_matches('"').into());
+        }
+        next.map(|folder| self.go_to(folder, desk));
+    }
+
+    fn list(&mut self, ui: &mut Ui, rect: Rect, desk: &mut Desk) {
+        widgets::well(ui, rect);
+        let say = |ui: &Ui, text: &str, colour| {
+            _ = widgets::label(ui, rect.shrink(16.0), Align2::CENTER_CENTER, text, BODY, colour)
+        };
+        let entries = match self.listing.entries() {
+            None => {
+                ui.request_repaint();
+                return say(ui, "Reading the folder", FAINT);
+            }
+            Some(Err(error)) => return say(ui, &error.to_string(), ALARM),
+            Some(Ok(entries)) if entries.is_empty() => {
+                return say(ui, "No folders or files of this kind are here", FAINT);
+            }
+            Some(Ok(entries)) => entries,
+        };
+        let mut clicked = None;
+        widgets::rows(
+            ui,
+            rect.shrink(6.0),
+            &desk.folder.to_string_lossy(),
+            ROW,
+            entries.len(),
+            |ui, _, index| {
+                let Entry { name, path, is_folder } = &entries[index];
+                let file = if self.chosen.contains(path) { Icon::Tick } else { Icon::File };
+                if widgets::item(ui, Some(if *is_folder { Icon::Folder } else { file }), name).clicked() {
+                    clicked = Some(entries[index].clone());
+                }
+            },
+        );
+        match clicked {
+            Some(Entry { path, is_folder: true, .. }) => self.go_to(path, desk),
+            Some(Entry { name, .. }) if self.errand.writes() => self.name = name,
+            Some(Entry { path, .. }) if matches!(self.errand, Errand::Import) => self.chosen = [path].into(),
+            Some(Entry { path, .. }) => _ = self.chosen.remove(&path) || self.chosen.insert(path),
+            None => {}
+        }
+    }
+
+    /// The files that are ticked, or else the whole folder.
+    fn to_read(&mut self, ui: &mut Ui, mut row: Rect, desk: &Desk) -> Option<Vec<PathBuf>> {
+        let (verb, single) = (self.errand.wording().1, matches!(self.errand, Errand::Import));
+        let text = match self.chosen.len() {
+            _ if single => verb.to_owned(),
+            0 => format!("{verb} this folder"),
+            1 => format!("{verb} 1 file"),
+            count => format!("{verb} {count} files"),
+        };
+        let (colour, afresh, advice) = match &mut self.errand {
+            Errand::Clips { afresh } => (PLAY, desk.motifs().and(Some(afresh)), "Click files to pick some"),
+            Errand::Recordings { name: None, afresh, .. } => {
+                (LISTEN, desk.sounds().and(Some(afresh)), "Each sub-folder is one sound")
+            }
+            Errand::Recordings { .. } => (LISTEN, None, "All of them teach this one sound"),
+            _ => (PLAY, None, ""),
+        };
+        let mut confirmed = false;
+        widgets::from_right(ui, &mut row, |ui| {
+            confirmed = Button::new(&text)
+                .primary(colour)
+                .width(140.0)
+                .enabled(!(single && self.chosen.is_empty()))
+                .clicked(ui);
+        });
+        if let Some(afresh) = afresh {
+            let choices = ["Add to this map", "Start a new map"];
+            let (_, choice) = widgets::segmented(
+                ui,
+                row.cut_right(240.0, 8.0),
+                "Map",
+                &choices,
+                usize::from(*afresh),
+                colour,
+            );
+            *afresh = choice.map_or(*afresh, |choice| choice == 1);
+        }
+        widgets::write(ui, row, Align2::LEFT_CENTER, advice, BODY, DIM);
+        confirmed.then(|| {
+            if self.chosen.is_empty() {
+                vec![desk.folder.clone()]
+            } else {
+                self.chosen.iter().cloned().collect()
+            }
+        })
+    }
+
+    /// Enter never replaces a file; only the button that says so does.
+    fn to_write(&mut self, ui: &mut Ui, mut row: Rect, folder: &Path) -> Option<Vec<PathBuf>> {
+        let (_, verb, extensions) = self.errand.wording();
+        let mut path = folder.join(self.name.trim());
+        if !crate::files::has_extension(&path, extensions) {
+            path.add_extension(extensions[0]);
+        }
+        let same = |entry: &Entry| {
+            entry.path.to_string_lossy().to_lowercase() == path.to_string_lossy().to_lowercase()
+        };
+        let listed = self.listing.entries().and_then(|entries| entries.as_ref().ok());
+        let taken = listed.is_some_and(|entries| entries.iter().any(same));
+        let ready = listed.is_some() && path.parent() == Some(folder) && !self.name.trim().is_empty();
+        let button =
+            if taken { Button::new("Replace").primary(ALARM) } else { Button::new(verb).primary(PLAY) };
+        let mut confirmed = false;
+        widgets::from_right(ui, &mut row, |ui| confirmed = button.width(140.0).enabled(ready).clicked(ui));
+        confirmed |= widgets::entry(ui, row, "File name", "Name", &mut self.name) && ready && !taken;
+        confirmed.then(|| vec![path])
+    }
+}

@@ -1,0 +1,117 @@
+//! The circle of fifths, glowing with the activations of the tonal network.
+
+use egui::{Align2, Color32, Mesh, Pos2, Rect, Stroke, Ui, vec2};
+
+use super::controls;
+use super::desk::Desk;
+use super::theme::{self, DIM, FAINT, LISTEN, PANEL, PLAY, RAISED, ROW, SMALL, TEXT, WELL};
+use super::widgets::{self, Cut, arc, around};
+use crate::preset::{Control, KeyMode};
+use crate::tonal::{Chord, Musact, Tones, tones_of};
+
+/// The rings' edges as shares of the radius: major chords outside, their relative minors inside.
+const EDGES: [f32; 3] = [1.0, 0.74, 0.5];
+/// Every chord is partly active at equilibrium; this leaves the glow to the nearest few.
+const CONTRAST: i32 = 4;
+
+#[derive(Default)]
+pub struct Fifths {
+    /// The net as it settled on these tones.
+    settled: (Tones, Musact),
+}
+
+impl Fifths {
+    pub fn show(&mut self, ui: &mut Ui, rect: Rect, desk: &mut Desk) {
+        let mut rest = widgets::panel(ui, rect);
+        controls::field(ui, rest.cut_bottom(ROW, 8.0), desk, Control::KeyMode);
+        let (centre, radius) = (rest.center(), rest.size().min_elem() / 2.0);
+        let tonality = desk.status.tonality;
+        let following = desk.hand.controls.key_mode() != KeyMode::Fixed;
+
+        // A fixed key glows as its own tonic chord would.
+        let home = tonality.key.map(|key| Chord { root: key.tonic, minor: !key.contains(key.tonic + 4) });
+        let heard = following && tonality.tones.iter().any(|&tone| tone > 0.0);
+        let tones = if heard { tonality.tones } else { tones_of(home.into_iter().flat_map(Chord::tones)) };
+        if self.settled.0 != tones {
+            self.settled = (tones, Musact::settled(&tones).glow());
+        }
+        let (colour, lit) = if heard { (LISTEN, tonality.chord) } else { (PLAY, home) };
+        for chord in Chord::all() {
+            let glow = if Some(chord) == lit {
+                1.0
+            } else {
+                0.5 * self.settled.1.chords[chord.unit()].powi(CONTRAST)
+            };
+            let (turns, outer, inner) = sector_of(chord, radius);
+            sector(ui, centre, turns, [outer, inner], RAISED.lerp_to_gamma(colour, glow));
+        }
+        // These seams also smooth the sectors' edges.
+        for edge in EDGES {
+            ui.painter().circle_stroke(centre, radius * edge - 1.0, Stroke::new(2.0, PANEL));
+        }
+        for seam in 0..12 {
+            let ends =
+                [EDGES[0], EDGES[2]].map(|edge| around(centre, radius * edge, (seam as f32 + 0.5) / 12.0));
+            ui.painter().line_segment(ends, Stroke::new(2.0, PANEL));
+        }
+        for chord in Chord::all() {
+            let (turns, outer, inner) = sector_of(chord, radius);
+            let glow = self.settled.1.chords[chord.unit()].powi(CONTRAST);
+            let ink = if Some(chord) == lit { WELL } else { DIM.lerp_to_gamma(TEXT, (2.0 * glow).min(1.0)) };
+            let name = crate::tonal::TONE_NAMES[usize::from(chord.root)];
+            let (name, font) = if chord.minor {
+                (name.to_lowercase(), SMALL)
+            } else {
+                (name.to_owned(), theme::strong(11.5))
+            };
+            ui.painter().text(
+                around(centre, (outer + inner) / 2.0, turns),
+                Align2::CENTER_CENTER,
+                name,
+                font,
+                ink,
+            );
+            if tonality.expected == Some(chord) {
+                ui.painter()
+                    .line(arc(centre, outer - 2.0, turns - 0.036, turns + 0.036), Stroke::new(2.0, PLAY));
+            }
+        }
+
+        let mut hub = Rect::from_center_size(centre, vec2(radius * EDGES[2] * 1.75, 38.0));
+        let key = tonality.key.map(|key| key.to_string());
+        let (large, small) = match (tonality.chord, &key) {
+            (Some(chord), Some(key)) => (chord.to_string(), format!("in {key}")),
+            (_, Some(key)) => key
+                .split_once(' ')
+                .map(|(tonic, scale)| (tonic.to_owned(), scale.to_owned()))
+                .unwrap_or_default(),
+            _ => ("Key".to_owned(), String::new()),
+        };
+        let small = if following && !heard { "play a chord".to_owned() } else { small };
+        let ink = if key.is_some() { TEXT } else { FAINT };
+        let help =
+            "Chords glow as they fit what is heard. An amber rim marks the chord that is expected next.";
+        widgets::label(ui, hub.cut_top(24.0, 0.0), Align2::CENTER_CENTER, &large, theme::strong(20.0), ink)
+            .on_hover_text(help);
+        widgets::label(ui, hub, Align2::CENTER_CENTER, &small, SMALL, DIM);
+    }
+}
+
+/// The angle of a chord's sector in turns, and its outer and inner radius.
+fn sector_of(chord: Chord, radius: f32) -> (f32, f32, f32) {
+    let ring = usize::from(chord.minor);
+    let fifths = (usize::from(chord.root) + 3 * ring) * 7 % 12;
+    (fifths as f32 / 12.0, radius * EDGES[ring], radius * EDGES[ring + 1])
+}
+
+fn sector(ui: &Ui, centre: Pos2, turns: f32, radii: [f32; 2], colour: Color32) {
+    let [outer, inner] = radii.map(|radius| arc(centre, radius, turns - 1.0 / 24.0, turns + 1.0 / 24.0));
+    let mut mesh = Mesh::default();
+    for (index, corner) in (0..).zip(outer.into_iter().zip(inner).flat_map(<[Pos2; 2]>::from)) {
+        mesh.colored_vertex(corner, colour);
+        if index >= 2 {
+            mesh.add_triangle(index - 2, index - 1, index);
+        }
+    }
+    ui.painter().add(mesh);
+}

@@ -1,0 +1,92 @@
+//! The top row: the preset, undo and redo, the transport, and the switches for the stage.
+
+use egui::{Align2, Rect, Shape, Stroke, Ui, vec2};
+
+use super::controls::switch;
+use super::desk::{Desk, Dialog, Page};
+use super::presets::{self, Presets};
+use super::theme::{self, ALARM, BODY, DIM, LISTEN, PLAY, ROUND, ROW, TEXT};
+use super::widgets::{self, Button, Cut, Icon, around};
+use crate::engine::Motion;
+use crate::preset::Control;
+use crate::trainer::Direction;
+
+pub fn show(ui: &mut Ui, rect: Rect, desk: &mut Desk) {
+    let mut row = rect.shrink2(vec2(0.0, (rect.height() - ROW) / 2.0));
+    logo(ui, row.cut_left(132.0, 0.0));
+    preset(ui, row.cut_left((rect.width() * 0.22).min(300.0), 6.0), desk);
+    widgets::from_left(ui, &mut row, |ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for (direction, icon, name) in
+            [(Direction::Undo, Icon::Undo, "Undo"), (Direction::Redo, Icon::Redo, "Redo")]
+        {
+            let working =
+                desk.work.as_ref().filter(|_| direction == Direction::Undo).map(|work| work.title.clone());
+            let title = working.or_else(|| desk.session.next_step(direction));
+            let help = title
+                .as_ref()
+                .map_or(format!("Nothing to {}", name.to_lowercase()), |title| format!("{name}: {title}"));
+            if Button::icon(icon, name).help(&help).enabled(title.is_some()).clicked(ui) {
+                desk.hand.apply(&desk.session.travel(direction, &desk.hand.controls));
+            }
+        }
+    });
+    widgets::from_right(ui, &mut row, |ui| {
+        if Button::new("Help").quiet(DIM).help("Routing MIDI in your DAW, gestures and zoom").clicked(ui) {
+            desk.dialog = Some(Dialog::Help);
+        }
+        let advanced =
+            Button::new("Advanced").with(Icon::Sliders).help("Every other control, and the maps' settings");
+        let advanced =
+            if desk.page == Page::Advanced { advanced.switch(true, TEXT) } else { advanced.quiet(DIM) };
+        if advanced.clicked(ui) {
+            desk.toggle(Page::Advanced);
+        }
+        ui.add_space(6.0);
+        let [previewing, running] =
+            [Control::Preview, Control::FreeRun].map(|control| desk.hand.controls.is_on(control));
+        switch(ui, Button::new("Panic"), desk.status.panicked, desk, Control::Panic);
+        switch(ui, Button::new("Preview").with(Icon::Speaker), previewing, desk, Control::Preview);
+        let icon = if running { Icon::Stop } else { Icon::Play };
+        switch(ui, Button::new("Free run").with(icon), running, desk, Control::FreeRun);
+        ui.add_space(4.0);
+    });
+    let (state, colour) = match desk.status.motion {
+        _ if desk.hand.controls.is_on(Control::Bypass) => ("Bypassed".to_owned(), ALARM),
+        _ if desk.status.panicked => ("Silenced by Panic".to_owned(), ALARM),
+        Motion::Stopped => ("Stopped".to_owned(), DIM),
+        _ => (format!("{} BPM", (desk.status.bpm * 10.0).round() / 10.0), DIM),
+    };
+    widgets::label(ui, row, Align2::RIGHT_CENTER, &state, BODY, colour);
+}
+
+/// Three cells of a map: what is heard, what is played, and the one between.
+fn logo(ui: &Ui, mut rect: Rect) {
+    let centre = rect.cut_left(26.0, 7.0).center() + vec2(2.0, 1.5);
+    for (third, colour) in [(0.0, TEXT), (1.0, PLAY), (2.0, LISTEN)] {
+        let cell = around(centre, 6.2, third / 3.0);
+        let corners = (0..6).map(|corner| around(cell, 5.3, corner as f32 / 6.0)).collect();
+        ui.painter().add(Shape::convex_polygon(corners, colour, Stroke::NONE));
+    }
+    widgets::write(ui, rect, Align2::LEFT_CENTER, "Tonotope", theme::strong(17.0), TEXT);
+}
+
+fn preset(ui: &mut Ui, mut rect: Rect, desk: &mut Desk) {
+    ui.painter().rect(rect, ROUND, theme::PANEL, Stroke::new(1.0, theme::LINE), egui::StrokeKind::Inside);
+    let name =
+        Some(desk.preset().name.clone()).filter(|name| !name.is_empty()).unwrap_or("Untitled".to_owned());
+    let width = rect.width() - 2.0 * ROW;
+    widgets::from_left(ui, &mut rect, |ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        if Button::icon(Icon::Left, "Previous preset").clicked(ui) {
+            presets::step(desk, -1);
+        }
+        let browse = Button::new(&name).named("Presets").help("Browse, save, import and export presets");
+        if browse.quiet(TEXT).width(width).clicked(ui) {
+            desk.dialog = Some(Dialog::Presets(Presets::new(desk)));
+        }
+        if Button::icon(Icon::Right, "Next preset").clicked(ui) {
+            presets::step(desk, 1);
+        }
+    });
+}

@@ -1,0 +1,81 @@
+//! The card on routing MIDI in each DAW, the gestures, and the zoom.
+
+use egui::{Align2, Rect, Ui, vec2};
+
+use super::dialog;
+use super::theme::{self, BODY, DIM, LINE, LISTEN, PLAY, ROW, TEXT};
+use super::widgets::{self, Cut};
+
+const ROUTES: [(&str, &str); 8] = [
+    ("Ableton Live", "Use the VST3. On the synth's track set MIDI From to Tonotope, and Monitor to In."),
+    ("Bitwig Studio", "Put the synth after Tonotope on the same track."),
+    ("REAPER", "Put the synth after Tonotope, or send the track's MIDI to the synth's track."),
+    ("FL Studio", "Give Tonotope's output port and the synth's input port the same number."),
+    ("Cubase, Studio One", "Load Tonotope Instrument, and choose it as the input of the synth's track."),
+    ("Ardour", "Connect the MIDI output of Tonotope's track to the synth's track."),
+    ("Logic Pro", "Run the standalone, and send its MIDI to Logic over an IAC bus."),
+    ("Audio in", "The effect hears its own track. The instrument hears its sidechain."),
+];
+const GESTURES: [(&str, &str); 4] = [
+    ("Knobs", "Drag, with Shift for fine steps. Double-click to reset. Click the value to type it."),
+    ("MIDI learn", "Right-click a control or the Play map, and move a knob on your controller."),
+    ("Puck", "Drag it, or click the map and use the arrow keys. Other keys go to your DAW."),
+    ("Scenes", "Click an empty pad to store one. Right-click a full one to store, rename or clear."),
+];
+const ZOOMS: [(&str, f32); 4] = [("100%", 1.0), ("125%", 1.25), ("150%", 1.5), ("200%", 2.0)];
+
+/// Returns whether it stays open.
+pub fn show(ui: &Ui) -> bool {
+    dialog::show(ui, "Tonotope sends MIDI", vec2(680.0, 486.0), |ui, mut rect| {
+        widgets::title(ui, &mut rect.cut_top(16.0, 6.0), "Routing it to a synth", PLAY);
+        table(ui, &mut rect, &ROUTES);
+        widgets::title(ui, &mut rect.cut_top(16.0, 6.0), "Gestures", LISTEN);
+        table(ui, &mut rect, &GESTURES);
+
+        let mut row = rect.cut_bottom(ROW, 0.0);
+        widgets::write(
+            ui,
+            row.cut_left(140.0, 0.0),
+            Align2::LEFT_CENTER,
+            "Zoom",
+            theme::strong(BODY.size),
+            TEXT,
+        );
+        let chosen = ZOOMS.iter().position(|&(_, zoom)| zoom == ui.zoom_factor()).unwrap_or(0);
+        let (_, choice) = widgets::segmented(
+            ui,
+            row.cut_left(230.0, 0.0),
+            "Zoom",
+            &ZOOMS.map(|(name, _)| name),
+            chosen,
+            TEXT,
+        );
+        choice.inspect(|&choice| ui.set_zoom_factor(ZOOMS[choice].1));
+        widgets::write(
+            ui,
+            row,
+            Align2::RIGHT_CENTER,
+            concat!("Version ", env!("CARGO_PKG_VERSION")),
+            BODY,
+            theme::FAINT,
+        );
+        false
+    })
+}
+
+fn table(ui: &Ui, rect: &mut Rect, rows: &[(&str, &str)]) {
+    for (topic, advice) in rows {
+        let mut row = rect.cut_top(28.0, 0.0);
+        ui.painter().hline(row.x_range(), row.top(), (1.0, LINE));
+        widgets::label(
+            ui,
+            row.cut_left(140.0, 0.0),
+            Align2::LEFT_CENTER,
+            topic,
+            theme::strong(BODY.size),
+            TEXT,
+        );
+        widgets::label(ui, row, Align2::LEFT_CENTER, advice, BODY, DIM);
+    }
+    rect.cut_top(18.0, 0.0);
+}

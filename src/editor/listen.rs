@@ -1,0 +1,257 @@
+//! The Listen map: named regions, the live sound's trail and its hits, and the input meter.
+
+use std::collections::VecDeque;
+
+use egui::{
+    Align2, Color32, CursorIcon, Pos2, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2,
+    vec2,
+};
+
+use super::controls;
+use super::desk::{Desk, Page};
+use super::terrain::{Field, Land, Terrain, stretched};
+use super::theme::{self, BODY, DIM, FAINT, GUTTER, LISTEN, ROW, SMALL, TEXT, WELL};
+use super::training::Training;
+use super::widgets::{self, Button, Cut, Icon};
+use crate::engine::{Flash, Input};
+use crate::preset::Control;
+use crate::som::Lattice;
+use crate::sounds::{Listen, SoundMap};
+use crate::trainer::Subject;
+
+const TRAIL_SECONDS: f64 = 1.6;
+const FLASH_SECONDS: f64 = 0.5;
+/// A pause in the playing is not yet a missing cable.
+const QUIET_SECONDS: f64 = 3.0;
+const METER_FALL_DB_PER_SECOND: f32 = 60.0;
+const NAME_HEIGHT: f32 = 20.0;
+
+#[derive(Default)]
+pub struct ListenMap {
+    terrain: Terrain,
+    training: Training,
+    /// Each with the time at which it was heard, the oldest first.
+    trail: VecDeque<(f64, [f32; 3])>,
+    flashes: VecDeque<(f64, Flash)>,
+    last_place: Option<[f32; 3]>,
+    last_audio: Option<f64>,
+    /// From 0 to 1.
+    meter: f32,
+}
+
+/// A sound's name on the map, from which its link is drawn.
+pub struct Name {
+    pub sound: usize,
+    pub response: Response,
+}
+
+pub fn colour_of(map: &SoundMap, sound: usize) -> Color32 {
+    theme::sound_colour(sound, map.sounds().get(sound).is_none_or(|sound| sound.ignore))
+}
+
+impl ListenMap {
+    pub fn show(&mut self, ui: &mut Ui, rect: Rect, desk: &mut Desk) -> Vec<Name> {
+        let mut well = widgets::panel(ui, rect);
+        let (mut head, foot) = (well.cut_top(ROW, GUTTER), well.cut_bottom(ROW, GUTTER));
+        widgets::title(ui, &mut head, "Listen", LISTEN);
+        widgets::from_right(ui, &mut head, |ui| {
+            let teach = Button::new("Teach sounds").switch(desk.page == Page::Sounds, LISTEN);
+            if teach.help("Teach your own sounds, and choose the note that each sends").clicked(ui) {
+                desk.toggle(Page::Sounds);
+            }
+        });
+        if !self.training.progress(ui, foot, desk, Subject::Sounds, LISTEN) {
+            self.input(ui, foot, desk);
+        }
+        self.hear(ui, desk);
+
+        widgets::well(ui, well);
+        let deep = desk.sounds().is_some_and(|map| map.lattice().depth() > 1);
+        let gauge = deep.then(|| well.cut_right(44.0, 0.0));
+        let field = Field(well.shrink(22.0));
+        let mut names = Vec::new();
+        if let Some(map) = desk.sounds() {
+            self.terrain.show(ui, well, field, &map, || survey(&map));
+            self.live_sound(ui, well, field, &map, desk.now);
+            names = self.names(ui, well, field, &map, desk);
+            gauge.inspect(|&gauge| self.depth(ui, gauge, &map));
+            let heard = desk.status.input.sound.and_then(|sound| map.sounds().get(sound));
+            let (text, colour) = match (heard, map.listen()) {
+                _ if self.trail.is_empty() => (format!("{} sounds", map.sounds().len()), FAINT),
+                (Some(sound), _) => (sound.name.clone(), TEXT),
+                (None, Listen::Hits) => ("Unknown".to_owned(), DIM),
+                (None, Listen::Flow) => (String::new(), DIM),
+            };
+            widgets::label(ui, head, Align2::LEFT_CENTER, &text, BODY, colour);
+        } else if desk.page == Page::Sounds {
+            widgets::empty_state(
+                ui,
+                well,
+                "No sounds yet",
+                "The map grows here as you teach them.",
+                0.0,
+                |_| {},
+            );
+        } else {
+            let advice = "Teach Tonotope your drums, your voice or your guitar, and it names them as MIDI.";
+            widgets::empty_state(ui, well, "No sounds yet", advice, 150.0, |ui| {
+                if Button::new("Teach a sound").with(Icon::Record).primary(LISTEN).width(150.0).clicked(ui) {
+                    desk.page = Page::Sounds;
+                }
+            });
+        }
+        self.training.unfold(ui, well, field, desk, Subject::Sounds, LISTEN);
+        names
+    }
+
+    fn hear(&mut self, ui: &Ui, desk: &Desk) {
+        let (now, place) = (desk.now, desk.status.input.place);
+        let hits: Vec<_> = desk.session.remote().flashes().collect();
+        let moved = std::mem::replace(&mut self.last_place, place) != place;
+        self.trail.extend(place.filter(|_| moved || !hits.is_empty()).map(|place| (now, place)));
+        self.flashes.extend(hits.into_iter().map(|hit| (now, hit)));
+        self.trail.retain(|(then, _)| now - then < TRAIL_SECONDS);
+        self.flashes.retain(|(then, _)| now - then < FLASH_SECONDS);
+        if !self.trail.is_empty() {
+            ui.request_repaint();
+        }
+    }
+
+    fn live_sound(&self, ui: &Ui, well: Rect, field: Field, map: &SoundMap, now: f64) {
+        let painter = ui.painter_at(well);
+        let life = |then: f64| 1.0 - ((now - then) / TRAIL_SECONDS) as f32;
+        for (&(_, from), &(then, to)) in self.trail.iter().zip(self.trail.iter().skip(1)) {
+            let (width, strength) = if map.listen() == Listen::Flow { (3.0, 0.8) } else { (1.0, 0.25) };
+            let stroke =
+                Stroke::new(0.5 + width * life(then), TEXT.gamma_multiply(strength * life(then).powi(2)));
+            painter.line_segment([field.point(from), field.point(to)], stroke);
+        }
+        for (then, hit) in &self.flashes {
+            let (age, centre) = (((now - then) / FLASH_SECONDS) as f32, field.point(hit.place));
+            let colour =
+                hit.sound.map_or(DIM, |sound| colour_of(map, sound)).gamma_multiply((1.0 - age).powi(2));
+            let reach = 22.0 + 30.0 * f32::from(hit.velocity) / 127.0;
+            widgets::glow(&painter, centre, 1.3 * reach, colour);
+            painter.circle_stroke(centre, 6.0 + reach * age.sqrt(), Stroke::new(1.5, colour));
+        }
+        if let Some(&(then, place)) = self.trail.back() {
+            widgets::glow(&painter, field.point(place), 20.0, TEXT.gamma_multiply(0.45 * life(then)));
+            painter.circle_filled(field.point(place), 4.5, TEXT.gamma_multiply(life(then).sqrt()));
+        }
+    }
+
+    /// A name moves up or down to clear the others, and shrinks to a dot if it cannot.
+    fn names(&self, ui: &Ui, well: Rect, field: Field, map: &SoundMap, desk: &Desk) -> Vec<Name> {
+        let (mut names, bounds): (Vec<Name>, _) = (Vec::new(), well.shrink(5.0));
+        for (index, sound) in map.sounds().iter().enumerate() {
+            let (colour, centre) = (colour_of(map, index), field.point(map.centre_of(index)));
+            let galley = widgets::fitted(
+                ui,
+                &sound.name,
+                theme::strong(11.0),
+                Color32::PLACEHOLDER,
+                well.width() * 0.27,
+            );
+            let size = vec2(galley.size().x + 25.0, NAME_HEIGHT);
+            let at = |rows: f32| {
+                widgets::kept_inside(
+                    Rect::from_center_size(centre + vec2(0.0, rows * (size.y + 2.0)), size),
+                    bounds,
+                )
+            };
+            let clear =
+                |rect: &Rect| names.iter().all(|name| !name.response.rect.expand(1.0).intersects(*rect));
+            let place = [-0.8, 0.8, 0.0, -1.8, 1.8].map(at).into_iter().find(clear);
+
+            let rect = place.unwrap_or(Rect::from_center_size(centre, vec2(8.0, 8.0)));
+            let response = ui.interact(rect, ui.scope_id().with(("sound", index)), Sense::DRAG);
+            response
+                .widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{} on the map", sound.name)));
+            let sounding = desk.status.input.sound == Some(index) && !self.trail.is_empty();
+            if place.is_some() {
+                let edge = colour.gamma_multiply(if sounding || response.hovered() { 1.0 } else { 0.25 });
+                ui.painter().rect(
+                    rect,
+                    size.y / 2.0,
+                    WELL.gamma_multiply(0.8),
+                    Stroke::new(1.0, edge),
+                    StrokeKind::Inside,
+                );
+                ui.painter().galley(rect.left_center() + vec2(17.0, -galley.size().y / 2.0), galley, TEXT);
+            }
+            ui.painter().circle_filled(rect.left_center() + vec2(rect.height() / 2.0, 0.0), 3.2, colour);
+            let help = format!("{}\nDrag it onto the Play map to link it to a place.", sound.name);
+            names.push(Name {
+                sound: index,
+                response: response.on_hover_cursor(CursorIcon::Grab).on_hover_text(help),
+            });
+        }
+        names
+    }
+
+    /// The third axis of a timbre space: where each sound lies on it, and the live one.
+    fn depth(&self, ui: &Ui, mut gauge: Rect, map: &SoundMap) {
+        widgets::label(ui, gauge.cut_bottom(26.0, 0.0), Align2::CENTER_CENTER, "Depth", SMALL, DIM);
+        let rail = gauge.shrink2(vec2(gauge.width() / 2.0 - 1.0, 14.0));
+        let at = |depth: f32| pos2(rail.center().x, rail.bottom() - depth * rail.height());
+        ui.painter().rect_filled(rail, 1.0, theme::HOVERED);
+        for sound in 0..map.sounds().len() {
+            let tick = Rect::from_center_size(at(map.centre_of(sound)[2]), vec2(12.0, 2.0));
+            ui.painter().rect_filled(tick, 1.0, colour_of(map, sound));
+        }
+        if let Some(&(_, [.., depth])) = self.trail.back() {
+            ui.painter().circle(at(depth), 5.0, TEXT, Stroke::new(2.0, WELL));
+        }
+    }
+
+    /// The meter, with the threshold that Sensitivity sets.
+    fn input(&mut self, ui: &mut Ui, mut row: Rect, desk: &mut Desk) {
+        let input = desk.status.input;
+        let share = |db: f32| (1.0 - db / Input::SILENCE_DB).clamp(0.0, 1.0);
+        let fall = METER_FALL_DB_PER_SECOND / -Input::SILENCE_DB * ui.input(|input| input.stable_dt);
+        self.meter = share(input.level_db).max(self.meter - fall);
+        if self.meter > share(input.level_db) {
+            ui.request_repaint();
+        }
+        if input.level_db > Input::SILENCE_DB {
+            self.last_audio = Some(desk.now);
+        }
+        let patience = self.last_audio.map_or(0.0, |then| then + QUIET_SECONDS - desk.now);
+
+        controls::field(ui, row.cut_right(124.0, 2.0), desk, Control::Sensitivity);
+        widgets::write(ui, row.cut_right(64.0, 10.0), Align2::RIGHT_CENTER, "Sensitivity", SMALL, DIM);
+        if patience <= 0.0 {
+            let help =
+                "Put Tonotope on the track that you play, or send that track to the instrument's sidechain.";
+            widgets::label(ui, row, Align2::LEFT_CENTER, "No audio is arriving", BODY, DIM)
+                .on_hover_text(help);
+            return;
+        }
+        if input.level_db <= Input::SILENCE_DB {
+            ui.request_repaint_after_secs(patience as f32);
+        }
+        widgets::write(ui, row.cut_left(30.0, 4.0), Align2::LEFT_CENTER, "Input", SMALL, DIM);
+        widgets::bar(
+            ui,
+            row,
+            self.meter,
+            if self.meter > share(input.threshold_db) { LISTEN } else { FAINT },
+        );
+        let mark = Pos2::new(egui::lerp(row.x_range(), share(input.threshold_db)), row.center().y);
+        ui.painter().rect_filled(Rect::from_center_size(mark, vec2(2.0, 14.0)), 1.0, TEXT);
+        let meter = ui.interact(row, ui.scope_id().with("meter"), Sense::hover());
+        meter.widget_info(|| WidgetInfo::labeled(Role::Meter, true, "Input level"));
+        meter.on_hover_text("The input's level. Sounds that pass the mark are heard.");
+    }
+}
+
+/// Land is high where nodes are alike. It falls away along the U-matrix's ridges and between sounds.
+fn survey(map: &SoundMap) -> (Lattice, Vec<Land>) {
+    let lattice = map.lattice();
+    let land = stretched(map.som().u_matrix()).into_iter().enumerate().map(|(node, ridge)| {
+        let sound = map.label_of(node);
+        let border = lattice.neighbours(node).any(|other| map.label_of(other) != sound);
+        (colour_of(map, sound.unwrap_or(0)), (1.0 - 0.85 * ridge) * if border { 0.35 } else { 1.0 })
+    });
+    (lattice, land.collect())
+}

@@ -1,0 +1,59 @@
+//! Messages: good news that goes by itself, problems that stay, and the wait for MIDI learn.
+
+use egui::{Align, Align2, Area, Frame, Id, Label, Layout, Margin, Order, Rect, RichText, Stroke, Ui, vec2};
+
+use super::desk::Desk;
+use super::theme::{self, ALARM, DIM, LISTEN, ROW};
+use super::widgets::{Button, Icon};
+use crate::trainer::Notice;
+
+const DONE_SECONDS: f64 = 4.0;
+const WIDTH: f32 = 520.0;
+
+#[derive(Default)]
+pub struct Toast {
+    /// The notice on show, and when it came.
+    shown: Option<(Notice, f64)>,
+}
+
+impl Toast {
+    /// It lies over the piano roll, whose top is that of `rect`, and never over a control for the stage.
+    pub fn show(&mut self, ui: &Ui, rect: Rect, desk: &mut Desk) {
+        let notice = desk.session.notice();
+        if notice.as_ref() != self.shown.as_ref().map(|(shown, _)| shown) {
+            self.shown = notice.map(|notice| (notice, desk.now));
+        }
+        let waiting = desk
+            .learning
+            .map(|control| format!("Move a knob on your controller to give it {}", control.spec().name));
+        let (what, why, colour) = match (&waiting, &self.shown) {
+            (Some(waiting), _) => (waiting, None, LISTEN),
+            (_, Some((Notice::Problem { what, why }, _))) => (what, Some(why), ALARM),
+            (_, Some((Notice::Done(what), since))) if desk.now - since < DONE_SECONDS => {
+                ui.request_repaint_after_secs((since + DONE_SECONDS - desk.now) as f32);
+                (what, None, DIM)
+            }
+            (_, Some(_)) => return desk.session.dismiss_notice(),
+            (None, None) => return,
+        };
+        let area = Area::new(Id::unique("notice")).order(Order::Tooltip).fade_in(false).interactable(true);
+        area.pivot(Align2::CENTER_BOTTOM).fixed_pos(rect.center_top() + vec2(0.0, 84.0)).show(ui, |ui| {
+            let frame = Frame::menu(ui.style()).stroke(Stroke::new(1.0, colour.gamma_multiply(0.7)));
+            frame.inner_margin(Margin { left: 14, right: 6, top: 6, bottom: 6 }).show(ui, |ui| {
+                ui.horizontal_top(|ui| {
+                    ui.allocate_ui_with_layout(vec2(WIDTH, ROW), Layout::top_down(Align::LEFT), |ui| {
+                        ui.add_space(5.0);
+                        ui.add(Label::new(RichText::new(what).font(theme::strong(12.5))).wrap());
+                        if let Some(why) = why {
+                            ui.add(Label::new(RichText::new(why).color(DIM).line_height(Some(17.0))).wrap());
+                            ui.add_space(4.0);
+                        }
+                    });
+                    if Button::icon(Icon::Close, "Dismiss").clicked(ui) && desk.learning.take().is_none() {
+                        desk.session.dismiss_notice();
+                    }
+                });
+            });
+        });
+    }
+}

@@ -1,0 +1,128 @@
+//! Browsing factory presets and the user's own; saving, importing and exporting.
+
+use std::path::PathBuf;
+
+use egui::{Align, Align2, Rect, Ui, vec2};
+
+use super::browser::Errand;
+use super::desk::Desk;
+use super::dialog;
+use super::theme::{ALARM, DIM, FAINT, LISTEN, PLAY, ROW, SMALL, TEXT};
+use super::widgets::{self, Button, Cut, Icon};
+use crate::files;
+use crate::preset::factory::{self, Factory};
+
+pub struct Presets {
+    own: Vec<PathBuf>,
+    /// To save under.
+    name: String,
+}
+
+enum Entry<'a> {
+    Factory(&'a Factory),
+    Own(&'a PathBuf),
+}
+
+impl Entry<'_> {
+    fn name(&self) -> String {
+        match self {
+            Self::Factory(factory) => factory.name.to_owned(),
+            Self::Own(path) => files::stem(path),
+        }
+    }
+
+    fn load(&self, desk: &mut Desk) {
+        let settings = match self {
+            Self::Factory(factory) => desk.session.load_factory(factory, &desk.hand.controls),
+            Self::Own(path) => desk.session.load(path, &desk.hand.controls),
+        };
+        desk.hand.apply(&settings);
+    }
+}
+
+/// Loads the next preset or the one before, among the factory's motif maps and then the user's own.
+pub fn step(desk: &mut Desk, by: isize) {
+    let own = desk.shelf.files();
+    let all: Vec<_> = factory::MOTIFS.iter().map(Entry::Factory).chain(own.iter().map(Entry::Own)).collect();
+    let current = all.iter().rposition(|entry| entry.name() == desk.preset().name);
+    let next = current.map_or(by.min(0), |current| current as isize + by);
+    if let Some(next) = next.checked_rem_euclid(all.len() as isize) {
+        all[next as usize].load(desk);
+    }
+}
+
+impl Presets {
+    pub fn new(desk: &Desk) -> Self {
+        Self { own: desk.shelf.files(), name: desk.preset().name.clone() }
+    }
+
+    /// Returns whether it stays open, as it does while presets are tried.
+    pub fn show(&mut self, ui: &Ui, desk: &mut Desk) -> bool {
+        dialog::show(ui, "Presets", vec2(720.0, 430.0), |ui, mut rect| {
+            let finished = self.foot(ui, rect.cut_bottom(ROW, 14.0), desk);
+            let width = (rect.width() - 16.0) / 3.0;
+            let columns: [(_, _, _, Vec<_>); 3] = [
+                (
+                    "Motif maps",
+                    PLAY,
+                    "Keep your sounds",
+                    factory::MOTIFS.iter().map(Entry::Factory).collect(),
+                ),
+                (
+                    "Sound maps",
+                    LISTEN,
+                    "Keep your motifs",
+                    factory::SOUNDS.iter().map(Entry::Factory).collect(),
+                ),
+                ("Your presets", TEXT, "Load everything", self.own.iter().map(Entry::Own).collect()),
+            ];
+            for (title, colour, scope, entries) in columns {
+                let mut column = rect.cut_left(width, 8.0);
+                let mut head = column.cut_top(16.0, 8.0).shrink2(vec2(2.0, 0.0));
+                widgets::title(ui, &mut head, title, colour);
+                widgets::write(ui, head, Align2::RIGHT_CENTER, scope, SMALL, FAINT);
+                widgets::well(ui, column);
+                if entries.is_empty() {
+                    let advice = "Name a preset below and save it, and it appears here.";
+                    widgets::paragraph(ui, column.shrink2(vec2(24.0, 140.0)), Align::Center, advice, DIM);
+                }
+                widgets::rows(ui, column.shrink(6.0), title, ROW, entries.len(), |ui, _, index| {
+                    let name = entries[index].name();
+                    if widgets::item(ui, (name == desk.preset().name).then_some(Icon::Tick), &name).clicked()
+                    {
+                        entries[index].load(desk);
+                        self.name = desk.session.program().preset().name.clone();
+                    }
+                });
+            }
+            finished
+        })
+    }
+
+    fn foot(&mut self, ui: &mut Ui, mut row: Rect, desk: &mut Desk) -> bool {
+        let mut errand = None;
+        widgets::from_left(ui, &mut row, |ui| {
+            if Button::new("Import").with(Icon::Folder).help("Loads a preset file from anywhere").clicked(ui)
+            {
+                errand = Some(Errand::Import);
+            }
+            if Button::new("Export").with(Icon::Save).help("Saves this preset as a file anywhere").clicked(ui)
+            {
+                errand = Some(Errand::Export);
+            }
+        });
+        let (path, named) = (desk.shelf.path_for(self.name.trim()), !self.name.trim().is_empty());
+        let taken = path.exists();
+        let button =
+            if taken { Button::new("Replace").primary(ALARM) } else { Button::new("Save").primary(PLAY) };
+        let mut saves = false;
+        widgets::from_right(ui, &mut row, |ui| saves = button.width(90.0).enabled(named).clicked(ui));
+        saves |= widgets::entry(ui, row.cut_right(260.0, 0.0), "Preset name", "Name", &mut self.name)
+            && named
+            && !taken;
+        if saves {
+            desk.session.save(&path, &desk.hand.controls);
+        }
+        errand.map(|errand| desk.browse(errand)).is_some() || saves
+    }
+}

@@ -1,0 +1,196 @@
+//! Piano rolls: the large one of the motif that is playing, and the small ones of sources.
+
+use egui::{Align2, Color32, Painter, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2};
+
+use super::desk::Desk;
+use super::theme::{FAINT, LINE, PLAY, TEXT};
+use super::widgets::{self, Cut};
+use crate::motifs::{Kind, MotifMap, Note};
+use crate::tonal::TONE_NAMES;
+
+/// How long the notes that a move changed stay marked.
+const CHANGE_SECONDS: f64 = 2.0;
+/// A roll spans at least these rows, so that a motif on one note is not one fat bar.
+const FEWEST_ROWS: u8 = 7;
+
+/// With middle C as C4.
+pub fn note_name(pitch: u8) -> String {
+    format!("{}{}", TONE_NAMES[usize::from(pitch % 12)], i16::from(pitch / 12) - 1)
+}
+
+/// Puts notes in their places in a rectangle.
+pub struct Staff {
+    rect: Rect,
+    beats: f64,
+    /// The pitch of each row, from the bottom.
+    rows: Vec<u8>,
+}
+
+impl Staff {
+    /// Drums get a row each; pitches keep their distances.
+    pub fn new(rect: Rect, beats: f64, drums: bool, pitches: impl Iterator<Item = u8>) -> Self {
+        let mut rows: Vec<u8> = pitches.collect();
+        rows.sort_unstable();
+        rows.dedup();
+        if let (false, Some(&low), Some(&high)) = (drums, rows.first(), rows.last()) {
+            let margin = FEWEST_ROWS.saturating_sub(high - low) / 2;
+            rows = (low.saturating_sub(margin)..=high.saturating_add(margin)).collect();
+        }
+        Self { rect, beats, rows }
+    }
+
+    pub fn x(&self, beat: f64) -> f32 {
+        egui::lerp(self.rect.x_range(), (beat / self.beats).clamp(0.0, 1.0) as f32)
+    }
+
+    fn row(&self, pitch: u8) -> Rect {
+        let height = self.rect.height() / self.rows.len().max(1) as f32;
+        let bottom = self.rect.bottom() - height * self.rows.partition_point(|&row| row < pitch) as f32;
+        self.rect.with_min_y(bottom - height).with_max_y(bottom)
+    }
+
+    /// `thickness` is the least and the most, in points.
+    pub fn note(&self, beat: f64, length: f64, pitch: u8, thickness: [f32; 2]) -> Rect {
+        let (row, left) = (self.row(pitch), self.x(beat));
+        let size = vec2(
+            (self.x(beat + length) - left - 1.0).max(1.5),
+            (row.height() - 1.0).clamp(thickness[0], thickness[1]),
+        );
+        Rect::from_min_size(pos2(left, row.center().y - size.y / 2.0), size)
+    }
+}
+
+pub fn thumbnail(painter: &Painter, rect: Rect, map: &MotifMap, node: usize, colour: Color32) {
+    let motif = map.motif(node);
+    let staff =
+        Staff::new(rect, map.beats(), map.kind() == Kind::Drums, motif.written().map(|note| note.pitch));
+    let mut mesh = egui::Mesh::default();
+    for note in motif.written() {
+        mesh.add_colored_rect(staff.note(note.beat, note.length, note.pitch, [1.5, 2.5]), colour);
+    }
+    painter.add(mesh);
+}
+
+#[derive(Default)]
+pub struct Roll {
+    notes: Vec<Note>,
+    /// The notes before the last change, and its time.
+    before: Vec<Note>,
+    changed: f64,
+}
+
+impl Roll {
+    pub fn show(&mut self, ui: &Ui, rect: Rect, desk: &Desk) {
+        widgets::well(ui, rect);
+        let Some(map) = desk.motifs() else {
+            widgets::label(
+                ui,
+                rect,
+                Align2::CENTER_CENTER,
+                "The motif that plays is shown here",
+                super::theme::BODY,
+                FAINT,
+            );
+            return;
+        };
+        let same = |a: &Note, b: &Note| (a.grid_beat, a.pitch) == (b.grid_beat, b.pitch);
+        let notes = desk.status.phrase.notes(&desk.program);
+        if notes.len() != self.notes.len() || notes.iter().zip(&self.notes).any(|(a, b)| !same(a, b)) {
+            let first = self.notes.is_empty();
+            (self.before, self.changed) =
+                (if first { notes.clone() } else { std::mem::take(&mut self.notes) }, desk.now);
+        }
+        self.notes = notes;
+        let fresh = (1.0 - (desk.now - self.changed) / CHANGE_SECONDS).max(0.0) as f32;
+        let added = |note: &Note| !self.before.iter().any(|old| same(old, note));
+        let gone: Vec<_> = self
+            .before
+            .iter()
+            .filter(|old| fresh > 0.0 && !self.notes.iter().any(|note| same(old, note)))
+            .collect();
+        if !gone.is_empty() || (fresh > 0.0 && self.notes.iter().any(added)) {
+            ui.request_repaint();
+        }
+
+        // The rows are those of all the sources, so that they hold still as the puck moves.
+        let sources =
+            map.sources().iter().filter_map(|source| desk.program.spot_of(source.node)).flat_map(|spot| {
+                let mut phrase = desk.status.phrase;
+                phrase.spot = spot;
+                phrase.notes(&desk.program)
+            });
+        let pitches = sources.chain(self.notes.iter().copied()).map(|note| note.pitch);
+        let mut inside = rect.shrink(6.0);
+        let gutter = inside.cut_left(28.0, 2.0);
+        let staff = Staff::new(inside, map.beats(), map.kind() == Kind::Drums, pitches);
+        rule(ui, &staff, gutter, &map);
+
+        let (painter, playhead) = (ui.painter_at(rect), desk.status.motif_beat);
+        let place = |note: &Note| staff.note(note.beat, note.length, note.pitch, [4.0, 10.0]);
+        for note in gone {
+            painter.rect_stroke(
+                place(note),
+                2.0,
+                Stroke::new(1.0, TEXT.gamma_multiply(0.5 * fresh)),
+                StrokeKind::Inside,
+            );
+        }
+        for note in &self.notes {
+            let sounding =
+                playhead.is_some_and(|beat| (note.beat..note.beat + note.length.max(0.2)).contains(&beat));
+            let weight = if sounding { 1.0 } else { 0.4 + 0.5 * f32::from(note.velocity) / 127.0 };
+            let mark = if added(note) { 0.55 + 0.45 * fresh } else { 0.0 };
+            if sounding {
+                painter.rect_filled(place(note).expand(2.5), 4.0, PLAY.gamma_multiply(0.25));
+            }
+            painter.rect_filled(
+                place(note),
+                2.0,
+                super::theme::WELL.lerp_to_gamma(PLAY, weight).lerp_to_gamma(TEXT, mark),
+            );
+        }
+        if let Some(beat) = playhead {
+            painter.vline(staff.x(beat), rect.y_range(), Stroke::new(1.0, TEXT.gamma_multiply(0.8)));
+        }
+        let response = ui.interact(rect, ui.scope_id().with("roll"), Sense::hover());
+        response.widget_info(|| {
+            WidgetInfo::labeled(Role::Image, true, format!("Piano roll of {} notes", self.notes.len()))
+        });
+        response
+            .on_hover_text("The motif that is playing. White notes are those that the last move changed.");
+    }
+}
+
+/// Bars, beats, the black keys' rows, and the names of as many rows as fit.
+fn rule(ui: &Ui, staff: &Staff, gutter: Rect, map: &MotifMap) {
+    let (drums, mut last_name) = (map.kind() == Kind::Drums, f32::MAX);
+    for (index, &pitch) in staff.rows.iter().enumerate() {
+        let row = staff.row(pitch);
+        if if drums { index % 2 == 0 } else { !TONE_NAMES[usize::from(pitch % 12)].contains('#') } {
+            ui.painter().rect_filled(row, 0.0, TEXT.gamma_multiply(0.022));
+        }
+        if (drums || pitch % 12 == 0 || staff.rows.len() < 12 && index == 0)
+            && last_name - row.center().y >= 12.0
+        {
+            last_name = row.center().y;
+            let name = if drums { pitch.to_string() } else { note_name(pitch) };
+            ui.painter().text(
+                pos2(gutter.left() + 2.0, last_name),
+                Align2::LEFT_CENTER,
+                name,
+                egui::FontId::proportional(10.0),
+                FAINT,
+            );
+        }
+    }
+    for half in 0..=(2.0 * map.beats()) as usize {
+        let beat = half as f64 / 2.0;
+        let strength =
+            if beat % map.metre().beats_per_bar() == 0.0 { 1.0 } else { 0.45 * f32::from(half % 2 == 0) };
+        ui.painter().vline(
+            staff.x(beat),
+            staff.rect.y_range(),
+            Stroke::new(1.0, LINE.gamma_multiply(strength)),
+        );
+    }
+}

@@ -1,0 +1,234 @@
+//! The editor on the real engine and trainer, in a small host with a hand on the mouse.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use tempfile::TempDir;
+use tonotope::editor::{self, DEFAULT_SIZE, Editor, Host};
+use tonotope::engine::{Block, Engine, Message, Received, Transport};
+use tonotope::preset::{Control, Controls, Preset};
+use tonotope::trainer::{Session, Shelf};
+
+use super::material::{RATE, Tap, taps};
+
+/// The samples between two frames, and in a bar at 120 BPM.
+const FRAME: usize = 2400;
+pub const BAR: usize = 96_000;
+
+/// What a host knows. It fails on a value that is set outside a gesture.
+#[derive(Default)]
+pub struct Daw {
+    pub controls: Controls,
+    pub held: Vec<Control>,
+    pub gestures: Vec<Control>,
+    pub needs_saving: bool,
+}
+
+struct Parameters(Arc<Mutex<Daw>>);
+
+impl Host for Parameters {
+    fn controls(&self) -> Controls {
+        self.0.lock().unwrap().controls
+    }
+
+    fn begin(&self, control: Control) {
+        let mut daw = self.0.lock().unwrap();
+        assert!(!daw.held.contains(&control), "{control:?} began twice");
+        daw.held.push(control);
+        daw.gestures.push(control);
+    }
+
+    fn set(&self, control: Control, value: f32) {
+        let mut daw = self.0.lock().unwrap();
+        assert!(daw.held.contains(&control), "{control:?} moved outside a gesture");
+        daw.controls.set(control, value);
+    }
+
+    fn end(&self, control: Control) {
+        assert_eq!(self.0.lock().unwrap().held.extract_if(.., |held| *held == control).count(), 1);
+    }
+
+    fn mark_project_changed(&self) {
+        self.0.lock().unwrap().needs_saving = true;
+    }
+}
+
+pub struct Rig {
+    pub window: Harness<'static, Option<Editor>>,
+    pub session: Arc<Session>,
+    pub daw: Arc<Mutex<Daw>>,
+    pub folder: TempDir,
+    pub playing: bool,
+    /// Goes in with the next block.
+    pub midi: Vec<Message>,
+    /// The loudest sample of the preview so far.
+    pub preview_peak: f32,
+    engine: Engine,
+    sample: usize,
+}
+
+impl Rig {
+    pub fn new(preset: Preset) -> Self {
+        Self::sized(preset, DEFAULT_SIZE, 1.0)
+    }
+
+    pub fn sized(preset: Preset, size: Vec2, pixels_per_point: f32) -> Self {
+        let (engine, session) = Session::new(preset, RATE);
+        let window = Harness::builder()
+            .with_size(size)
+            .with_pixels_per_point(pixels_per_point)
+            .with_step_dt(FRAME as f32 / RATE)
+            .allow_missing_glyphs()
+            .with_context_setup(editor::install)
+            .build_ui_state(
+                |ui, editor: &mut Option<Editor>| _ = editor.as_mut().map(|editor| editor.show(ui)),
+                None,
+            );
+        let (daw, folder) = (Arc::default(), tempfile::tempdir().unwrap());
+        let mut rig = Self {
+            window,
+            session,
+            daw,
+            folder,
+            playing: true,
+            midi: Vec::new(),
+            preview_peak: 0.0,
+            engine,
+            sample: 0,
+        };
+        rig.open();
+        rig
+    }
+
+    pub fn open(&mut self) {
+        let shelf = Shelf(self.folder.path().join("presets"));
+        *self.window.state_mut() =
+            Some(Editor::new(self.session.clone(), Parameters(self.daw.clone()), shelf));
+        self.settle();
+    }
+
+    pub fn close(&mut self) {
+        *self.window.state_mut() = None;
+        self.settle();
+    }
+
+    pub fn controls(&self) -> Controls {
+        self.daw.lock().unwrap().controls
+    }
+
+    /// As automation does.
+    pub fn automate(&mut self, control: Control, value: impl Into<f32>) {
+        self.daw.lock().unwrap().controls.set(control, value.into());
+    }
+
+    /// Plays `audio` into the engine, drawing frames meanwhile. Returns the notes begun, as sample,
+    /// channel and pitch.
+    pub fn hear(&mut self, audio: &[f32]) -> Vec<(usize, u8, u8)> {
+        let mut notes = Vec::new();
+        for (start, audio) in (0..).step_by(FRAME).zip(audio.chunks(FRAME)) {
+            let transport = Transport {
+                playing: self.playing,
+                ..Transport::steady(120.0, self.sample as u64, RATE.into())
+            };
+            let midi: Vec<_> = self.midi.drain(..).map(|message| Received { offset: 0, message }).collect();
+            let (block, mut preview) =
+                (Block { audio, transport, controls: &self.controls(), midi: &midi }, vec![0.0; audio.len()]);
+            let previewed = self.engine.process(&block, &mut preview, &mut |sent| {
+                if let Message::NoteOn { channel, pitch, .. } = sent.message {
+                    notes.push((start + sent.offset, channel, pitch));
+                }
+                true
+            });
+            self.preview_peak = preview
+                .iter()
+                .filter(|_| previewed)
+                .fold(self.preview_peak, |peak, sample| peak.max(*sample));
+            self.sample += audio.len() * usize::from(self.playing);
+            self.window.step();
+        }
+        notes
+    }
+
+    pub fn wait(&mut self, samples: usize) -> Vec<(usize, u8, u8)> {
+        self.hear(&vec![0.0; samples])
+    }
+
+    /// Waits for the start of the next two bars, and returns `count` bars from there as sixteenth and pitch.
+    pub fn bars(&mut self, count: usize) -> Vec<(usize, u8)> {
+        self.wait(self.sample.next_multiple_of(2 * BAR) - self.sample);
+        self.wait(count * BAR)
+            .into_iter()
+            .map(|(sample, _, pitch)| ((sample + BAR / 32) / (BAR / 16), pitch))
+            .collect()
+    }
+
+    /// Draws frames until the trainer and the file browser are done, and dialogs have faded in.
+    pub fn settle(&mut self) {
+        self.window.step();
+        while self.session.work().is_some() || self.shows("Reading the folder") {
+            std::thread::sleep(std::time::Duration::from_millis(2));
+            self.window.step();
+        }
+        self.window.run_steps(4);
+    }
+
+    pub fn shows(&self, text: &str) -> bool {
+        self.window.query_all_by_label_contains(text).next().is_some()
+    }
+
+    /// Of the widget with this name that was drawn last.
+    pub fn rect(&self, name: &str) -> Rect {
+        self.window.get_all_by_label(name).next_back().unwrap().rect()
+    }
+
+    pub fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
+        self.window.hover_at(pos);
+        self.window.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
+        self.window.step();
+    }
+
+    pub fn click_with(&mut self, button: PointerButton, name: &str) {
+        let pos = self.rect(name).center();
+        self.button(pos, button, true);
+        self.button(pos, button, false);
+        self.window.remove_cursor();
+        self.settle();
+    }
+
+    pub fn click(&mut self, name: &str) {
+        self.click_with(PointerButton::Primary, name);
+    }
+
+    pub fn drag(&mut self, through: &[Pos2]) {
+        self.button(through[0], PointerButton::Primary, true);
+        for leg in through.windows(2) {
+            (1..=8).for_each(|part| self.window.hover_at(leg[0].lerp(leg[1], part as f32 / 8.0)));
+        }
+        self.button(through[through.len() - 1], PointerButton::Primary, false);
+        self.window.remove_cursor();
+        self.settle();
+    }
+
+    /// Replaces the text of a field, and presses Enter.
+    pub fn enter(&mut self, name: &str, text: &str) {
+        self.click(name);
+        self.window.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.window.event(Event::Text(text.to_owned()));
+        self.window.key_press(Key::Enter);
+        self.settle();
+    }
+
+    pub fn browse_to(&mut self, folder: &Path) {
+        self.enter("Folder", folder.to_str().unwrap());
+    }
+
+    /// On the Sounds page.
+    pub fn teach(&mut self, name: &str, tap: Tap) {
+        self.enter("Sound name", name);
+        self.hear(&taps([tap; 20], 1));
+        self.click("Done");
+    }
+}

@@ -1,0 +1,126 @@
+//! A walk through every page and dialog, for the screenshots and for the checks on layout.
+
+use egui::{PointerButton, Vec2};
+use tonotope::engine::Message;
+use tonotope::preset::{Control, KeyMode, Preset, factory};
+
+use super::material::{Tap, riff, riffs, strum, taps};
+use super::rig::{BAR, Rig};
+
+const LONG: &str = "A very long name that somebody typed in the small hours, and never shortened afterwards";
+const FOREIGN: [&str; 4] = ["Бочка и малый барабан", "太鼓のリズム", "Τύμπανο", "장구 가락"];
+
+/// Calls `stop` with the name of each place that it reaches.
+pub fn walk(size: Vec2, scale: f32, mut stop: impl FnMut(&str, &Rig)) {
+    first_minute(&mut Rig::sized(factory::default_preset(), size, scale), &mut stop);
+    let mut rig = Rig::sized(Preset::default(), size, scale);
+    rig.playing = false;
+    rig.wait(BAR / 8);
+    stop("empty", &rig);
+    rig.playing = true;
+    own_material(&mut rig, &mut stop);
+    awkward_names(&mut rig, &mut stop);
+}
+
+fn first_minute(rig: &mut Rig, stop: &mut impl FnMut(&str, &Rig)) {
+    rig.click("Preview");
+    rig.bars(6);
+    rig.automate(Control::KeyMode, KeyMode::FollowMidi);
+    rig.midi.extend([57, 60, 64].map(|pitch| Message::NoteOn { channel: 0, pitch, velocity: 90 }));
+    rig.wait(BAR);
+    rig.automate(Control::X, 0.6);
+    rig.automate(Control::Variation, 0.0);
+    rig.automate(Control::Glide, 0.5);
+    rig.hear(&taps([Tap::Thump, Tap::Tick, Tap::Knock, Tap::Tick, Tap::Thump], 0)[..53_000]);
+    stop("editor", rig);
+    for (button, page, back) in
+        [("Presets", "presets", "Close"), ("Help", "help", "Close"), ("Advanced", "advanced", "Advanced")]
+    {
+        rig.click(button);
+        stop(page, rig);
+        rig.click(back);
+    }
+    rig.click_with(PointerButton::Secondary, "Scene 2");
+    stop("scene-menu", rig);
+    rig.click("Store here");
+
+    rig.click("Presets");
+    ["Club drums", "Instruments", "Close"].into_iter().for_each(|name| rig.click(name));
+    rig.automate(Control::KeyMode, KeyMode::Fixed);
+    rig.click("Scene 3");
+    rig.bars(1);
+    rig.window.hover_at(rig.rect("Puck").lerp_inside(Vec2::new(0.4, 0.4)));
+    rig.hear(&[strum(0.1, 1), strum(0.8, 1)].concat()[..70_000]);
+    stop("drums", rig);
+}
+
+fn own_material(rig: &mut Rig, stop: &mut impl FnMut(&str, &Rig)) {
+    let folder = riffs(rig.folder.path(), 10);
+    rig.click("Add clips");
+    rig.browse_to(&folder);
+    stop("files", rig);
+    rig.click("Add this folder");
+    stop("unfolding", rig);
+    rig.click("Record");
+    rig.bars(0);
+    for note in riff(99) {
+        rig.midi.push(Message::NoteOn { channel: 0, pitch: note.pitch, velocity: 90 });
+        rig.wait(BAR / 16);
+        rig.midi.push(Message::NoteOff { channel: 0, pitch: note.pitch });
+        rig.wait(BAR / 16);
+    }
+    stop("recording", rig);
+    rig.click("Done");
+    rig.click("Tool: Draw path");
+    let map = rig.rect("Puck");
+    let turn =
+        |step: u8| Vec2::angled(f32::from(step) / 7.0) * (0.34 - f32::from(step) / 260.0) + Vec2::splat(0.5);
+    rig.drag(&(0..52).map(|step| map.lerp_inside(turn(step))).collect::<Vec<_>>());
+    rig.wait(4 * BAR + BAR / 3);
+    stop("motifs", rig);
+    ["Clear the path", "Back to the maps", "Teach sounds"].into_iter().for_each(|name| rig.click(name));
+    stop("no-sounds", rig);
+
+    for (name, tap) in [("kick", Tap::Thump), ("snare", Tap::Knock), ("hat", Tap::Tick)] {
+        rig.teach(name, tap);
+    }
+    rig.enter("Sound name", "ignore clink");
+    rig.hear(&taps([Tap::Ring; 13], 2));
+    stop("teaching", rig);
+    rig.click("Done");
+    rig.hear(&taps([Tap::Thump, Tap::Tick, Tap::Knock, Tap::Tick, Tap::Thump, Tap::Knock], 3)[..64_000]);
+    stop("sounds", rig);
+    rig.click("Back to the maps");
+    for (sound, motif) in [("kick", "riff 1"), ("snare", "riff 4"), ("hat", "riff 7")] {
+        rig.drag(&[sound, motif].map(|name| rig.rect(&format!("{name} on the map")).center()));
+    }
+    rig.wait(3 * BAR);
+    rig.hear(&taps([Tap::Thump, Tap::Tick, Tap::Knock], 4)[..32_000]);
+    stop("duet", rig);
+}
+
+fn awkward_names(rig: &mut Rig, stop: &mut impl FnMut(&str, &Rig)) {
+    rig.click("Teach sounds");
+    for (name, awkward) in [("kick", FOREIGN[0]), ("snare", LONG), ("hat", FOREIGN[1])] {
+        rig.enter(&format!("Rename {name}"), awkward);
+    }
+    stop("names-of-sounds", rig);
+    ["Back to the maps", "Edit motifs"].into_iter().for_each(|name| rig.click(name));
+    for (index, awkward) in FOREIGN.into_iter().chain([LONG]).enumerate() {
+        rig.enter(&format!("Rename riff {index}"), awkward);
+    }
+    rig.click("Scene 1");
+    rig.click_with(PointerButton::Secondary, "Scene 1");
+    rig.enter("Scene name", LONG);
+    ["Store here", "Presets"].into_iter().for_each(|name| rig.click(name));
+    rig.enter("Preset name", &format!("{} {LONG}", FOREIGN[1]));
+    rig.wait(3 * BAR);
+    stop("names-of-motifs", rig);
+
+    let damaged = rig.folder.path().join("damaged.tonotope");
+    std::fs::write(&damaged, &factory::default_preset().to_bytes()[..999]).unwrap();
+    ["Back to the maps", "Presets", "Import"].into_iter().for_each(|name| rig.click(name));
+    rig.browse_to(damaged.parent().unwrap());
+    ["damaged.tonotope", "Open"].into_iter().for_each(|name| rig.click(name));
+    stop("problem", rig);
+}
