@@ -80,7 +80,7 @@ fn fill(image: &mut ColorImage, corners: [Vertex; 3], clip: Rect, atlas: &ColorI
             };
             let at = Vec2::new(mix(&|corner| corner.uv.x), mix(&|corner| corner.uv.y))
                 * Vec2::new(atlas.width() as f32, atlas.height() as f32);
-            let texel = atlas[(at.x as usize, at.y as usize)];
+            let texel = sample(atlas, at);
             let ink = [0, 1, 2, 3]
                 .map(|part| mix(&|corner| corner.color[part].into()) * f32::from(texel[part]) / 255.0);
             let [red, green, blue] = [0, 1, 2].map(|part| {
@@ -89,6 +89,17 @@ fn fill(image: &mut ColorImage, corners: [Vertex; 3], clip: Rect, atlas: &ColorI
             image[(x, y)] = egui::Color32::from_rgb(red, green, blue);
         }
     }
+}
+
+/// Between the four nearest texels.
+fn sample(atlas: &ColorImage, at: Vec2) -> egui::Color32 {
+    let at = (at - Vec2::splat(0.5)).max(Vec2::ZERO);
+    let texel = |right: usize, down: usize| {
+        atlas
+            [((at.x as usize + right).min(atlas.width() - 1), (at.y as usize + down).min(atlas.height() - 1))]
+    };
+    let [upper, lower] = [0, 1].map(|down| texel(0, down).lerp_to_gamma(texel(1, down), at.x.fract()));
+    upper.lerp_to_gamma(lower, at.y.fract())
 }
 
 fn save(image: &ColorImage, path: &Path) -> anyhow::Result<()> {

@@ -8,6 +8,7 @@ use super::desk::Desk;
 use super::theme::{BODY, DIM, FAINT, GUTTER, LISTEN, PLAY, ROW, TEXT};
 use super::training::Training;
 use super::widgets::{self, Button, Cut};
+use super::{DEFAULT_SIZE, SMALLEST_SIZE};
 use crate::motifs::{Metric, MotifMap, Options};
 use crate::preset::Control;
 use crate::som::Lattice;
@@ -16,8 +17,8 @@ use crate::trainer::{Job, Subject};
 const COLUMNS: [(&str, Color32, &[Control]); 3] = {
     use Control::*;
     [
-        ("Pitch and time", PLAY, &[X, Y, Scale, Octave, Transpose, Swing, RhythmLock, PitchLock, Tempo]),
-        ("MIDI and preview", PLAY, &[Channel, Microtones, SceneNote, PathBars, PreviewLevel, Bypass]),
+        ("Pitch and time", PLAY, &[Scale, Octave, Transpose, Swing, RhythmLock, PitchLock, Tempo]),
+        ("Puck and output", PLAY, &[X, Y, PathBars, SceneNote, Channel, Microtones, PreviewLevel, Bypass]),
         ("Listening", LISTEN, &[Response, XCc, YCc, DepthCc, ConfidenceCc]),
     ]
 };
@@ -25,7 +26,7 @@ const ENCODINGS: [(&str, Metric); 3] =
     [("Hamming", Metric::Hamming), ("Euclidean", Metric::Euclidean), ("Histogram", Metric::Histogram)];
 const SIDES: [usize; 5] = [8, 12, 16, 24, 32];
 const SWITCH: [&str; 2] = ["Off", "On"];
-const NAME_WIDTH: f32 = 96.0;
+const NAME_WIDTH: f32 = 100.0;
 
 #[derive(Default)]
 pub struct Advanced {
@@ -53,13 +54,19 @@ impl Advanced {
         }
         chords(ui, &mut column, desk);
         let subject = desk.work.as_ref().map_or(Subject::Chords, |work| work.subject);
-        self.training.progress(ui, column.cut_bottom(ROW, 0.0), desk, subject, TEXT);
+        if !self.training.progress(ui, column.with_max_y(column.top() + ROW), desk, subject, TEXT) {
+            let legend = "Each source is pinned to a node of a self-organising map, and the nodes between them are composed.";
+            widgets::paragraph(ui, column.shrink2(vec2(0.0, 4.0)), egui::Align::LEFT, legend, FAINT);
+        }
     }
 }
 
 /// Writes a name on the next row of `column`, and returns the place for its widget.
 fn row(ui: &Ui, column: &mut Rect, name: &str) -> Rect {
-    let mut row = column.cut_top(ROW, if ui.content_rect().height() > 740.0 { 12.0 } else { 6.0 });
+    let mut row = column.cut_top(
+        ROW,
+        egui::remap_clamp(ui.content_rect().height(), SMALLEST_SIZE.y..=DEFAULT_SIZE.y, 7.0..=16.0),
+    );
     widgets::write(ui, row.cut_left(NAME_WIDTH, 0.0), Align2::LEFT_CENTER, name, BODY, DIM);
     row
 }

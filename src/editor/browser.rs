@@ -9,9 +9,9 @@ use super::desk::Desk;
 use super::dialog;
 use super::theme::{ALARM, BODY, DIM, FAINT, LISTEN, PLAY, ROW};
 use super::widgets::{self, Button, Cut, Icon};
-use crate::files::audio;
 use crate::files::listing::{Entry, Listing};
 use crate::files::midi::{self, Take};
+use crate::files::{self, audio};
 use crate::preset;
 use crate::sounds::Listen;
 use crate::trainer::{Job, Notice};
@@ -122,7 +122,16 @@ impl Browser {
             // Windows copies a path in quotes.
             next = Some(self.address.trim().trim_matches('"').into());
         }
-        next.map(|folder| self.go_to(folder, desk));
+        match next {
+            // A pasted file is picked in its folder.
+            Some(file) if files::has_extension(&file, self.errand.wording().2) && !file.is_dir() => {
+                self.go_to(file.parent().unwrap_or(&file).to_owned(), desk);
+                self.name = files::stem(&file);
+                self.chosen.extend(Some(file).filter(|_| !self.errand.writes()));
+            }
+            Some(folder) => self.go_to(folder, desk),
+            None => {}
+        }
     }
 
     fn list(&mut self, ui: &mut Ui, rect: Rect, desk: &mut Desk) {
@@ -171,11 +180,12 @@ impl Browser {
         let text = match self.chosen.len() {
             _ if single => verb.to_owned(),
             0 => format!("{verb} this folder"),
-            1 => format!("{verb} 1 file"),
-            count => format!("{verb} {count} files"),
+            count => format!("{verb} {}", widgets::counted(count, "file")),
         };
         let (colour, afresh, advice) = match &mut self.errand {
-            Errand::Clips { afresh } => (PLAY, desk.motifs().and(Some(afresh)), "Click files to pick some"),
+            Errand::Clips { afresh } => {
+                (PLAY, desk.motifs().and(Some(afresh)), "Pick files, or add them all")
+            }
             Errand::Recordings { name: None, afresh, .. } => {
                 (LISTEN, desk.sounds().and(Some(afresh)), "Each sub-folder is one sound")
             }
@@ -216,7 +226,7 @@ impl Browser {
     fn to_write(&mut self, ui: &mut Ui, mut row: Rect, folder: &Path) -> Option<Vec<PathBuf>> {
         let (_, verb, extensions) = self.errand.wording();
         let mut path = folder.join(self.name.trim());
-        if !crate::files::has_extension(&path, extensions) {
+        if !files::has_extension(&path, extensions) {
             path.add_extension(extensions[0]);
         }
         let same = |entry: &Entry| {

@@ -21,8 +21,8 @@ const REFRESH_SECONDS: f64 = 0.25;
 pub struct Capture {
     bars: usize,
     take: Option<Take>,
-    /// When the take was cut, and from what: the bars, the notes sent, and whether it was playing.
-    cut: Option<(f64, (usize, u32, bool))>,
+    /// When the take was cut, and from what: the bars, the notes sent, and the beat.
+    cut: Option<(f64, (usize, u32, Option<u32>))>,
     /// The count of notes sent, and when it last rose.
     sent: Option<(u32, f64)>,
 }
@@ -35,17 +35,15 @@ impl Default for Capture {
 
 impl Capture {
     pub fn show(&mut self, ui: &mut Ui, mut row: Rect, desk: &mut Desk) {
-        let playing = desk.status.motion != Motion::Stopped;
-        let wanted = (self.bars, desk.status.notes_sent, playing);
+        // The beat counts, since a bar can end with no note sent.
+        let beat = desk.status.motif_beat.map(|beat| beat as u32);
+        let wanted = (self.bars, desk.status.notes_sent, beat);
         match self.cut {
             Some((_, cut)) if cut == wanted => {}
             Some((then, _)) if desk.now - then < REFRESH_SECONDS => {
                 ui.request_repaint_after_secs(REFRESH_SECONDS as f32)
             }
-            _ => {
-                (self.take, self.cut) =
-                    (desk.session.remote().capture(self.bars, playing), Some((desk.now, wanted)))
-            }
+            _ => (self.take, self.cut) = (self.cut_now(desk), Some((desk.now, wanted))),
         }
 
         self.light(ui, row.cut_left(68.0, 4.0), desk);
@@ -55,7 +53,7 @@ impl Capture {
                 .with(Icon::Save)
                 .help("Saves the last bars that were sent as a MIDI file");
             if save.enabled(self.take.is_some()).clicked(ui)
-                && let Some(take) = desk.session.remote().capture(self.bars, playing)
+                && let Some(take) = self.cut_now(desk)
             {
                 desk.browse(Errand::SaveMidi(take));
             }
@@ -88,6 +86,11 @@ impl Capture {
         }
     }
 
+    fn cut_now(&self, desk: &Desk) -> Option<Take> {
+        let take = desk.session.remote().capture(self.bars, desk.status.motion != Motion::Stopped);
+        take.filter(|take| !take.notes.is_empty())
+    }
+
     fn light(&mut self, ui: &Ui, mut rect: Rect, desk: &Desk) {
         let (count, since) = self.sent.get_or_insert((desk.status.notes_sent, f64::MIN));
         if std::mem::replace(count, desk.status.notes_sent) != *count {
@@ -111,9 +114,6 @@ pub fn strip(ui: &Ui, rect: Rect, take: &Take, colour: egui::Color32) {
     for line in (1..bars).step_by(bars.div_ceil(32).max(1)) {
         ui.painter().vline(staff.x(line as f64 * bar), rect.y_range(), Stroke::new(1.0, LINE));
     }
-    let mut mesh = egui::Mesh::default();
-    for note in &take.notes {
-        mesh.add_colored_rect(staff.note(note.beat, note.length, note.pitch, [1.5, 6.0]), colour);
-    }
-    ui.painter().add(mesh);
+    let notes = take.notes.iter().map(|note| (note.beat, note.length, note.pitch));
+    ui.painter().add(staff.specks(notes, ui.painter(), 6.0, colour));
 }

@@ -5,7 +5,7 @@ use egui::{
 };
 
 use super::desk::Desk;
-use super::theme::{self, BODY, DIM, HOVERED, LISTEN, PLAY, RAISED, ROUND, TEXT, WELL};
+use super::theme::{self, BODY, DIM, HOVERED, LISTEN, PLAY, RAISED, ROUND, ROW, TEXT, WELL};
 use super::widgets::{self, Button, Cut, Icon, arc, around};
 use crate::preset::{Control, Range};
 use crate::trainer::Notice;
@@ -64,16 +64,38 @@ pub fn field(ui: &mut Ui, rect: Rect, desk: &mut Desk, control: Control) {
     let (spec, chosen) = (control.spec(), desk.hand[control] as usize);
     let (response, choice) = match spec.range {
         Range::Choice(names) if names.len() <= MOST_SEGMENTS && control != Control::Microtones => {
-            let names: Vec<_> = names.iter().map(|name| name.trim_start_matches("Follow ")).collect();
-            widgets::segmented(ui, rect, spec.name, &names, chosen, colour_of(control))
+            let names = if control == Control::KeyMode { &["Fixed", "MIDI", "Audio"] } else { names };
+            widgets::segmented(ui, rect, spec.name, names, chosen, colour_of(control))
         }
         Range::Choice(names) => {
             widgets::choose(ui, rect, spec.name, names[chosen], names.iter(), Some(chosen))
+        }
+        Range::Whole { .. } if !matches!(control, Control::Tempo | Control::PathBars) => {
+            return stepper(ui, rect, desk, control);
         }
         _ => return slider(ui, rect, desk, control),
     };
     choice.inspect(|&choice| desk.hand.set(control, choice as f32));
     manners(ui, &response, desk, control);
+}
+
+/// For numbers that name something, such as a channel, and have no more or less.
+fn stepper(ui: &mut Ui, mut rect: Rect, desk: &mut Desk, control: Control) {
+    widgets::well(ui, rect);
+    let ends = [
+        (rect.cut_left(ROW, 0.0), Icon::Left, "Lower", -1.0),
+        (rect.cut_right(ROW, 0.0), Icon::Right, "Raise", 1.0),
+    ];
+    for (mut end, icon, verb, step) in ends {
+        widgets::from_left(ui, &mut end, |ui| {
+            let response = Button::icon(icon, &format!("{verb} {}", control.spec().name)).help("").show(ui);
+            if response.clicked() {
+                desk.hand.set(control, desk.hand[control] + step);
+            }
+            manners(ui, &response, desk, control);
+        });
+    }
+    typed_value(ui, rect.shrink(2.0), desk, control, Align2::CENTER_CENTER);
 }
 
 fn slider(ui: &mut Ui, mut rect: Rect, desk: &mut Desk, control: Control) {

@@ -140,7 +140,7 @@ impl Desk {
         let state = (self.session.edits(), self.session.work().is_some());
         let before = std::mem::replace(&mut self.reported, state);
         if state.0 != before.0 || (state.1 && !before.1) {
-            self.hand.mark_project_changed();
+            self.hand.host.mark_project_changed();
         }
         if state != before || state.1 || self.work.is_some() {
             ui.request_repaint();
@@ -153,7 +153,7 @@ impl Drop for Desk {
         self.hand.let_go();
         self.session.remote().audition(None);
         if self.lesson.is_some() || self.recorder.is_some() {
-            self.hand.mark_project_changed();
+            self.hand.host.mark_project_changed();
         }
     }
 }

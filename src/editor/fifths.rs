@@ -1,13 +1,15 @@
 //! The circle of fifths, glowing with the activations of the tonal network.
 
-use egui::{Align2, Color32, Mesh, Pos2, Rect, Stroke, Ui, vec2};
+use egui::{Align2, Color32, FontId, Mesh, Pos2, Rect, Stroke, Ui, vec2};
 
 use super::controls;
 use super::desk::Desk;
 use super::theme::{self, DIM, FAINT, LISTEN, PANEL, PLAY, RAISED, ROW, SMALL, TEXT, WELL};
 use super::widgets::{self, Cut, arc, around};
+use crate::engine::Tonality;
+use crate::motifs::Kind;
 use crate::preset::{Control, KeyMode};
-use crate::tonal::{Chord, Musact, Tones, tones_of};
+use crate::tonal::{Chord, Key, Musact, Tones, tones_of};
 
 /// The rings' edges as shares of the radius: major chords outside, their relative minors inside.
 const EDGES: [f32; 3] = [1.0, 0.74, 0.5];
@@ -24,12 +26,15 @@ impl Fifths {
     pub fn show(&mut self, ui: &mut Ui, rect: Rect, desk: &mut Desk) {
         let mut rest = widgets::panel(ui, rect);
         controls::field(ui, rest.cut_bottom(ROW, 8.0), desk, Control::KeyMode);
-        let (centre, radius) = (rest.center(), rest.size().min_elem() / 2.0);
-        let tonality = desk.status.tonality;
+        widgets::title(ui, &mut rest.with_max_y(rest.top() + 14.0), "Key", DIM);
+        let (centre, radius) = (rest.center() + vec2(0.0, 1.0), rest.size().min_elem() / 2.0 - 1.0);
+        let mut tonality = desk.status.tonality;
+        let drums = desk.motifs().is_some_and(|map| map.kind() == Kind::Drums);
+        tonality.key.take_if(|_| drums && tonality.chord.is_none());
         let following = desk.hand.controls.key_mode() != KeyMode::Fixed;
 
         // A fixed key glows as its own tonic chord would.
-        let home = tonality.key.map(|key| Chord { root: key.tonic, minor: !key.contains(key.tonic + 4) });
+        let home = tonality.key.map(home_chord);
         let heard = following && tonality.tones.iter().any(|&tone| tone > 0.0);
         let tones = if heard { tonality.tones } else { tones_of(home.into_iter().flat_map(Chord::tones)) };
         if self.settled.0 != tones {
@@ -58,11 +63,10 @@ impl Fifths {
             let (turns, outer, inner) = sector_of(chord, radius);
             let glow = self.settled.1.chords[chord.unit()].powi(CONTRAST);
             let ink = if Some(chord) == lit { WELL } else { DIM.lerp_to_gamma(TEXT, (2.0 * glow).min(1.0)) };
-            let name = crate::tonal::TONE_NAMES[usize::from(chord.root)];
             let (name, font) = if chord.minor {
-                (name.to_lowercase(), SMALL)
+                (root_name(chord).to_lowercase(), FontId::proportional(10.5))
             } else {
-                (name.to_owned(), theme::strong(11.5))
+                (root_name(chord).to_owned(), theme::strong(11.5))
             };
             ui.painter().text(
                 around(centre, (outer + inner) / 2.0, turns),
@@ -77,24 +81,52 @@ impl Fifths {
             }
         }
 
-        let mut hub = Rect::from_center_size(centre, vec2(radius * EDGES[2] * 1.75, 38.0));
-        let key = tonality.key.map(|key| key.to_string());
-        let (large, small) = match (tonality.chord, &key) {
-            (Some(chord), Some(key)) => (chord.to_string(), format!("in {key}")),
-            (_, Some(key)) => key
-                .split_once(' ')
-                .map(|(tonic, scale)| (tonic.to_owned(), scale.to_owned()))
-                .unwrap_or_default(),
-            _ => ("Key".to_owned(), String::new()),
-        };
-        let small = if following && !heard { "play a chord".to_owned() } else { small };
-        let ink = if key.is_some() { TEXT } else { FAINT };
-        let help =
-            "Chords glow as they fit what is heard. An amber rim marks the chord that is expected next.";
-        widgets::label(ui, hub.cut_top(24.0, 0.0), Align2::CENTER_CENTER, &large, theme::strong(20.0), ink)
-            .on_hover_text(help);
-        widgets::label(ui, hub, Align2::CENTER_CENTER, &small, SMALL, DIM);
+        hub(
+            ui,
+            Rect::from_center_size(centre, vec2(radius * EDGES[2] * 1.8, 38.0)),
+            &tonality,
+            following && !heard,
+        );
     }
+}
+
+/// The chord that is heard and its key, or else the key alone.
+fn hub(ui: &Ui, mut rect: Rect, tonality: &Tonality, waiting: bool) {
+    let Some(key) = tonality.key else {
+        widgets::label(
+            ui,
+            rect,
+            Align2::CENTER_CENTER,
+            if waiting { "Play a chord" } else { "No key" },
+            SMALL,
+            FAINT,
+        );
+        return;
+    };
+    let (tonic, named) = (root_name(home_chord(key)), key.to_string());
+    let scale = named.split_once(' ').map_or("", |(_, scale)| scale);
+    let (large, small) = match tonality.chord {
+        Some(chord) => (
+            format!("{}{}", root_name(chord), if chord.minor { "m" } else { "" }),
+            format!("in {tonic} {scale}"),
+        ),
+        None => (tonic.to_owned(), if waiting { "play a chord" } else { scale }.to_owned()),
+    };
+    let help = "Chords glow as they fit what is heard. An amber rim marks the chord that is expected next.";
+    widgets::label(ui, rect.cut_top(24.0, 0.0), Align2::CENTER_CENTER, &large, theme::strong(20.0), TEXT)
+        .on_hover_text(help);
+    widgets::label(ui, rect, Align2::CENTER_CENTER, &small, SMALL, DIM).on_hover_text(&small);
+}
+
+fn home_chord(key: Key) -> Chord {
+    Chord { root: key.tonic, minor: !key.contains(key.tonic + 4) }
+}
+
+/// Spelt as its key signature is.
+fn root_name(chord: Chord) -> &'static str {
+    const MAJOR: [&str; 12] = ["C", "Db", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B"];
+    const MINOR: [&str; 12] = ["C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "Bb", "B"];
+    (if chord.minor { MINOR } else { MAJOR })[usize::from(chord.root % 12)]
 }
 
 /// The angle of a chord's sector in turns, and its outer and inner radius.

@@ -10,6 +10,8 @@ const SAME: f32 = 1e-5;
 
 /// The parameters of whatever holds the editor. Every `set` lies between a `begin` and an `end`.
 pub trait Host: Send {
+    /// With no DAW to follow, Free run is Play and Stop.
+    fn is_standalone(&self) -> bool;
     fn controls(&self) -> Controls;
     fn begin(&self, control: Control);
     fn set(&self, control: Control, value: f32);
@@ -19,7 +21,7 @@ pub trait Host: Send {
 }
 
 pub struct Hand {
-    host: Box<dyn Host>,
+    pub host: Box<dyn Host>,
     remote: Remote,
     /// Whoever moved a control last has it here: the host, the engine's scenes and CCs, or this hand.
     pub controls: Controls,
@@ -127,9 +129,5 @@ impl Hand {
 
     pub fn let_go(&mut self) {
         self.held.drain(..).for_each(|control| self.host.end(control));
-    }
-
-    pub fn mark_project_changed(&self) {
-        self.host.mark_project_changed();
     }
 }

@@ -47,8 +47,13 @@ pub fn show(ui: &mut Ui, rect: Rect, desk: &mut Desk) {
             [Control::Preview, Control::FreeRun].map(|control| desk.hand.controls.is_on(control));
         switch(ui, Button::new("Panic"), desk.status.panicked, desk, Control::Panic);
         switch(ui, Button::new("Preview").with(Icon::Speaker), previewing, desk, Control::Preview);
-        let icon = if running { Icon::Stop } else { Icon::Play };
-        switch(ui, Button::new("Free run").with(icon), running, desk, Control::FreeRun);
+        let (icon, verb) = if running { (Icon::Stop, "Stop") } else { (Icon::Play, "Play") };
+        let run = if desk.hand.host.is_standalone() {
+            Button::new(verb).width(72.0)
+        } else {
+            Button::new("Free run")
+        };
+        switch(ui, run.with(icon), running, desk, Control::FreeRun);
         ui.add_space(4.0);
     });
     let (state, colour) = match desk.status.motion {

@@ -12,7 +12,7 @@ const ROUTES: [(&str, &str); 8] = [
     ("REAPER", "Put the synth after Tonotope, or send the track's MIDI to the synth's track."),
     ("FL Studio", "Give Tonotope's output port and the synth's input port the same number."),
     ("Cubase, Studio One", "Load Tonotope Instrument, and choose it as the input of the synth's track."),
-    ("Ardour", "Connect the MIDI output of Tonotope's track to the synth's track."),
+    ("Ardour", "Turn off the track's Strict I/O, and connect its MIDI output to the synth's track."),
     ("Logic Pro", "Run the standalone, and send its MIDI to Logic over an IAC bus."),
     ("Audio in", "The effect hears its own track. The instrument hears its sidechain."),
 ];

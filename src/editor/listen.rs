@@ -77,7 +77,7 @@ impl ListenMap {
             gauge.inspect(|&gauge| self.depth(ui, gauge, &map));
             let heard = desk.status.input.sound.and_then(|sound| map.sounds().get(sound));
             let (text, colour) = match (heard, map.listen()) {
-                _ if self.trail.is_empty() => (format!("{} sounds", map.sounds().len()), FAINT),
+                _ if self.trail.is_empty() => (widgets::counted(map.sounds().len(), "sound"), FAINT),
                 (Some(sound), _) => (sound.name.clone(), TEXT),
                 (None, Listen::Hits) => ("Unknown".to_owned(), DIM),
                 (None, Listen::Flow) => (String::new(), DIM),
@@ -120,11 +120,15 @@ impl ListenMap {
     fn live_sound(&self, ui: &Ui, well: Rect, field: Field, map: &SoundMap, now: f64) {
         let painter = ui.painter_at(well);
         let life = |then: f64| 1.0 - ((now - then) / TRAIL_SECONDS) as f32;
-        for (&(_, from), &(then, to)) in self.trail.iter().zip(self.trail.iter().skip(1)) {
-            let (width, strength) = if map.listen() == Listen::Flow { (3.0, 0.8) } else { (1.0, 0.25) };
-            let stroke =
-                Stroke::new(0.5 + width * life(then), TEXT.gamma_multiply(strength * life(then).powi(2)));
-            painter.line_segment([field.point(from), field.point(to)], stroke);
+        for (&(then, from), &(_, to)) in self.trail.iter().zip(self.trail.iter().skip(1)) {
+            let colour = TEXT.gamma_multiply(0.8 * life(then).powi(2));
+            match map.listen() {
+                Listen::Flow => painter.line_segment(
+                    [from, to].map(|place| field.point(place)),
+                    (0.5 + 3.0 * life(then), colour),
+                ),
+                Listen::Hits => painter.circle_filled(field.point(from), 1.5 + 2.5 * life(then), colour),
+            };
         }
         for (then, hit) in &self.flashes {
             let (age, centre) = (((now - then) / FLASH_SECONDS) as f32, field.point(hit.place));

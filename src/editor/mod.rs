@@ -23,6 +23,7 @@ mod play;
 mod presets;
 mod roll;
 mod sound_list;
+mod sources;
 mod teach;
 mod terrain;
 mod theme;

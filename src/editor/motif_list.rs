@@ -34,8 +34,9 @@ impl MotifList {
             }
         });
         if let Some(map) = desk.motifs() {
-            let bars = if map.bars() == 1 { "1 bar".to_owned() } else { format!("{} bars", map.bars()) };
-            let summary = format!("{} of {bars} in {}", map.sources().len(), map.metre());
+            let (motifs, bars) =
+                (widgets::counted(map.sources().len(), "motif"), widgets::counted(map.bars(), "bar"));
+            let summary = format!("{motifs}, each {bars} of {}", map.metre());
             widgets::label(ui, head, Align2::LEFT_CENTER, &summary, BODY, FAINT);
         }
         if desk.recorder.is_some() {

@@ -84,7 +84,7 @@ impl PathTools {
         let stroke = if active {
             Stroke::new(2.0, PLAY.gamma_multiply(0.85))
         } else {
-            Stroke::new(1.0, TEXT.gamma_multiply(0.2))
+            Stroke::new(1.0, TEXT.gamma_multiply(0.35))
         };
         if desk.hand.controls.path_mode() == PathMode::Loop && self.drawn.is_empty() {
             ui.painter().extend(Shape::dashed_line(
@@ -95,7 +95,11 @@ impl PathTools {
             ));
         }
         ui.painter().circle_filled(first, 2.0 * stroke.width, stroke.color);
-        ui.painter().line(points, stroke);
+        if active {
+            ui.painter().line(points, stroke);
+        } else {
+            ui.painter().extend(Shape::dashed_line(&points, stroke, 1.5, 4.5));
+        }
     }
 }
 

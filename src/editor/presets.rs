@@ -1,6 +1,7 @@
 //! Browsing factory presets and the user's own; saving, importing and exporting.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use egui::{Align, Align2, Rect, Ui, vec2};
 
@@ -11,9 +12,12 @@ use super::theme::{ALARM, DIM, FAINT, LISTEN, PLAY, ROW, SMALL, TEXT};
 use super::widgets::{self, Button, Cut, Icon};
 use crate::files;
 use crate::preset::factory::{self, Factory};
+use crate::sounds::SoundMap;
 
 pub struct Presets {
     own: Vec<PathBuf>,
+    /// The factory's sound maps with their names, to tell which of them is loaded.
+    factory_sounds: Vec<(&'static str, Arc<SoundMap>)>,
     /// To save under.
     name: String,
 }
@@ -53,14 +57,22 @@ pub fn step(desk: &mut Desk, by: isize) {
 
 impl Presets {
     pub fn new(desk: &Desk) -> Self {
-        Self { own: desk.shelf.files(), name: desk.preset().name.clone() }
+        let factory_sounds = factory::SOUNDS
+            .iter()
+            .filter_map(|factory| Some((factory.name, factory.preset().sounds?)))
+            .collect();
+        Self { own: desk.shelf.files(), factory_sounds, name: desk.preset().name.clone() }
     }
 
     /// Returns whether it stays open, as it does while presets are tried.
     pub fn show(&mut self, ui: &Ui, desk: &mut Desk) -> bool {
         dialog::show(ui, "Presets", vec2(720.0, 430.0), |ui, mut rect| {
             let finished = self.foot(ui, rect.cut_bottom(ROW, 14.0), desk);
-            let width = (rect.width() - 16.0) / 3.0;
+            let loaded = self
+                .factory_sounds
+                .iter()
+                .find(|(_, map)| desk.sounds().is_some_and(|own| own.sounds() == map.sounds()));
+            let (listening, width) = (loaded.map(|&(name, _)| name), (rect.width() - 16.0) / 3.0);
             let columns: [(_, _, _, Vec<_>); 3] = [
                 (
                     "Motif maps",
@@ -88,7 +100,13 @@ impl Presets {
                 }
                 widgets::rows(ui, column.shrink(6.0), title, ROW, entries.len(), |ui, _, index| {
                     let name = entries[index].name();
-                    if widgets::item(ui, (name == desk.preset().name).then_some(Icon::Tick), &name).clicked()
+                    if widgets::item(
+                        ui,
+                        (name == desk.preset().name || Some(name.as_str()) == listening)
+                            .then_some(Icon::Tick),
+                        &name,
+                    )
+                    .clicked()
                     {
                         entries[index].load(desk);
                         self.name = desk.session.program().preset().name.clone();

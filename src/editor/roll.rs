@@ -1,9 +1,12 @@
 //! Piano rolls: the large one of the motif that is playing, and the small ones of sources.
 
-use egui::{Align2, Color32, Painter, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2};
+use egui::emath::GuiRounding;
+use egui::{
+    Align2, Color32, Mesh, Painter, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2,
+};
 
 use super::desk::Desk;
-use super::theme::{FAINT, LINE, PLAY, TEXT};
+use super::theme::{BODY, FAINT, LINE, PLAY, TEXT, WELL};
 use super::widgets::{self, Cut};
 use crate::motifs::{Kind, MotifMap, Note};
 use crate::tonal::TONE_NAMES;
@@ -16,6 +19,23 @@ const FEWEST_ROWS: u8 = 7;
 /// With middle C as C4.
 pub fn note_name(pitch: u8) -> String {
     format!("{}{}", TONE_NAMES[usize::from(pitch % 12)], i16::from(pitch / 12) - 1)
+}
+
+/// As General MIDI has the common ones.
+fn drum_name(pitch: u8) -> String {
+    let name = match pitch {
+        35 | 36 => "Kick",
+        37 => "Rim",
+        38 | 40 => "Snare",
+        39 => "Clap",
+        42 | 44 => "Hat",
+        46 => "Open hat",
+        41 | 43 | 45 | 47 | 48 | 50 => "Tom",
+        49 | 52 | 55 | 57 => "Crash",
+        51 | 53 | 59 => "Ride",
+        _ => return note_name(pitch),
+    };
+    name.to_owned()
 }
 
 /// Puts notes in their places in a rectangle.
@@ -49,8 +69,25 @@ impl Staff {
         self.rect.with_min_y(bottom - height).with_max_y(bottom)
     }
 
+    /// Small notes, as beat, length and pitch. They lie on whole pixels, since they are not smoothed.
+    pub fn specks(
+        &self,
+        notes: impl Iterator<Item = (f64, f64, u8)>,
+        painter: &Painter,
+        thickest: f32,
+        colour: Color32,
+    ) -> Mesh {
+        let (mut mesh, scale) = (Mesh::default(), painter.pixels_per_point());
+        for (beat, length, pitch) in notes {
+            let rect = self.note(beat, length, pitch, [2.0, thickest]);
+            let size = rect.size().max(vec2(2.0, 0.0)).round_to_pixels(scale);
+            mesh.add_colored_rect(Rect::from_min_size(rect.min.round_to_pixels(scale), size), colour);
+        }
+        mesh
+    }
+
     /// `thickness` is the least and the most, in points.
-    pub fn note(&self, beat: f64, length: f64, pitch: u8, thickness: [f32; 2]) -> Rect {
+    fn note(&self, beat: f64, length: f64, pitch: u8, thickness: [f32; 2]) -> Rect {
         let (row, left) = (self.row(pitch), self.x(beat));
         let size = vec2(
             (self.x(beat + length) - left - 1.0).max(1.5),
@@ -64,11 +101,12 @@ pub fn thumbnail(painter: &Painter, rect: Rect, map: &MotifMap, node: usize, col
     let motif = map.motif(node);
     let staff =
         Staff::new(rect, map.beats(), map.kind() == Kind::Drums, motif.written().map(|note| note.pitch));
-    let mut mesh = egui::Mesh::default();
-    for note in motif.written() {
-        mesh.add_colored_rect(staff.note(note.beat, note.length, note.pitch, [1.5, 2.5]), colour);
-    }
-    painter.add(mesh);
+    painter.add(staff.specks(
+        motif.written().map(|note| (note.beat, note.length, note.pitch)),
+        painter,
+        2.0,
+        colour,
+    ));
 }
 
 #[derive(Default)]
@@ -88,7 +126,7 @@ impl Roll {
                 rect,
                 Align2::CENTER_CENTER,
                 "The motif that plays is shown here",
-                super::theme::BODY,
+                BODY,
                 FAINT,
             );
             return;
@@ -121,7 +159,7 @@ impl Roll {
             });
         let pitches = sources.chain(self.notes.iter().copied()).map(|note| note.pitch);
         let mut inside = rect.shrink(6.0);
-        let gutter = inside.cut_left(28.0, 2.0);
+        let gutter = inside.cut_left(if map.kind() == Kind::Drums { 52.0 } else { 26.0 }, 2.0);
         let staff = Staff::new(inside, map.beats(), map.kind() == Kind::Drums, pitches);
         rule(ui, &staff, gutter, &map);
 
@@ -139,15 +177,13 @@ impl Roll {
             let sounding =
                 playhead.is_some_and(|beat| (note.beat..note.beat + note.length.max(0.2)).contains(&beat));
             let weight = if sounding { 1.0 } else { 0.4 + 0.5 * f32::from(note.velocity) / 127.0 };
-            let mark = if added(note) { 0.55 + 0.45 * fresh } else { 0.0 };
+            let mark = if added(note) { fresh.sqrt() } else { 0.0 };
             if sounding {
                 painter.rect_filled(place(note).expand(2.5), 4.0, PLAY.gamma_multiply(0.25));
             }
-            painter.rect_filled(
-                place(note),
-                2.0,
-                super::theme::WELL.lerp_to_gamma(PLAY, weight).lerp_to_gamma(TEXT, mark),
-            );
+            let fill = WELL.lerp_to_gamma(PLAY, weight).lerp_to_gamma(TEXT, mark);
+            let rim = if added(note) { Stroke::new(1.0, TEXT) } else { Stroke::NONE };
+            painter.rect(place(note), 2.0, fill, rim, StrokeKind::Middle);
         }
         if let Some(beat) = playhead {
             painter.vline(staff.x(beat), rect.y_range(), Stroke::new(1.0, TEXT.gamma_multiply(0.8)));
@@ -156,8 +192,9 @@ impl Roll {
         response.widget_info(|| {
             WidgetInfo::labeled(Role::Image, true, format!("Piano roll of {} notes", self.notes.len()))
         });
-        response
-            .on_hover_text("The motif that is playing. White notes are those that the last move changed.");
+        response.on_hover_text(
+            "The motif that is playing. Notes with a white rim are those that the last move changed.",
+        );
     }
 }
 
@@ -170,10 +207,10 @@ fn rule(ui: &Ui, staff: &Staff, gutter: Rect, map: &MotifMap) {
             ui.painter().rect_filled(row, 0.0, TEXT.gamma_multiply(0.022));
         }
         if (drums || pitch % 12 == 0 || staff.rows.len() < 12 && index == 0)
-            && last_name - row.center().y >= 12.0
+            && last_name - row.center().y >= 9.0
         {
             last_name = row.center().y;
-            let name = if drums { pitch.to_string() } else { note_name(pitch) };
+            let name = if drums { drum_name(pitch) } else { note_name(pitch) };
             ui.painter().text(
                 pos2(gutter.left() + 2.0, last_name),
                 Align2::LEFT_CENTER,

@@ -152,13 +152,16 @@ fn row(ui: &mut Ui, rect: Rect, map: &SoundMap, index: usize, desk: &mut Desk) {
 fn report(score: &Score, map: &SoundMap) -> String {
     let Some(accuracy) = score.accuracy() else { return "Heard once: teach it more".to_owned() };
     let right = format!("{}% right", (accuracy * 100.0).floor());
+    let often = if accuracy < TRUSTED { "often" } else { "sometimes" };
+    let unknown = score.tried.saturating_sub(
+        score.taken_for.iter().fold(score.right, |named, &(_, times)| named.saturating_add(times)),
+    );
     match score.taken_for.first() {
-        Some(&(other, times)) => {
-            let often = if accuracy < TRUSTED && times > 1 { "often" } else { "sometimes" };
+        Some(&(other, times)) if times >= unknown => {
             format!("{right}, {often} taken for {}", map.sounds()[other].name)
         }
-        None if score.right < score.tried => format!("{right}, sometimes unknown"),
-        None => format!("{right}, never confused"),
+        _ if unknown > 0 => format!("{right}, {often} not recognised"),
+        _ => format!("{right}, never confused"),
     }
 }
 

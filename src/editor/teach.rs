@@ -78,7 +78,7 @@ pub fn lesson(ui: &mut Ui, rect: Rect, desk: &mut Desk) {
         Listen::Hits => (count, ENOUGH_HITS[free], "hits"),
         Listen::Flow => (count * FLOW_EXAMPLE_SECONDS, ENOUGH_SECONDS[free], "seconds"),
     };
-    let heading = lesson.name().map_or("Play all your sounds".to_owned(), |name| format!("Play {name}"));
+    let heading = lesson.name().map_or("Play all your sounds".to_owned(), |name| format!("Play “{name}”"));
     let advice = match lesson.listen() {
         _ if heard >= enough => "That is enough. More does no harm; press Done when you like.",
         Listen::Hits => "Play soft and hard, as you will on stage.",

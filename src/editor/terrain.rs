@@ -3,8 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use egui::epaint::{TessellationOptions, Tessellator};
-use egui::{Color32, Mesh, Pos2, Rect, Stroke, Ui, Vec2, pos2};
+use egui::{Color32, Mesh, Pos2, Rect, Ui, Vec2, pos2};
 
 use super::theme::WELL;
 use crate::preset::Place;
@@ -124,20 +123,13 @@ impl Grid {
     }
 
     fn mesh(&self, pixels_per_point: f32) -> Mesh {
-        let mut mesh = Mesh::default();
+        let (mut mesh, mut contours) = (Mesh::default(), Mesh::default());
         for &(point, (colour, height)) in &self.points {
             mesh.colored_vertex(point, WELL.lerp_to_gamma(colour, height * (0.12 + 0.3 * height)));
         }
-        let cells = (0..self.points.len() - self.columns).filter(|corner| (corner + 1) % self.columns != 0);
-        let triangles = cells.flat_map(|at| {
-            [[at, at + 1, at + self.columns], [at + 1, at + self.columns + 1, at + self.columns]]
-        });
-        mesh.indices.extend(triangles.clone().flatten().map(|corner| corner as u32));
-
-        let options = TessellationOptions { round_line_segments_to_pixels: false, ..Default::default() };
-        let mut pen = Tessellator::new(pixels_per_point, options, [1, 1], Vec::new());
-        let cells = (0..self.points.len() - self.columns).filter(|corner| (corner + 1) % self.columns != 0);
-        for at in cells {
+        for at in (0..self.points.len() - self.columns).filter(|corner| (corner + 1) % self.columns != 0) {
+            let (top, below) = (at as u32, (at + self.columns) as u32);
+            mesh.indices.extend([top, top + 1, below, top + 1, below + 1, below]);
             let corners =
                 [at, at + 1, at + self.columns + 1, at + self.columns].map(|corner| self.points[corner]);
             for level in (1..=CONTOURS).map(|level| level as f32 / (CONTOURS + 1) as f32) {
@@ -146,11 +138,23 @@ impl Grid {
                     ((low < level) != (high < level)).then(|| from.lerp(to, (level - low) / (high - low)))
                 });
                 while let Some(ends) = crossings.next().zip(crossings.next()) {
-                    let stroke = Stroke::new(1.0, corners[0].1.0.gamma_multiply(0.06 + 0.26 * level));
-                    pen.tessellate_line_segment(ends.into(), stroke, &mut mesh);
+                    let colour = corners[0].1.0.gamma_multiply(0.05 + 0.3 * level);
+                    hairline(&mut contours, ends.into(), 0.5 + 0.5 / pixels_per_point, colour);
                 }
             }
         }
+        mesh.append(contours);
         mesh
     }
+}
+
+/// Soft at its sides and square at its ends, so that a chain of them shows no joints, as egui's lines would.
+fn hairline(mesh: &mut Mesh, ends: [Pos2; 2], reach: f32, colour: Color32) {
+    let (first, aside) = (mesh.vertices.len() as u32, reach * (ends[1] - ends[0]).normalized().rot90());
+    for end in ends {
+        mesh.colored_vertex(end - aside, Color32::TRANSPARENT);
+        mesh.colored_vertex(end, colour);
+        mesh.colored_vertex(end + aside, Color32::TRANSPARENT);
+    }
+    mesh.indices.extend([0, 1, 3, 1, 4, 3, 1, 2, 4, 2, 5, 4].map(|corner| first + corner));
 }

@@ -125,6 +125,10 @@ pub(super) struct Gestures {
 }
 
 impl Host for Gestures {
+    fn is_standalone(&self) -> bool {
+        self.context.plugin_api() == PluginApi::Standalone
+    }
+
     fn controls(&self) -> Controls {
         self.parameters.controls()
     }

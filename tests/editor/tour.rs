@@ -3,6 +3,9 @@
 use egui::{PointerButton, Vec2};
 use tonotope::engine::Message;
 use tonotope::preset::{Control, KeyMode, Preset, factory};
+use tonotope::som::Lattice;
+use tonotope::sounds::Listen;
+use tonotope::trainer::Job;
 
 use super::material::{Tap, riff, riffs, strum, taps};
 use super::rig::{BAR, Rig};
@@ -29,7 +32,7 @@ fn first_minute(rig: &mut Rig, stop: &mut impl FnMut(&str, &Rig)) {
     rig.midi.extend([57, 60, 64].map(|pitch| Message::NoteOn { channel: 0, pitch, velocity: 90 }));
     rig.wait(BAR);
     rig.automate(Control::X, 0.6);
-    rig.automate(Control::Variation, 0.0);
+
     rig.automate(Control::Glide, 0.5);
     rig.hear(&taps([Tap::Thump, Tap::Tick, Tap::Knock, Tap::Tick, Tap::Thump], 0)[..53_000]);
     stop("editor", rig);
@@ -52,6 +55,14 @@ fn first_minute(rig: &mut Rig, stop: &mut impl FnMut(&str, &Rig)) {
     rig.window.hover_at(rig.rect("Puck").lerp_inside(Vec2::new(0.4, 0.4)));
     rig.hear(&[strum(0.1, 1), strum(0.8, 1)].concat()[..70_000]);
     stop("drums", rig);
+
+    rig.window.remove_cursor();
+    let deep = Lattice::rectangular(8, 8).with_depth(8);
+    rig.session.run(Job::edit_sounds("Make a timbre space", Listen::Flow, move |draft| draft.lattice = deep));
+    rig.settle();
+    rig.hear(&strum(0.5, 2));
+    assert!(rig.shows("Depth"));
+    stop("depth", rig);
 }
 
 fn own_material(rig: &mut Rig, stop: &mut impl FnMut(&str, &Rig)) {

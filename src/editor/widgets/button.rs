@@ -145,6 +145,7 @@ pub fn segmented(
         if index == chosen {
             ui.painter().rect_filled(place, ROUND - 2.0, RAISED);
         }
+        let colour = if *text == "Off" { TEXT } else { colour };
         let ink = if index == chosen { colour } else { DIM.lerp_to_gamma(TEXT, response.hovered().into()) };
         write(ui, place, Align2::CENTER_CENTER, text, BODY, ink);
         focus_ring(ui, &response);

@@ -9,7 +9,7 @@ use egui::{Align, Align2, Color32, Layout, Rect, Stroke, StrokeKind, Ui, UiBuild
 use super::theme::{self, DIM, FAINT, LINE, PADDING, PANEL, ROUND, ROW, TEXT, WELL};
 pub use button::{Button, choose, item, menu, segmented};
 pub use icon::Icon;
-pub use text::{editable, entry, fitted, label, paragraph, write};
+pub use text::{counted, editable, entry, fitted, label, paragraph, write};
 
 /// Slices strips off a rectangle, leaving `gap` between the strip and the rest.
 pub trait Cut {

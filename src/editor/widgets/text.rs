@@ -109,3 +109,8 @@ pub fn editable(
     let escaped = ui.input(|input| input.key_pressed(Key::Escape));
     Some(typed.trim().to_owned()).filter(|typed| !escaped && !typed.is_empty() && typed != text)
 }
+
+/// "1 bar", "2 bars".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
