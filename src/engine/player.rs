@@ -90,6 +90,11 @@ impl Player {
     pub fn follow(&mut self, now: u64, block: &Block, asks: &Asks, program: &Program, outlet: &mut Outlet) {
         let was_panicked = self.panel.panicked;
         self.panel.follow_host(block.controls, asks.touched);
+        if self.panel.panicked && !was_panicked {
+            // A key whose note-off never came would go on transposing.
+            self.harmony.release_keys();
+            outlet.synth.release_all();
+        }
         let audition = asks.audition.filter(|_| !block.transport.playing);
         self.entering |= std::mem::replace(&mut self.audition, audition) != audition;
         if self.recording.is_some() != asks.recording {

@@ -31,19 +31,6 @@ const fn through(input: NonZeroU32, output: NonZeroU32) -> AudioIOLayout {
     }
 }
 
-const fn sidechained(
-    name: &'static str,
-    sidechain: &'static [NonZeroU32],
-    output: NonZeroU32,
-) -> AudioIOLayout {
-    AudioIOLayout {
-        main_output_channels: Some(output),
-        aux_input_ports: sidechain,
-        names: PortNames { layout: Some(name), aux_inputs: &["Sidechain"], ..PortNames::const_default() },
-        ..AudioIOLayout::const_default()
-    }
-}
-
 impl Role for Effect {
     const NAME: &'static str = "Tonotope";
     const LAYOUTS: &'static [AudioIOLayout] = &[through(STEREO, STEREO), through(MONO, MONO)];
@@ -53,11 +40,13 @@ impl Role for Effect {
 
 impl Role for Instrument {
     const NAME: &'static str = "Tonotope Instrument";
-    const LAYOUTS: &'static [AudioIOLayout] = &[
-        sidechained("Stereo", &[STEREO], STEREO),
-        sidechained("Stereo with mono sidechain", &[MONO], STEREO),
-        sidechained("Mono", &[MONO], MONO),
-    ];
+    /// Only one: with no main input, the VST3 wrapper reads a host's request at the wrong index.
+    const LAYOUTS: &'static [AudioIOLayout] = &[AudioIOLayout {
+        main_output_channels: Some(STEREO),
+        aux_input_ports: &[STEREO],
+        names: PortNames { aux_inputs: &["Sidechain"], ..PortNames::const_default() },
+        ..AudioIOLayout::const_default()
+    }];
     const PASSES_AUDIO: bool = false;
     const SWITCHED_ON: &'static [Control] = &[Control::Preview];
 }
@@ -90,7 +79,7 @@ impl ClapPlugin for Tonotope<Instrument> {
     const CLAP_MANUAL_URL: Option<&'static str> = None;
     const CLAP_SUPPORT_URL: Option<&'static str> = None;
     const CLAP_FEATURES: &'static [ClapFeature] =
-        &[ClapFeature::Instrument, ClapFeature::Synthesizer, ClapFeature::Stereo, ClapFeature::Mono];
+        &[ClapFeature::Instrument, ClapFeature::Synthesizer, ClapFeature::Stereo];
 
     fn remote_controls(&self, context: &mut impl RemoteControlsContext) {
         self.parameters.add_remote_pages(context);

@@ -38,7 +38,7 @@ impl Timeline {
         }
 
         let offset = self.offset_of(buffer);
-        let mut beat = host.pos_beats().filter(|_| host.playing || host.tempo.is_some());
+        let mut beat = host.pos_beats();
         if let (Some(given), Some(bpm), PluginApi::Clap) = (beat, host.tempo, context.plugin_api()) {
             let less = |samples: usize| given - samples as f64 * bpm / (60.0 * f64::from(host.sample_rate));
             let slack = SAME_BEAT + (given - less(1));

@@ -135,11 +135,10 @@ fn a_note_off_that_the_host_refuses_is_sent_again() {
 /// Every step of this map has a note, so a missing or second note is a skipped or doubled step.
 #[test]
 fn no_run_of_moves_seeks_loops_and_changes_skips_or_doubles_a_step() {
-    let preset = preset_of(&[
-        ("low", line(&[48; 16], 0.25)),
-        ("run", written("run")),
-        ("high", line(&[84; 16], 0.25)),
-    ]);
+    let preset =
+        preset_of(&[("c", line(&[72; 16], 0.25)), ("run", written("run")), ("g", line(&[79; 16], 0.25))]);
+    let map = preset.motifs.as_ref().unwrap();
+    assert!((0..map.lattice().node_count()).all(|node| map.motif(node).written().count() == 16));
     for seed in 0..40 {
         let mut dice = fastrand::Rng::with_seed(seed);
         let mut rig = Rig::new(&preset);

@@ -2,14 +2,14 @@
 ardour { ["type"] = "dsp", name = "Drummer", license = "MIT", author = "Tonotope", description = "" }
 
 function dsp_ioconfig() return { { audio_in = 2, audio_out = 2 } } end
-function dsp_options() return { time_info = true } end
 
 local last_noise = 0
 
 function dsp_run(_, outs, length)
   local left, right = outs[1]:array(), outs[2]:array()
+  local start = Session:transport_sample()
   for index = 1, length do
-    local since_first = time.sample + index - 1 - 12000
+    local since_first = start + index - 1 - 12000
     local seconds, sample = since_first % 24000 / 48000, 0
     if since_first >= 0 and since_first // 24000 % 2 == 0 then
       local turns = 50 * seconds + 2.5 * (1 - math.exp(-seconds / 0.02))

@@ -17,6 +17,7 @@ local function insert(track, name, kind)
   local processor = ARDOUR.LuaAPI.new_plugin(Session, name, kind, "")
   assert(not processor:isnil(), name .. " was not found")
   assert(track:add_processor_by_index(processor, -1, nil, true) == 0)
+  processor:activate()
   return processor
 end
 

@@ -136,12 +136,12 @@ impl Chaos {
 
 #[test]
 fn nothing_that_a_host_does_sticks_a_note_or_spoils_the_hearing() {
-    for (seed, format) in (0..24).flat_map(|seed| FORMATS.map(|format| (seed, format))) {
+    for (seed, format) in (0..18).flat_map(|seed| FORMATS.map(|format| (seed, format))) {
         let sample_rate = RATES[seed % RATES.len()];
         let setup = Setup {
-            instrument: seed / 6 % 2 == 1,
+            instrument: seed >= 12,
             sample_rate,
-            channels: 1 + seed / 12,
+            channels: if seed < 6 { 1 } else { 2 },
             offline: seed % 5 == 0,
         };
         println!("seed {seed}, {format}, {setup:?}");
