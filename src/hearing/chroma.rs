@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use realfft::num_complex::Complex32;
 
-use super::Spectrum;
+use super::spectrum::{AUDIBLE, Spectrum};
 use super::sums::{WIDTH, Wide, total};
 
 /// The fundamentals of chords lie here, so the input is first thinned to about `THINNED_HZ`.
@@ -35,15 +35,20 @@ const SUSTAINED_HOPS: u8 = 6;
 // A pitched frame has its partials on one grid of semitones, and they make up this much of it.
 const LEAST_IN_TUNE: f32 = 0.55;
 const LEAST_PITCHED_SHARE: f32 = 0.15;
+/// A cymbal's few steady partials can be in tune by chance, so the fewer they are, the more of the
+/// frame they must explain: this is the least count × tuning × share.
+const LEAST_EVIDENCE: f32 = 1.3;
 /// Hum spells a major triad, so what lies 40 dB under the playing is passed over.
 const BACKGROUND_SHARE: f32 = 0.01;
-/// The playing level sinks by 0.2 dB a second.
+// The playing level sinks by 0.2 dB a second, and no bang lifts it over -12 dB.
+const LOUDEST: f32 = 0.25;
 const LOUDEST_KEPT: f32 = 0.9995;
 
 const TUNING_KEPT: f32 = 0.8;
 const OFF_GRID_SEMITONES: f32 = 0.35;
-/// The harmonics that fall on other pitch classes (3, 5, 6 and 7): semitones up, and strength.
-const OVERTONES: [(usize, f32); 4] = [(19, 1.0), (28, 0.9), (31, 0.8), (34, 0.7)];
+/// The harmonics that fall on other pitch classes (3, 5, 6 and 7): semitones up, and strength. Taking
+/// away more would let a loud bass wipe out the chord above it.
+const OVERTONES: [(usize, f32); 4] = [(19, 0.6), (28, 0.55), (31, 0.5), (34, 0.45)];
 
 /// Allocates only in [`Chroma::new`].
 pub struct Chroma {
@@ -96,7 +101,7 @@ impl Chroma {
         while taken < samples.len() {
             let count = (self.input.len() - self.filled).min(samples.len() - taken);
             for (kept, &sample) in self.input[self.filled..].iter_mut().zip(&samples[taken..]) {
-                *kept = if (1e-10..1e3).contains(&sample.abs()) { sample } else { 0.0 };
+                *kept = if AUDIBLE.contains(&sample.abs()) { sample } else { 0.0 };
             }
             (taken, self.filled) = (taken + count, self.filled + count);
             if self.filled == self.input.len() {
@@ -167,7 +172,8 @@ impl Partials {
     fn hear(&mut self, magnitudes: &[f32]) -> [f32; 12] {
         let strongest = magnitudes[self.bins.clone()].iter().copied().fold(0.0, f32::max);
         self.track(magnitudes, (strongest * FAINTEST_SHARE).max(FAINTEST_LEVEL * self.full_scale));
-        self.loudest = (self.loudest * LOUDEST_KEPT).max(FAINTEST_LEVEL);
+        self.loudest =
+            (self.loudest * LOUDEST_KEPT).max(strongest).clamp(FAINTEST_LEVEL, LOUDEST * self.full_scale);
 
         let steady = |peak: &&Peak| peak.sharp && peak.steady_hops >= STEADY_HOPS;
         let partials = self.peaks[self.bins.clone()].iter().filter(steady);
@@ -179,14 +185,16 @@ impl Partials {
             sustains |= partial.level == strongest && partial.sustained_hops >= SUSTAINED_HOPS;
         }
         // A Hann window spreads a sine over twice its peak.
-        let pitched = (count >= ENOUGH_PARTIALS || sustains)
-            && grid.norm() >= LEAST_IN_TUNE * weight
-            && 2.0 * level >= LEAST_PITCHED_SHARE * magnitudes[self.bins.clone()].iter().sum::<f32>()
+        let share = 2.0 * level / magnitudes[self.bins.clone()].iter().sum::<f32>().max(f32::MIN_POSITIVE);
+        let in_tune = grid.norm() / f32::max(weight, f32::MIN_POSITIVE);
+        let pitched = (sustains
+            || count >= ENOUGH_PARTIALS && count as f32 * in_tune * share >= LEAST_EVIDENCE)
+            && in_tune >= LEAST_IN_TUNE
+            && share >= LEAST_PITCHED_SHARE
             && strongest >= BACKGROUND_SHARE * self.loudest;
         if !pitched {
             return [0.0; 12];
         }
-        self.loudest = self.loudest.max(strongest.min(self.full_scale));
         self.tuning = TUNING_KEPT * self.tuning + grid / weight;
         let detuning = self.tuning.arg() / TAU;
         fold(partials.map(|partial| (partial.pitch - detuning, partial.level.sqrt())))
@@ -236,8 +244,8 @@ fn fold(partials: impl Iterator<Item = (f32, f32)>) -> [f32; 12] {
     let mut chroma = [0.0; 12];
     for pitch in 0..PITCHES {
         if notes[pitch] > 0.0 {
-            // Above middle C a partial is ever more likely an overtone: each octave halves its say.
-            chroma[pitch % 12] += notes[pitch] * ((60.0 - pitch as f32) / 12.0).exp2().min(1.0);
+            // Above middle C a partial is ever more likely an overtone: two octaves halve its say.
+            chroma[pitch % 12] += notes[pitch] * ((60.0 - pitch as f32) / 24.0).exp2().min(1.0);
             // Low strings have more in their second harmonic than in their first.
             let strength = notes[pitch].max(notes[pitch + 12]);
             OVERTONES.iter().for_each(|&(up, share)| notes[pitch + up] -= share * strength);

@@ -1,10 +1,12 @@
 //! A whole song or recording, heard as the plugin would hear it live.
 
-use super::{Chord, Follower, Key, Tones, peak};
+use super::{Chord, Follower, Key, Tones};
 use crate::files::midi::Song;
 
 /// Long enough for the fingers of a chord to land and be named.
 const NAMED_S: f64 = 0.03;
+/// A recording without chords needs this much melody to have a key.
+const LEAST_PITCHED_S: f32 = 0.75;
 
 #[derive(Debug, Clone, Default)]
 pub struct Performance {
@@ -63,7 +65,8 @@ impl Performance {
     /// The key of the whole, or `None` if nothing pitched was heard.
     pub fn key(&self) -> Option<Key> {
         let heard = self.heard.map(|seconds| seconds as f32);
-        self.written_key.or(self.follower.key().filter(|_| peak(&heard) > 0.0).map(|_| Key::of_tones(&heard)))
+        let pitched = !self.chords.is_empty() || heard.iter().sum::<f32>() >= LEAST_PITCHED_S;
+        self.written_key.or(pitched.then(|| Key::of_tones(&heard)))
     }
 
     pub fn progression(&self) -> Vec<Chord> {

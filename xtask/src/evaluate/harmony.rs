@@ -130,8 +130,8 @@ fn drums(files: &[PathBuf]) -> Result<()> {
     let mut unmoved = 0;
     for file in files {
         let audio = audio::read(file)?;
-        let follower = perform(&audio.samples, audio.sample_rate as f32).follower;
-        unmoved += usize::from(follower.chord().is_none() && follower.key().is_none());
+        let heard = perform(&audio.samples, audio.sample_rate as f32);
+        unmoved += usize::from(heard.key().is_none() && heard.follower.key().is_none());
     }
     print("drum recordings that give no key and no chord", unmoved, files.len());
     Ok(())
