@@ -3,14 +3,15 @@
 use std::f32::consts::{PI, TAU};
 use std::ops::Range;
 
+use ndarray::aview1;
 use realfft::num_complex::Complex32;
 
 use super::spectrum::{AUDIBLE, Spectrum};
-use super::sums::{WIDTH, Wide, total};
 
 /// The fundamentals of chords lie here, so the input is first thinned to about `THINNED_HZ`.
 const RANGE_HZ: Range<f32> = 60.0..2130.0;
 const THINNED_HZ: f32 = 5512.5;
+const FILTER_STEPS: usize = 8;
 /// A frame of eight hops parts the notes of a low guitar chord, and still names it within 250 ms.
 const HOP_S: f32 = 0.0232;
 const HOPS_A_FRAME: usize = 8;
@@ -52,8 +53,9 @@ const OVERTONES: [(usize, f32); 4] = [(19, 0.6), (28, 0.55), (31, 0.5), (34, 0.4
 
 /// Allocates only in [`Chroma::new`].
 pub struct Chroma {
-    /// A low-pass filter, with one vector for each sample that thinning steps over.
-    taps: Vec<Wide>,
+    /// Thinning keeps one sample in `step`, after the low-pass filter `taps`.
+    step: usize,
+    taps: Vec<f32>,
     input: Vec<f32>,
     filled: usize,
     thinned: Vec<f32>,
@@ -67,13 +69,14 @@ impl Chroma {
         let thinned_hz = sample_rate / step as f32;
         let hop = 16 * ((thinned_hz * HOP_S / 16.0).round() as usize).max(1);
         let frame = hop * HOPS_A_FRAME;
-        let length = WIDTH * step;
+        let length = FILTER_STEPS * step;
         let tap = |n: usize| {
             let x = PI * (n as f32 + 0.5 - length as f32 / 2.0) / step as f32;
-            x.sin() / x / step as f32 * (x / WIDTH as f32).cos().powi(2)
+            x.sin() / x / step as f32 * (x / FILTER_STEPS as f32).cos().powi(2)
         };
         let mut chroma = Self {
-            taps: (0..step).map(|wide| std::array::from_fn(|lane| tap(wide * WIDTH + lane))).collect(),
+            step,
+            taps: (0..length).map(tap).collect(),
             input: vec![0.0; (hop - 1) * step + length],
             filled: 0,
             thinned: vec![0.0; hop],
@@ -87,7 +90,7 @@ impl Chroma {
     /// Starts again, as after silence.
     pub fn reset(&mut self) {
         self.input.fill(0.0);
-        self.filled = self.input.len() - self.thinned.len() * self.taps.len();
+        self.filled = self.input.len() - self.thinned.len() * self.step;
         self.thinned.fill(0.0);
         self.spectrum.reset();
         (1..HOPS_A_FRAME).for_each(|_| self.spectrum.hear(&self.thinned, |_, _| ()));
@@ -114,10 +117,9 @@ impl Chroma {
     }
 
     fn thin(&mut self) {
-        let step = self.taps.len();
-        for (thinned, span) in self.thinned.iter_mut().zip(self.input.windows(WIDTH * step).step_by(step)) {
-            *thinned =
-                total(pulp::Scalar::new(), span.as_chunks().0, &self.taps, |sample, tap| (sample, tap));
+        let (step, taps) = (self.step, aview1(&self.taps));
+        for (thinned, span) in self.thinned.iter_mut().zip(self.input.windows(taps.len()).step_by(step)) {
+            *thinned = taps.dot(&aview1(span));
         }
         let used = self.thinned.len() * step;
         self.input.copy_within(used.., 0);
