@@ -5,7 +5,8 @@
 use fastrand::Rng;
 use tonotope::tonal::{Chord, TONE_NAMES, tones_of};
 
-const PHRASES: usize = 1500;
+/// For each layer. Keys are learnt second, once the chord units hold still.
+const PHRASES: usize = 3000;
 const CHORDS_A_PHRASE: usize = 24;
 /// A key's chords as (semitones above the tonic, minor), each as often as it is played.
 const KEY_CHORDS: [(u8, bool); 9] =
@@ -65,15 +66,20 @@ pub fn discover(seed: u64) -> (Vec<Chord>, Vec<u8>) {
     let random = &mut Rng::with_seed(seed);
     let (mut chords, mut keys) = (Layer::random(24, 12, random), Layer::random(12, 24, random));
     let chord_of = |tonic: u8, (degree, minor): (u8, bool)| Chord { root: (tonic + degree) % 12, minor };
-    for phrase in 0..PHRASES {
-        let young = 1.0 - phrase as f32 / PHRASES as f32;
-        let (tonic, mut active) = (random.u8(..12), [0.0; 24]);
-        for _ in 0..CHORDS_A_PHRASE {
-            let tones = tones_of(chord_of(tonic, KEY_CHORDS[random.usize(..KEY_CHORDS.len())]).tones());
-            chords.learn(&tones, 0.05 * young, 0.2 * young);
-            active[chords.winner(&tones, 0.0)] += 1.0;
-        }
-        keys.learn(&active, 0.15 * young, 0.1 * young);
+    let mut phrase = || -> [_; CHORDS_A_PHRASE] {
+        let tonic = random.u8(..12);
+        std::array::from_fn(|_| {
+            tones_of(chord_of(tonic, KEY_CHORDS[random.usize(..KEY_CHORDS.len())]).tones())
+        })
+    };
+    let youth = (0..PHRASES).map(|heard| 1.0 - heard as f32 / PHRASES as f32);
+    for young in youth.clone() {
+        phrase().iter().for_each(|tones| chords.learn(tones, 0.1 * young, 0.5 * young));
+    }
+    for young in youth {
+        let mut active = [0.0; 24];
+        phrase().iter().for_each(|tones| active[chords.winner(tones, 0.0)] += 1.0);
+        keys.learn(&active, 0.15 * young, 0.3 * young);
     }
     let knows_key = |&tonic: &u8| {
         let unit = |chord| chords.winner(&tones_of(chord_of(tonic, chord).tones()), 0.0);

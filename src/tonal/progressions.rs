@@ -16,6 +16,8 @@ const COMMON: &[&str] = &[
     "C F f C G C",
     // Pop and rock
     "C G a F C G a F C",
+    "C G a F C G F C",
+    "F C G a F C G a F",
     "C a F G C a F G C",
     "a F C G a F C G a",
     "F G e a F G C",

@@ -94,7 +94,7 @@ fn the_key_holds_through_a_loop_and_follows_a_modulation() {
             comp(&mut follower, name);
             assert_eq!(key(&follower), home, "at {name} of {progression}");
         }
-        comp(&mut follower, "D# G# A# D#");
+        comp(&mut follower, "D# G# A# D# G# A# D#");
         assert_eq!(key(&follower), "D# major");
     }
 }

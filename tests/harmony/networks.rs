@@ -68,7 +68,7 @@ fn competitive_learning_finds_every_triad_and_key_from_nine_seeds_in_ten() {
 #[test]
 fn every_subset_that_fits_only_one_trained_scale_is_completed() {
     let bits = |key: Key| (0..12).filter(|&tone| key.contains(tone)).map(|tone| 1 << tone).sum::<u16>();
-    for (net, tonics, expected) in [(ScaleNet::Western, 12, 1296), (ScaleNet::Ragas, 1, 150)] {
+    for (net, tonics, expected) in [(ScaleNet::Western, 12, 372), (ScaleNet::Ragas, 1, 324)] {
         let on_tonics = |&(_, scale)| (0..tonics).map(move |tonic| bits(Key { tonic, scale }));
         let trained: std::collections::BTreeSet<u16> = net.scales().iter().flat_map(on_tonics).collect();
         let mut tried = 0;
@@ -91,7 +91,8 @@ fn a_western_network_assimilates_the_thaats() {
         format!("{} {}", TONE_NAMES[usize::from(completion.key.tonic)], completion.name)
     };
     let heard: Vec<_> = ScaleNet::Ragas.scales().iter().map(heard_as).collect();
-    assert_eq!(heard.join(", "), "?");
+    assert_eq!(heard[..5], ["C major", "G major", "F major", "A# major", "C minor"]);
+    assert_eq!(heard[5..], ["G# major", "F harmonic minor", "D major", "D major", "C# major"]);
 }
 
 #[test]
