@@ -39,11 +39,12 @@ const LEAST_PITCHED_SHARE: f32 = 0.15;
 /// A cymbal's few steady partials can be in tune by chance, so the fewer they are, the more of the
 /// frame they must explain: this is the least count × tuning × share.
 const LEAST_EVIDENCE: f32 = 1.3;
-/// Hum spells a major triad, so what lies 40 dB under the playing is passed over.
-const BACKGROUND_SHARE: f32 = 0.01;
-// The playing level sinks by 0.2 dB a second, and no bang lifts it over -12 dB.
+/// What lies far under the playing is passed over, each as (share of its level, level kept a hop): the
+/// ring of a drum kit 20 dB under a level that sinks by 10 dB a second, and hum, which spells a major
+/// triad, 40 dB under one that sinks by 0.2 dB a second.
+const BACKGROUNDS: [(f32, f32); 2] = [(0.1, 0.974), (0.01, 0.9995)];
+/// No bang lifts the playing level over -12 dB.
 const LOUDEST: f32 = 0.25;
-const LOUDEST_KEPT: f32 = 0.9995;
 
 const TUNING_KEPT: f32 = 0.8;
 const OFF_GRID_SEMITONES: f32 = 0.35;
@@ -147,7 +148,7 @@ struct Partials {
     last_peaks: Vec<Peak>,
     /// Its angle is how far the band is from A 440: one turn a semitone.
     tuning: Complex32,
-    loudest: f32,
+    backgrounds: [f32; 2],
 }
 
 impl Partials {
@@ -162,20 +163,22 @@ impl Partials {
             last_peaks: peaks.clone(),
             peaks,
             tuning: Complex32::ZERO,
-            loudest: 0.0,
+            backgrounds: [0.0; 2],
         }
     }
 
     fn reset(&mut self) {
         self.peaks.fill(Peak::default());
-        (self.tuning, self.loudest) = (Complex32::ZERO, 0.0);
+        (self.tuning, self.backgrounds) = (Complex32::ZERO, [0.0; 2]);
     }
 
     fn hear(&mut self, magnitudes: &[f32]) -> [f32; 12] {
         let strongest = magnitudes[self.bins.clone()].iter().copied().fold(0.0, f32::max);
         self.track(magnitudes, (strongest * FAINTEST_SHARE).max(FAINTEST_LEVEL * self.full_scale));
-        self.loudest =
-            (self.loudest * LOUDEST_KEPT).max(strongest).clamp(FAINTEST_LEVEL, LOUDEST * self.full_scale);
+        let playing = strongest.clamp(FAINTEST_LEVEL, LOUDEST * self.full_scale);
+        for (background, (share, kept)) in self.backgrounds.iter_mut().zip(BACKGROUNDS) {
+            *background = (*background * kept).max(share * playing);
+        }
 
         let steady = |peak: &&Peak| peak.sharp && peak.steady_hops >= STEADY_HOPS;
         let partials = self.peaks[self.bins.clone()].iter().filter(steady);
@@ -193,7 +196,7 @@ impl Partials {
             || count >= ENOUGH_PARTIALS && count as f32 * in_tune * share >= LEAST_EVIDENCE)
             && in_tune >= LEAST_IN_TUNE
             && share >= LEAST_PITCHED_SHARE
-            && strongest >= BACKGROUND_SHARE * self.loudest;
+            && self.backgrounds.iter().all(|&background| strongest >= background);
         if !pitched {
             return [0.0; 12];
         }

@@ -1,11 +1,15 @@
 //! Audio features. Everything streams, and allocates only when it is built. Imports `stats`.
+//!
+//! The exceptions are [`Timbre`] and [`Harmonics`], which take whole sounds, off the audio thread.
 
 mod bands;
 mod character;
 mod chroma;
 mod descriptors;
+mod ear;
 mod filter_bank;
 mod flow;
+mod heterodyne;
 mod hit;
 mod mel;
 mod onsets;
@@ -18,8 +22,10 @@ pub use bands::{BANDS, Bands, History, decibels, power};
 pub use character::Character;
 pub use chroma::Chroma;
 pub use descriptors::{Description, Descriptors};
+pub use ear::Timbre;
 pub use filter_bank::FilterBank;
 pub use flow::{Flow, Texture};
+pub use heterodyne::{HARMONICS, Harmonics, Unpitched};
 pub use hit::{Hit, Response, SLICES};
 pub use mel::{MEL_BANDS, MFCCS, cepstrum};
 pub use onsets::{Onset, Onsets};

@@ -100,6 +100,10 @@ impl Lattice {
         self.hexagonal
     }
 
+    pub fn is_toroidal(&self) -> bool {
+        self.toroidal
+    }
+
     pub fn node_count(&self) -> usize {
         self.width * self.height * self.depth
     }
@@ -199,7 +203,7 @@ impl Lattice {
     }
 
     /// The distance between two positions along one axis.
-    pub(super) fn gap(&self, axis: usize, a: f32, b: f32) -> f32 {
+    pub fn gap(&self, axis: usize, a: f32, b: f32) -> f32 {
         let (direct, circuit) = ((a - b).abs(), self.sides()[axis] as f32 * self.spacing(axis));
         if self.toroidal { direct.min(circuit - direct) } else { direct }
     }

@@ -13,6 +13,7 @@ mod plan;
 mod recordings;
 mod scores;
 mod sound;
+pub mod space;
 mod training;
 
 pub use crate::hearing::Response;

@@ -1,6 +1,7 @@
 //! Statistics on tables of rows. Runs off the audio thread; imports nothing.
 
 mod discriminant;
+mod linkage;
 mod mixture;
 mod pca;
 mod scores;
@@ -9,6 +10,7 @@ mod standardiser;
 use ndarray::{Array1, ArrayView2};
 
 pub use discriminant::discriminant;
+pub use linkage::{Merge, Tree};
 pub use mixture::{Fitting, Mixture};
 pub use pca::Pca;
 pub use scores::{adjusted_rand_index, calinski_harabasz, centre, members, silhouettes, squared_distance};

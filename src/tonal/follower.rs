@@ -13,6 +13,8 @@ const STRIKE_S: f32 = 0.1;
 const ENOUGH_S: f32 = 1.5;
 /// A new key must fit this much better. Going from I to V stays under it; one foreign chord does not.
 const KEY_MARGIN: f32 = 0.06;
+/// Relative keys share their tones, and differ in which tonic chord is played.
+const TONIC_CHORD_FIT: f32 = 0.04;
 /// How much more the player must dwell on another tone before it becomes a raga's tonic.
 const DRONE_MARGIN: f32 = 1.5;
 
@@ -165,8 +167,12 @@ impl Follower {
         // The chord's own tones decide while audio has told little else, and a bare fifth has no third.
         let mut tones = self.context;
         self.chord().into_iter().flat_map(Chord::tones).for_each(|tone| tones[tone] += STRIKE_S);
-        let best = Key::of_tones(&tones);
-        if self.key.is_none_or(|key| best.fit(&tones) > key.fit(&tones) + KEY_MARGIN) {
+        let fit = |key: Key| {
+            let tonic_chord = Chord { root: key.tonic, minor: key.scale.is_minor() };
+            key.fit(&tones) + TONIC_CHORD_FIT * f32::from(self.history.is_fresh(tonic_chord))
+        };
+        let best = Key::best(fit);
+        if self.key.is_none_or(|key| fit(best) > fit(key) + KEY_MARGIN) {
             self.key = Some(best);
         }
         if self.drone.is_none_or(|tone| peak(&tones) > DRONE_MARGIN * tones[tone]) {

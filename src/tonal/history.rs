@@ -23,6 +23,11 @@ pub struct History {
 }
 
 impl History {
+    /// Whether `chord` is among the last five.
+    pub(super) fn is_fresh(&self, chord: Chord) -> bool {
+        [self.current, self.previous].contains(&Some(chord)) || self.recent[chord.unit()] > 0.1
+    }
+
     /// Moves on to `chord`. Striking the same chord again is no move.
     pub fn push(&mut self, chord: Chord) {
         if self.current == Some(chord) {

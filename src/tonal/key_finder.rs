@@ -44,7 +44,7 @@ impl Key {
         sum / tones.iter().sum::<f32>().max(f32::MIN_POSITIVE)
     }
 
-    fn best(fit: impl Fn(Self) -> f32) -> Self {
+    pub(super) fn best(fit: impl Fn(Self) -> f32) -> Self {
         let on_every_tonic = |scale| (0..12).map(move |tonic| Self { tonic, scale });
         let keys = [Scale::MAJOR, Scale::MINOR].into_iter().flat_map(on_every_tonic);
         super::strongest(keys.map(|key| (key, fit(key)))).unwrap_or_default()

@@ -100,6 +100,13 @@ fn the_key_holds_through_a_loop_and_follows_a_modulation() {
 }
 
 #[test]
+fn f_then_g_is_followed_as_c_major() {
+    let mut follower = Follower::default();
+    comp(&mut follower, "F G");
+    assert_eq!(key(&follower), "C major");
+}
+
+#[test]
 fn a_few_notes_fill_in_a_scale() {
     for (net, notes, scale) in [
         (ScaleNet::Western, "D F A A# C#", "D harmonic minor"),

@@ -4,6 +4,7 @@
 //! Users' text reaches a page only as JSON, and `page.js` puts it on screen only as text nodes.
 
 pub(super) mod library;
+pub(super) mod space;
 
 use std::io::Write;
 use std::path::Path;

@@ -6,6 +6,8 @@ mod library;
 mod motifs;
 mod som;
 
+mod space;
+
 use cpu_time::ProcessTime;
 
 /// Measure speed and memory, on one thread
@@ -51,7 +53,7 @@ impl Bench {
 
                 Area::Motifs => motifs::run()?,
 
-                Area::Space => (),
+                Area::Space => space::run()?,
 
                 Area::Library => library::run(self.input.as_deref())?,
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use tonotope::files::midi::{self, Song};
 use tonotope::files::{audio, find, stem};
-use tonotope::hearing::Chroma;
+use tonotope::hearing::{Chroma, Harmonics};
 use tonotope::tonal::{Chord, ChordNet, History, Performance, TONE_NAMES};
 
 const RATE: f32 = 44_100.0;
@@ -81,7 +81,16 @@ fn triads(folder: &Path) -> Result<()> {
         let name = stem(&file).replace('s', "#");
         let (tone, octave) = name.split_at(name.len() - 1);
         let class = TONE_NAMES.iter().position(|&known| known == tone).context("a pitch as file name")?;
-        notes.push(((class + 12 + 12 * octave.parse::<usize>()?) as f32, audio::read(&file)?.samples));
+        let (pitch, samples) =
+            ((class + 12 + 12 * octave.parse::<usize>()?) as f32, audio::read(&file)?.samples);
+        // A sample that is a semitone from its name would make other chords than those asked for.
+        let measured = Harmonics::of(&samples, RATE).map(|note| 69.0 + 12.0 * (note.pitch_hz / 440.0).log2());
+        match measured.map(|measured| measured - pitch) {
+            Ok(off) if (0.8..1.2).contains(&off.abs()) => {
+                println!("left out: {name} of {} is {off:+.2} semitones off", stem(folder))
+            }
+            _ => notes.push((pitch, samples)),
+        }
     }
     let strum_s = if folder.ends_with("piano") { 0.0 } else { 0.008 };
     let mut random = fastrand::Rng::with_seed(0);

@@ -3,9 +3,12 @@
 mod harmony;
 
 mod library;
+
 mod listening;
 
 mod motifs;
+
+mod space;
 
 use std::path::PathBuf;
 
@@ -43,7 +46,7 @@ impl Evaluate {
 
                 Area::Harmony => harmony::run(&self.data)?,
 
-                Area::Space => (),
+                Area::Space => space::run(&self.data)?,
 
                 Area::Library => library::run(&self.data)?,
             }

@@ -1,0 +1,79 @@
+//! The page of a timbre space. It holds its sounds, so it can be sent on alone.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::{Page, embedded};
+use crate::som::Progress;
+use crate::sounds::Unused;
+use crate::sounds::space::{Space, read_sound};
+use crate::stats::Merge;
+
+/// All the sounds together, which makes a page of 64 MB at most.
+const MOST_SAMPLES: usize = 24_000_000;
+/// A sound whose share of them is under this many seconds gives up treble before it gives up length.
+const SHORT_S: usize = 3;
+const FULL_RATE: u32 = 48_000;
+const LOW_RATE: u32 = 22_050;
+/// A sound that is cut short fades over this many samples.
+const FADE: usize = 512;
+
+#[derive(Serialize)]
+struct Data<'a> {
+    sounds: Vec<Sound<'a>>,
+    merges: &'a [Merge],
+    /// The trained sounds in the order of the tree's leaves, cut into the groups that share a colour.
+    groups: Vec<Vec<usize>>,
+    /// From each sound to those before it, in hundredths of a node spacing.
+    distances: Vec<Vec<u16>>,
+}
+
+#[derive(Serialize)]
+struct Sound<'a> {
+    name: &'a str,
+    src: String,
+    place: Vec<f32>,
+}
+
+pub fn save(
+    path: &Path,
+    space: &Space,
+    files: &[PathBuf],
+    names: &[String],
+    summary: &str,
+    progress: &Progress,
+) -> Result<(), Unused> {
+    let previews = progress.over(files, |file, _| preview(file, MOST_SAMPLES / files.len()));
+    let mut sounds = Vec::new();
+    for ((name, src), place) in names.iter().zip(previews).zip(space.places.rows()) {
+        sounds.push(Sound { name, src: src?, place: place.to_vec() });
+    }
+    let row =
+        |sound| (0..sound).map(|other| (100.0 * space.distances[[sound, other]]).round() as u16).collect();
+    let data = &Data {
+        sounds,
+        merges: space.tree.merges(),
+        groups: space.tree.cut(space.trained().isqrt().clamp(2, 8)),
+        distances: (0..files.len()).map(row).collect(),
+    };
+    let (style, script) = (include_str!("space.css"), include_str!("space.js"));
+    Ok(Page { title: "Timbre space", summary, style, script, data }.save(path)?)
+}
+
+fn preview(file: &Path, most_samples: usize) -> Result<String, Unused> {
+    let mut sound = read_sound(file)?;
+    let cramped = sound.samples.len() > most_samples && most_samples < SHORT_S * FULL_RATE as usize;
+    let rate = sound.sample_rate.min(if cramped { LOW_RATE } else { FULL_RATE });
+    sound.samples.truncate(most_samples * sound.sample_rate as usize / rate as usize);
+    let mut sound = sound.resampled(rate);
+    let fade = FADE.min(sound.samples.len() / 8);
+    sound
+        .samples
+        .iter_mut()
+        .rev()
+        .take(fade)
+        .enumerate()
+        .for_each(|(n, sample)| *sample *= n as f32 / fade as f32);
+    Ok(embedded(&sound))
+}

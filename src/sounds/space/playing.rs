@@ -1,0 +1,62 @@
+//! A space as a sound map for the plugin.
+
+use std::path::PathBuf;
+
+use ndarray::{Axis, s};
+
+use super::{Space, read_sound};
+use crate::hearing::Timbre;
+use crate::som::{Lattice, Progress};
+use crate::sounds::{Draft, Listen, SoundMap, Unused, examples_in};
+
+impl Space {
+    /// A draft that pins each trained sound where the space has it, with each axis stretched over the
+    /// whole map. If there are more sounds than a map holds, the nearest share a name and a note.
+    ///
+    /// Unless `listen` says otherwise, the map listens for hits if most of the sounds are struck.
+    pub fn draft(
+        &self,
+        files: &[PathBuf],
+        names: &[String],
+        lattice: Lattice,
+        listen: Option<Listen>,
+        progress: &Progress,
+    ) -> Result<Draft, Unused> {
+        let files = &files[..self.trained()];
+        let listen = listen.map_or_else(|| suited_to(files), Ok)?;
+        // Live sound is placed between nodes by straight lines, so the map has edges even for a torus.
+        let lattice = Lattice::rectangular(lattice.width(), lattice.height()).with_depth(lattice.depth());
+        let mut draft = Draft { lattice, ..Draft::new(listen) };
+        let heard = progress.over(files, |file, progress| examples_in(file, listen, progress));
+        let heard = heard.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let places = self.places.slice(s![..files.len(), ..]);
+        let low = places.fold_axis(Axis(0), f32::MAX, |low, &place| low.min(place));
+        let high = places.fold_axis(Axis(0), f32::MIN, |high, &place| high.max(place));
+        let mut groups = self.tree.cut(lattice.node_count().min(SoundMap::MAX_SOUNDS));
+        groups.iter_mut().for_each(|group| group.sort_unstable());
+        groups.sort_unstable();
+        let sides = [lattice.width(), lattice.height(), lattice.depth()];
+        for group in groups {
+            let name = &names[group[0]];
+            group.iter().for_each(|&sound| draft.teach(Some(name), &heard[sound]));
+            let middle = places.select(Axis(0), &group).sum_axis(Axis(0)) / group.len() as f32;
+            draft.sound(name).place = Some([0, 1, 2].map(|axis| match high[axis] - low[axis] {
+                range if range > 1e-3 && sides[axis] > 1 => {
+                    ((middle[axis] - low[axis]) / range).clamp(0.0, 1.0)
+                }
+                _ => 0.5,
+            }));
+        }
+        Ok(draft)
+    }
+}
+
+fn suited_to(files: &[PathBuf]) -> Result<Listen, Unused> {
+    const ENOUGH_TO_TELL: usize = 32;
+    let mut struck_lead = 0;
+    for file in files.iter().step_by(files.len().div_ceil(ENOUGH_TO_TELL)) {
+        let sound = read_sound(file)?;
+        struck_lead += if Timbre::of(&sound.samples, sound.sample_rate as f32).is_struck() { 1 } else { -1 };
+    }
+    Ok(if struck_lead > 0 { Listen::Hits } else { Listen::Flow })
+}
