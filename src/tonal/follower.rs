@@ -167,12 +167,13 @@ impl Follower {
         // The chord's own tones decide while audio has told little else, and a bare fifth has no third.
         let mut tones = self.context;
         self.chord().into_iter().flat_map(Chord::tones).for_each(|tone| tones[tone] += STRIKE_S);
-        let fit = |key: Key| {
-            let tonic_chord = Chord { root: key.tonic, minor: key.scale.is_minor() };
-            key.fit(&tones) + TONIC_CHORD_FIT * f32::from(self.history.is_fresh(tonic_chord))
-        };
+        let at_home =
+            |key: Key| self.history.is_fresh(Chord { root: key.tonic, minor: key.scale.is_minor() });
+        let fit = |key: Key| key.fit(&tones) + TONIC_CHORD_FIT * f32::from(at_home(key));
         let best = Key::best(fit);
-        if self.key.is_none_or(|key| fit(best) > fit(key) + KEY_MARGIN) {
+        // A loop such as Am F C G leans to either relative key in turn, and should not swap them.
+        let loops = |key: Key| at_home(key) && (0..12).all(|tone| key.contains(tone) == best.contains(tone));
+        if self.key.is_none_or(|key| fit(best) > fit(key) + KEY_MARGIN && !loops(key)) {
             self.key = Some(best);
         }
         if self.drone.is_none_or(|tone| peak(&tones) > DRONE_MARGIN * tones[tone]) {
