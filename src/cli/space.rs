@@ -84,13 +84,14 @@ impl Space {
         let labels = labels(&files);
         let map = preset.as_ref().map(|_| {
             with_progress("Teaching the map", |progress| -> Result<_> {
-                let draft = space.draft(
+                let (draft, unheard) = space.draft(
                     &files,
                     &labels,
                     averaging.lattice,
                     self.listen,
                     &progress.stage(0.0, 0.3),
                 )?;
+                unheard.iter().for_each(|file| eprintln!("warning: {file}, so the sound map leaves it out"));
                 Ok(Arc::new(sounds::train(&draft, None, options.seed, &progress.stage(0.3, 1.0))?))
             })
         });

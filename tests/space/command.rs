@@ -85,10 +85,12 @@ fn a_failure_names_file_and_cause_and_leaves_the_outputs_alone() {
 #[test]
 fn a_saved_space_names_its_sounds_where_the_space_has_them() {
     let studio = studio();
+    // Too short to be heard as flow, which must not cost the others their map.
+    save(&studio, "tones/tick", &Audio { samples: vec![0.0, 0.1, -0.1, 0.0], sample_rate: 44_100 });
     let places = report(&studio, "space tones --runs 20 --listen flow --map space.tonotope")["places"].take();
     let places: Vec<[f32; 3]> = serde_json::from_value(places).unwrap();
     let map = Preset::load(&studio.path().join("space.tonotope")).unwrap().sounds.unwrap();
-    assert_eq!((map.lattice().depth(), map.listen()), (8, Listen::Flow));
+    assert_eq!((map.lattice().depth(), map.listen(), map.sounds().len()), (8, Listen::Flow, 6));
     for (sound, axis) in (1..6).flat_map(|sound| (0..3).map(move |axis| (sound, axis))) {
         let on_map = map.centre_of(sound)[axis] > map.centre_of(sound - 1)[axis];
         assert_eq!(on_map, places[sound][axis] > places[sound - 1][axis]);

@@ -13,7 +13,8 @@ impl Space {
     /// A draft that pins each trained sound where the space has it, with each axis stretched over the
     /// whole map. If there are more sounds than a map holds, the nearest share a name and a note.
     ///
-    /// Unless `listen` says otherwise, the map listens for hits if most of the sounds are struck.
+    /// Unless `listen` says otherwise, the map listens for hits if most of the sounds are struck. Also
+    /// returns the files that it cannot hear that way, such as a click in a map for flow.
     pub fn draft(
         &self,
         files: &[PathBuf],
@@ -21,14 +22,18 @@ impl Space {
         lattice: Lattice,
         listen: Option<Listen>,
         progress: &Progress,
-    ) -> Result<Draft, Unused> {
+    ) -> Result<(Draft, Vec<Unused>), Unused> {
         let files = &files[..self.trained()];
         let listen = listen.map_or_else(|| suited_to(files), Ok)?;
         // Live sound is placed between nodes by straight lines, so the map has edges even for a torus.
         let lattice = Lattice::rectangular(lattice.width(), lattice.height()).with_depth(lattice.depth());
         let mut draft = Draft { lattice, ..Draft::new(listen) };
         let heard = progress.over(files, |file, progress| examples_in(file, listen, progress));
-        let heard = heard.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let mut unheard = Vec::new();
+        let heard: Vec<_> = heard
+            .into_iter()
+            .map(|heard| heard.map_err(|file| unheard.push(file)).unwrap_or_default())
+            .collect();
         let places = self.places.slice(s![..files.len(), ..]);
         let low = places.fold_axis(Axis(0), f32::MAX, |low, &place| low.min(place));
         let high = places.fold_axis(Axis(0), f32::MIN, |high, &place| high.max(place));
@@ -36,8 +41,9 @@ impl Space {
         groups.iter_mut().for_each(|group| group.sort_unstable());
         groups.sort_unstable();
         let sides = [lattice.width(), lattice.height(), lattice.depth()];
-        for group in groups {
-            let name = &names[group[0]];
+        for mut group in groups {
+            group.retain(|&sound| !heard[sound].is_empty());
+            let Some(name) = group.first().map(|&sound| &names[sound]) else { continue };
             group.iter().for_each(|&sound| draft.teach(Some(name), &heard[sound]));
             let middle = places.select(Axis(0), &group).sum_axis(Axis(0)) / group.len() as f32;
             draft.sound(name).place = Some([0, 1, 2].map(|axis| match high[axis] - low[axis] {
@@ -47,7 +53,7 @@ impl Space {
                 _ => 0.5,
             }));
         }
-        Ok(draft)
+        Ok((draft, unheard))
     }
 }
 
