@@ -75,7 +75,6 @@ pub(super) struct Race<'a> {
     voices: Vec<Token>,
     /// By source, voice and step.
     luck: Vec<Vec<Vec<f32>>>,
-    range: Token,
 }
 
 impl<'a> Race<'a> {
@@ -83,9 +82,7 @@ impl<'a> Race<'a> {
     pub fn new<'n>(palette: &'a Palette, names: impl Iterator<Item = &'n str>, seed: u64) -> Self {
         let mut voices = vec![Token(u128::MAX)];
         if palette.texture == Texture::Drums {
-            voices = [KICKS, SNARES, &[HATS, CYMBALS].concat()]
-                .map(|drums| Token::of_all(drums.iter().copied()))
-                .into();
+            voices = [KICKS, SNARES, &[HATS, CYMBALS].concat()].map(Token::of_drums).into();
             voices.push(Token::ALL_PITCHES.without(pitches_in(&voices)));
         }
         let luck = names.map(|name| {
@@ -94,10 +91,10 @@ impl<'a> Race<'a> {
             let mut random = fastrand::Rng::with_seed(hasher.finish());
             voices.iter().map(|_| luck_by_step(palette, &mut random)).collect()
         });
-        Self { palette, luck: luck.collect(), voices, range: range(palette) }
+        Self { palette, luck: luck.collect(), voices }
     }
 
-    pub fn draft(&self, blend: &Blend) -> Vec<Token> {
+    pub fn winners(&self, blend: &Blend) -> Vec<Token> {
         let palette = self.palette;
         let register = blend.mean(palette, |pattern| pattern.mean_pitch);
         let mut tokens = vec![Token::REST; palette.steps];
@@ -128,18 +125,12 @@ impl<'a> Race<'a> {
         let moved = Token::of_all(
             token.pitches().map(|pitch| crate::tonal::playable(i32::from(pitch) + 12 * octaves)),
         );
-        if moved.without(self.range) == Token::REST {
+        if moved.without(self.palette.range) == Token::REST {
             moved
         } else {
             self.in_register(token, octaves - octaves.signum())
         }
     }
-}
-
-/// From the lowest pitch of any source to the highest.
-pub(super) fn range(palette: &Palette) -> Token {
-    let all = palette.patterns.iter().fold(Token::REST, |all, source| all.with(pitches_in(&source.tokens)));
-    Token::span(all.bass().unwrap_or(0), all.pitches().last().unwrap_or(0))
 }
 
 /// Mostly the same through a beat and from bar to bar, so that figures travel whole and what
@@ -149,7 +140,7 @@ fn luck_by_step(palette: &Palette, random: &mut fastrand::Rng) -> Vec<f32> {
     let mut gumbel = || -(-random.f32().clamp(0.02, 0.98).ln()).ln();
     let by_beat: Vec<f32> = (0..bar.div_ceil(STEPS_PER_BEAT)).map(|_| gumbel()).collect();
     let mean = by_beat.iter().sum::<f32>() / by_beat.len() as f32;
-    (0..palette.steps)
-        .map(|step| (by_beat[step % bar / STEPS_PER_BEAT] - mean + 0.5 * gumbel()).exp())
-        .collect()
+    let in_bar: Vec<f32> =
+        (0..bar).map(|step| by_beat[step / STEPS_PER_BEAT] - mean + 0.5 * gumbel()).collect();
+    (0..palette.steps).map(|step| (in_bar[step % bar] + 0.2 * gumbel()).exp()).collect()
 }

@@ -93,7 +93,7 @@ fn extra_notes(rendering: &Rendering, written: &[Note]) -> Vec<(f32, Note)> {
 /// The hits that nearby sources have on the motif's own drums, then running hats and ghost snares.
 fn extra_hits(rendering: &Rendering, written: &[Note]) -> Vec<(f32, Note)> {
     let Rendering { palette, blend, tokens, .. } = rendering;
-    let families = [HATS, SNARES].map(|drums| Token::of_all(drums.iter().copied()));
+    let families = [HATS, SNARES].map(Token::of_drums);
     let hits = |pitch| written.iter().filter(move |note| note.pitch == pitch);
     let [hat, snare] = families.map(|drums| drums.pitches().max_by_key(|&pitch| hits(pitch).count()));
     let busiest = pitches_in(tokens).pitches().max_by_key(|&pitch| hits(pitch).count());
@@ -142,7 +142,7 @@ fn free_slot(rendering: &Rendering, written: &[Note], step: usize) -> Option<(f6
         return Some((tidy(grid.round() / 12.0), grid.round() / 12.0));
     }
     let grid = step as f64 * STEP_BEATS;
-    let alike = written.iter().filter(|note| (note.grid_beat - grid) % 0.5 == 0.0);
+    let alike = written.iter().filter(|note| (12.0 * note.grid_beat + 0.5) as usize % 6 == 3 * (step % 2));
     let (late, count) =
         alike.fold((0.0, 0.0), |(late, count), note| (late + note.beat - note.grid_beat, count + 1.0));
     Some((tidy((grid + late / f64::max(count, 1.0)).max(0.0)), grid))

@@ -15,6 +15,8 @@ const OCTAVE_EDITS: f32 = 0.5;
 /// A note against a rest, under the Euclidean metric.
 const REST_SEMITONES: f32 = 5.0;
 const MOST_SWEEPS: usize = 60;
+/// Spreading gets stuck, so it is shaken up: this many times, over the cube of the number of sources.
+const SHAKING: usize = 100_000;
 
 /// The node of each clip, no two alike. A clip with a place gets the free node nearest to it.
 pub(super) fn arrange(
@@ -41,10 +43,16 @@ pub(super) fn arrange(
             _ => floor.best_vacancy(|node| lattice.distance(node, wanted)),
         };
     }
-    for _ in 0..MOST_SWEEPS {
-        progress.report(1.0)?;
-        if !floor.spread(&free) {
-            break;
+    floor.settle(&free, progress)?;
+    let mut random = fastrand::Rng::with_seed(options.seed);
+    for _ in 0..if free.len() > 2 { SHAKING / clips.len().max(10).pow(3) } else { 0 } {
+        let (before, strain) = (floor.nodes.clone(), floor.total_strain());
+        let [a, b, c] = [(); 3].map(|()| free[random.usize(..free.len())]);
+        floor.nodes.swap(a, b);
+        floor.nodes[c] = floor.best_vacancy(|_| random.f32()).or(floor.nodes[c]);
+        floor.settle(&free, progress)?;
+        if floor.total_strain() >= strain {
+            floor.nodes = before;
         }
     }
     Ok(floor.nodes.into_iter().flatten().collect())
@@ -76,7 +84,21 @@ impl Floor {
         others.filter_map(from_other).sum()
     }
 
-    fn best_vacancy(&self, cost: impl Fn(usize) -> f32) -> Option<usize> {
+    fn total_strain(&self) -> f32 {
+        self.nodes.iter().flatten().enumerate().map(|(source, &node)| self.strain(source, node)).sum()
+    }
+
+    fn settle(&mut self, free: &[usize], progress: &Progress) -> Result<(), Cancelled> {
+        for _ in 0..MOST_SWEEPS {
+            progress.report(1.0)?;
+            if !self.spread(free) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn best_vacancy(&self, mut cost: impl FnMut(usize) -> f32) -> Option<usize> {
         let vacant = (0..self.positions.len()).filter(|&node| !self.nodes.contains(&Some(node)));
         vacant.map(|node| (node, cost(node))).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(node, _)| node)
     }

@@ -114,6 +114,7 @@ impl TryFrom<Contents> for MotifMap {
         let (mut names, mut nodes) = (HashSet::new(), HashSet::new());
         let sound = |source: &Source| {
             source.node < motifs.len()
+                && motifs[source.node].written().next().is_some()
                 && nodes.insert(source.node)
                 && names.insert(source.name.clone())
                 && source.clip.bars <= *bars

@@ -4,13 +4,14 @@
 //! and `som`.
 //!
 //! Training runs down this list: `choice` cuts and picks the clips, `pattern` writes them as tokens,
-//! `layout` places them, `blend` gives each node its shares and a first draft, `relax` smooths the
-//! drafts under the rules of `style`, and `render` and `density` turn tokens back into notes.
+//! `layout` places them, `blend` gives each node its shares and a first draft, `relax` smooths each
+//! `draft` under the rules of `style`, and `render` and `density` turn tokens back into notes.
 
 mod blend;
 mod choice;
 mod clip;
 mod density;
+mod draft;
 mod drums;
 mod layout;
 mod map;

@@ -7,13 +7,14 @@ use super::blend::Blend;
 use super::density::with_densities;
 use super::pattern::Palette;
 use super::render::Rendering;
-use super::style::Style;
+use super::style::{LONGEST_CHANGE, Style};
 use super::token::{Token, note_count};
 use super::{Clip, Motif, MotifMap};
 
-/// Among edits that are equally in style, keeping the note count on course matters this much, and
-/// taking weak beats first counts up to 1.
-const DENSITY_COST: f32 = 0.3;
+/// Times the squared miss of the note count that is due. Taking weak beats first counts up to 1.
+const DENSITY_COST: f32 = 0.15;
+/// For each further edit that is made in the same go.
+const BATCH_COST: f32 = 10.0;
 
 /// `count` motifs that begin on source `from` and end on source `to`, with the edits spread evenly.
 ///
@@ -52,28 +53,24 @@ fn stages(palette: &Palette) -> Vec<(f32, Vec<Token>)> {
     loop {
         let done = edits - texture.distance(&tokens, target);
         let surplus = note_count(&tokens) as f32 - first_notes - (last_notes - first_notes) * done / edits;
-        let mut best: Option<(f32, usize, Vec<Token>)> = None;
+        let mut best = (f32::INFINITY, None);
         for step in (0..palette.steps).filter(|&step| first[step] != target[step]) {
             // A whole note of a line at once gets past the stage at which it would be too short.
-            let run = &target[step..palette.steps.min(step + style.fewest_steps.min(4))];
+            let run = &target[step..palette.steps.min(step + style.fewest_steps.min(LONGEST_CHANGE))];
             let whole = (run.len() > 1 && tokens[step] != target[step]).then(|| run.to_vec());
             for new in texture.moves(tokens[step], target[step]).map(|token| vec![token]).chain(whole) {
-                let changed = step..step + new.len();
-                let (heard, old) = (style.earshot(&tokens, &changed), tokens[changed.clone()].to_vec());
-                let before = style.cost(&tokens, heard.clone());
-                tokens[changed.clone()].copy_from_slice(&new);
-                let added = note_count(&new) as f32 - note_count(&old) as f32;
-                let cost = style.cost(&tokens, heard) - before
-                    + DENSITY_COST * ((surplus + added).abs() - surplus.abs())
+                let old = &tokens[step..step + new.len()];
+                let added = note_count(&new) as f32 - note_count(old) as f32;
+                let cost = DENSITY_COST * ((surplus + added).powi(2) - surplus.powi(2))
+                    + BATCH_COST * (texture.distance(old, &new) - 1.5).max(0.0)
                     + palette.accent(step)
-                    + 10.0 * (texture.distance(&old, &new) - 1.5).max(0.0);
-                if Style::allows(&tokens, &changed) && best.as_ref().is_none_or(|best| cost < best.0) {
-                    best = Some((cost, step, new));
+                    + style.rise(&mut tokens, step, &new);
+                if cost < best.0 {
+                    best = (cost, Some((step, new)));
                 }
-                tokens[changed].copy_from_slice(&old);
             }
         }
-        let Some((_, step, new)) = best else { return stages };
+        let Some((step, new)) = best.1 else { return stages };
         tokens[step..step + new.len()].copy_from_slice(&new);
         stages.push((edits - texture.distance(&tokens, target), tokens.clone()));
     }

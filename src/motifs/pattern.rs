@@ -14,6 +14,8 @@ pub(super) struct Palette {
     pub steps: usize,
     pub patterns: Vec<Pattern>,
     pub shortest_beats: f64,
+    /// From the lowest pitch of any source to the highest.
+    pub range: Token,
 }
 
 pub(super) struct Pattern {
@@ -46,7 +48,9 @@ impl Palette {
         let steps = nearest_step(beats);
         let patterns = sources.iter().map(|notes| Pattern::new(notes, texture, steps)).collect();
         let shortest_beats = sources.iter().flatten().map(|note| note.length).fold(f64::INFINITY, f64::min);
-        Self { texture, metre, steps, patterns, shortest_beats }
+        let used = Token::of_all(sources.iter().flatten().map(|note| note.pitch));
+        let range = Token::span(used.bass().unwrap_or(0), used.pitches().last().unwrap_or(0));
+        Self { texture, metre, steps, patterns, shortest_beats, range }
     }
 
     pub fn beats(&self) -> f64 {

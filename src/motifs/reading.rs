@@ -1,6 +1,6 @@
 //! MIDI files and folders as clips: one for each part and stretch in one metre.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::options::MOST_BARS;
 use super::{Clip, ClipNote, Kind, LeftOut, drums};
@@ -14,14 +14,14 @@ const MOST_NOTES_READ: usize = 2_000_000;
 
 /// The clips in these files and folders, and the files in the folders that could not be used.
 ///
-/// A file that was named and cannot be used is an error. `kind` overrides the guess at which parts
+/// A file that was named and cannot be read is an error. `kind` overrides the guess at which parts
 /// are drums.
 pub fn read_clips(
     paths: &[PathBuf],
     kind: Option<Kind>,
     progress: &Progress,
 ) -> Result<(Vec<Clip>, Vec<LeftOut>), FileError> {
-    let (mut clips, mut left_out, mut notes) = (Vec::new(), Vec::new(), 0);
+    let (mut clips, mut unused, mut notes) = (Vec::new(), Vec::new(), 0);
     for (index, path) in paths.iter().enumerate() {
         let found = files::find(path, midi::EXTENSIONS)?;
         if found.is_empty() {
@@ -30,13 +30,14 @@ pub fn read_clips(
         for (done, file) in found.iter().enumerate() {
             let share = (index as f32 + done as f32 / found.len() as f32) / paths.len() as f32;
             progress.report(share).map_err(|cancelled| FileError::new(file, cancelled))?;
-            match read_file(file, kind) {
-                Ok(read) => {
-                    notes += read.iter().map(|clip| clip.notes.len()).sum::<usize>();
-                    clips.extend(read);
+            match midi::read(file) {
+                Ok(song) if song.parts.is_empty() => unused.push(FileError::new(file, "has no notes")),
+                Ok(song) => {
+                    notes += song.notes().count();
+                    clips.extend(Clip::of_song(&files::stem(file), &song, kind));
                 }
-                Err(error) if file == path || found.len() == 1 => return Err(error),
-                Err(error) => left_out.push(LeftOut { what: file.display().to_string(), why: error.cause }),
+                Err(error) if file == path => return Err(error),
+                Err(error) => unused.push(error),
             }
             if notes > MOST_NOTES_READ {
                 let cause = format!("has more than the limit of {MOST_NOTES_READ} notes; choose fewer files");
@@ -44,38 +45,53 @@ pub fn read_clips(
             }
         }
     }
-    Ok((clips, left_out))
-}
-
-fn read_file(path: &Path, kind: Option<Kind>) -> Result<Vec<Clip>, FileError> {
-    let song = midi::read(path)?;
-    if song.parts.is_empty() {
-        return Err(FileError::new(path, "has no notes"));
+    if clips.is_empty() && !unused.is_empty() {
+        return Err(unused.swap_remove(0));
     }
-    Ok(Clip::of_song(&files::stem(path), &song, kind))
+    let left_out = |FileError { path, cause }| LeftOut { what: path.display().to_string(), why: cause };
+    Ok((clips, unused.into_iter().map(left_out).collect()))
 }
 
 impl Clip {
     /// A song of one part gives its clips `name`; otherwise each part adds its own.
     pub fn of_song(name: &str, song: &Song, kind: Option<Kind>) -> Vec<Self> {
-        let kinds: Vec<Kind> =
-            song.parts.iter().map(|part| kind.unwrap_or_else(|| drums::kind_of(part, name))).collect();
-        let pitched = song.parts.iter().zip(&kinds).filter(|&(_, &kind)| kind == Kind::Pitched);
-        let key =
-            Key::of_notes(pitched.flat_map(|(part, _)| &part.notes).map(|note| (note.pitch, note.length)));
+        let parts = parts(name, song, kind);
+        let pitched =
+            parts.iter().filter(|(_, kind)| *kind == Kind::Pitched).flat_map(|(part, _)| &part.notes);
+        let key = Key::of_notes(pitched.map(|note| (note.pitch, note.length)));
         let mut clips = Vec::new();
-        for (index, (part, kind)) in song.parts.iter().zip(kinds).enumerate() {
-            let name = match (song.parts.len(), part.name.as_str()) {
+        for (index, (part, kind)) in parts.iter().enumerate() {
+            let name = match (parts.len(), part.name.as_str()) {
                 (1, _) => name.to_owned(),
                 (_, "") => format!("{name} part {}", index + 1),
                 (_, part) => format!("{name} {part}"),
             };
             clips.extend(
-                passages(&name, part, kind, &song.metres).into_iter().map(|clip| Self { key, ..clip }),
+                passages(&name, part, *kind, &song.metres).into_iter().map(|clip| Self { key, ..clip }),
             );
         }
         clips
     }
+}
+
+/// Drum tracks that play together are one part, since a kit is often written one drum a track.
+fn parts(file_name: &str, song: &Song, kind: Option<Kind>) -> Vec<(Part, Kind)> {
+    let (mut parts, mut last_kit) = (Vec::<(Part, Kind)>::new(), None::<usize>);
+    for part in &song.parts {
+        let kind = kind.unwrap_or_else(|| drums::kind_of(part, file_name));
+        match last_kit.map(|index| &mut parts[index].0) {
+            Some(kit) if kind == Kind::Drums && kit.beats.start == part.beats.start => {
+                (kit.name, kit.beats.end) = ("drums".to_owned(), kit.beats.end.max(part.beats.end));
+                kit.notes.extend(&part.notes);
+            }
+            _ => {
+                last_kit = (kind == Kind::Drums).then_some(parts.len()).or(last_kit);
+                parts.push((part.clone(), kind));
+            }
+        }
+    }
+    parts.iter_mut().for_each(|(part, _)| part.notes.sort_by(|a, b| a.beat.total_cmp(&b.beat)));
+    parts
 }
 
 /// The part, divided where the metre changes.

@@ -13,11 +13,12 @@ const CLIPPED_COST: f32 = 40.0;
 const CLASH_COST: f32 = 6.0;
 /// For each voice that a chord has less than the sources' thinnest.
 const THIN_COST: f32 = 0.5;
+const FIRST_LEAP_COST: f32 = 1.0;
 /// Each semitone past an octave adds this share of a leap.
 const WIDE_LEAP_SHARE: f32 = 0.1;
 const FIFTH: u8 = 7;
-/// How far to either side a change is heard.
-const EARSHOT_STEPS: usize = 16;
+/// The most steps that one change covers.
+pub(super) const LONGEST_CHANGE: usize = 4;
 
 pub(super) struct Style {
     texture: Texture,
@@ -29,6 +30,8 @@ pub(super) struct Style {
     triplet_beats: Vec<bool>,
     /// By pitch classes as 12 bits: whether they are part of some source's chord, in some key.
     familiar: Vec<bool>,
+    /// Whether some source voices two notes a semitone apart.
+    clusters: bool,
     /// Drums that one hand plays, and no source strikes together.
     rivals: Vec<Token>,
 }
@@ -37,7 +40,7 @@ impl Style {
     pub fn of(palette: &Palette) -> Self {
         let (texture, patterns) = (palette.texture, &palette.patterns);
         let tokens = || patterns.iter().flat_map(|source| &source.tokens).filter(|token| token.strikes());
-        let mut fewest_steps = palette.steps;
+        let mut fewest_steps = if texture == Texture::Drums { 1 } else { palette.steps };
         for source in patterns {
             for (step, token) in source.tokens.iter().enumerate() {
                 for pitch in token.pitches().filter(|_| !source.triplets[step / STEPS_PER_BEAT]) {
@@ -46,37 +49,48 @@ impl Style {
             }
         }
         let beats = 0..palette.steps.div_ceil(STEPS_PER_BEAT);
-        let families = [HATS, SNARES].map(|drums| Token::of_all(drums.iter().copied()));
+        let mut rivals = [HATS, SNARES].map(Token::of_drums).to_vec();
+        rivals.retain(|&drums| tokens().all(|token| token.among(drums).count() < 2));
         Self {
             texture,
-            leap_cost: if texture == Texture::Line { 3.0 } else { 0.0 },
+            leap_cost: FIRST_LEAP_COST,
             fewest_steps,
             fewest_voices: tokens().map(|token| token.count()).min().unwrap_or(1),
             triplet_beats: beats.map(|beat| patterns.iter().any(|source| source.triplets[beat])).collect(),
             familiar: if texture == Texture::Chords { familiar(tokens()) } else { Vec::new() },
-            rivals: families
-                .into_iter()
-                .filter(|&drums| tokens().all(|token| token.among(drums).count() < 2))
-                .collect(),
+            clusters: tokens().any(|&token| has_semitone(token)),
+            rivals,
         }
+    }
+
+    /// How much more awkward `tokens` would be with `new` from `start` on; they are left as they
+    /// were. A hold with no note to hold is infinitely so.
+    pub fn rise(&self, tokens: &mut [Token], start: usize, new: &[Token]) -> f32 {
+        let changed = start..start + new.len();
+        let heard = self.earshot(tokens, &changed);
+        let before = self.cost(tokens, heard.clone());
+        let flip = |tokens: &mut [Token], new: &mut [Token]| tokens[changed.clone()].swap_with_slice(new);
+        let mut spare = [Token::REST; LONGEST_CHANGE];
+        let spare = &mut spare[..new.len()];
+        spare.copy_from_slice(new);
+        flip(tokens, spare);
+        let orphan =
+            |step: usize| tokens[step] == Token::HOLD && (step == 0 || tokens[step - 1] == Token::REST);
+        let broken = (start..tokens.len().min(changed.end + 1)).any(orphan);
+        let after = if broken { f32::INFINITY } else { self.cost(tokens, heard) };
+        flip(tokens, spare);
+        after - before
     }
 
     /// The steps whose cost can change with those in `changed`.
-    pub fn earshot(&self, tokens: &[Token], changed: &Range<usize>) -> Range<usize> {
-        if self.texture == Texture::Drums {
-            return changed.clone();
+    fn earshot(&self, tokens: &[Token], changed: &Range<usize>) -> Range<usize> {
+        if self.texture != Texture::Line {
+            return changed.start.saturating_sub(self.fewest_steps - 1)..changed.end;
         }
-        let before =
-            tokens[..changed.start].iter().rev().take(4 * EARSHOT_STEPS).position(|token| token.strikes());
-        let after = tokens[changed.end..].iter().take(EARSHOT_STEPS).position(|token| token.strikes());
-        let start = changed.start - before.map_or(0, |steps| steps + 1);
+        let before = tokens[..changed.start].iter().rposition(|token| token.strikes());
+        let after = tokens[changed.end..].iter().position(|token| token.strikes());
+        let start = before.unwrap_or(changed.start);
         start / STEPS_PER_BEAT * STEPS_PER_BEAT..changed.end + after.map_or(0, |steps| steps + 1)
-    }
-
-    /// Whether every hold in and after `changed` has a note to hold.
-    pub fn allows(tokens: &[Token], changed: &Range<usize>) -> bool {
-        (changed.start..tokens.len().min(changed.end + 1))
-            .all(|step| tokens[step] != Token::HOLD || (step > 0 && tokens[step - 1] != Token::REST))
     }
 
     /// The cost of the notes that start on `steps`.
@@ -85,23 +99,20 @@ impl Style {
         for step in steps {
             let token = tokens[step];
             let Some(bass) = token.bass() else { continue };
-            match self.texture {
+            cost += match self.texture {
                 Texture::Drums => {
-                    let doubled = self.rivals.iter().filter(|&&drums| token.among(drums).count() > 1);
-                    cost += CLASH_COST * doubled.count() as f32;
-                    continue;
+                    CLASH_COST * f32::from(self.rivals.iter().any(|&drums| token.among(drums).count() > 1))
                 }
                 Texture::Chords => {
-                    cost += CLASH_COST * f32::from(!self.familiar[token.classes()]);
-                    cost += THIN_COST * self.fewest_voices.saturating_sub(token.count()) as f32;
+                    let clash = !self.familiar[token.classes()] || (!self.clusters && has_semitone(token));
+                    CLASH_COST * f32::from(clash)
+                        + THIN_COST * self.fewest_voices.saturating_sub(token.count()) as f32
                 }
-                Texture::Line => {}
-            }
-            if let Some(interval) =
-                previous.replace(bass).map(|from| bass.abs_diff(from)).filter(|&i| i > FIFTH)
-            {
-                cost += self.leap_cost * (1.0 + WIDE_LEAP_SHARE * f32::from(interval.saturating_sub(12)));
-            }
+                Texture::Line => match previous.replace(bass).map_or(0, |from| bass.abs_diff(from)) {
+                    ..=FIFTH => 0.0,
+                    leap => self.leap_cost * (1.0 + WIDE_LEAP_SHARE * f32::from(leap.saturating_sub(12))),
+                },
+            };
             if self.fewest_steps > 1 && self.is_clipped(tokens, step) {
                 cost += CLIPPED_COST;
             }
@@ -110,21 +121,24 @@ impl Style {
     }
 
     fn is_clipped(&self, tokens: &[Token], step: usize) -> bool {
-        let near = &tokens[..tokens.len().min(step + self.fewest_steps)];
-        let short = tokens[step]
-            .pitches()
-            .any(|pitch| self.texture.reach(near, step, pitch) < step + self.fewest_steps);
+        let end = step + self.fewest_steps;
+        let near = &tokens[..tokens.len().min(end)];
         let beat = step / STEPS_PER_BEAT;
         let half_beat = tokens.get(beat * STEPS_PER_BEAT + 2);
-        short && !(self.triplet_beats[beat] && half_beat.is_some_and(|token| !token.strikes()))
+        let triplet = self.triplet_beats[beat] && half_beat.is_some_and(|token| !token.strikes());
+        !triplet && tokens[step].pitches().any(|pitch| self.texture.reach(near, step, pitch) < end)
     }
 }
 
-/// The intervals of a line that are wider than a fifth, and all its intervals.
+/// How many intervals of a looping line are wider than a fifth, and how many it has.
 pub(super) fn leaps(tokens: &[Token]) -> (usize, usize) {
     let pitches = || tokens.iter().filter_map(|token| token.bass());
-    let intervals = || pitches().zip(pitches().skip(1)).map(|(from, to)| from.abs_diff(to));
-    (intervals().filter(|&interval| interval > FIFTH).count(), intervals().count())
+    let intervals = pitches().zip(pitches().cycle().skip(1)).map(|(from, to)| from.abs_diff(to));
+    intervals.fold((0, 0), |(wide, all), interval| (wide + usize::from(interval > FIFTH), all + 1))
+}
+
+fn has_semitone(chord: Token) -> bool {
+    chord.0 & chord.0 >> 1 != 0
 }
 
 fn familiar<'a>(chords: impl Iterator<Item = &'a Token>) -> Vec<bool> {

@@ -17,6 +17,10 @@ impl Token {
         pitches.into_iter().fold(Self::REST, |token, pitch| token.with(Self::of(pitch)))
     }
 
+    pub fn of_drums(drums: &[u8]) -> Self {
+        Self::of_all(drums.iter().copied())
+    }
+
     /// Every octave of the pitch classes, given as 12 bits from C.
     pub fn of_classes(classes: usize) -> Self {
         Self((0..11).fold(0, |bits, octave| bits | (classes as u128) << (12 * octave)) & !1)
@@ -43,6 +47,7 @@ impl Token {
     }
 
     /// The number of notes that start.
+    #[inline(always)]
     pub fn count(self) -> u32 {
         if self.strikes() { self.0.count_ones() } else { 0 }
     }
@@ -72,7 +77,11 @@ impl Token {
 
     /// The pitches from `lowest` to `highest`.
     pub fn span(lowest: u8, highest: u8) -> Self {
-        Self(u128::MAX << lowest.max(1) & u128::MAX >> (127 - highest.min(127)))
+        Self(u128::MAX.unbounded_shl(lowest.max(1).into()) & u128::MAX >> (127 - highest.min(127)))
+    }
+
+    pub fn around(pitch: u8, semitones: u8) -> Self {
+        Self::span(pitch.saturating_sub(semitones), pitch + semitones)
     }
 }
 
@@ -88,10 +97,10 @@ pub(super) enum Texture {
 
 impl Texture {
     /// A note that moves to another pitch is a smaller change than one gone and one new.
+    #[inline(always)]
     pub fn edits(self, a: Token, b: Token) -> f32 {
         match self {
-            _ if a == b => 0.0,
-            Self::Line => 1.0,
+            Self::Line => f32::from(a != b),
             Self::Drums => (a.0 ^ b.0).count_ones() as f32,
             Self::Chords => {
                 let (gone, new) = (a.without(b).count(), b.without(a).count());
@@ -100,8 +109,15 @@ impl Texture {
         }
     }
 
+    #[inline(always)]
     pub fn distance(self, a: &[Token], b: &[Token]) -> f32 {
-        a.iter().zip(b).filter(|(a, b)| a != b).map(|(&a, &b)| self.edits(a, b)).sum()
+        let mut edits = 0.0;
+        for (&a, &b) in a.iter().zip(b) {
+            if a != b {
+                edits += self.edits(a, b);
+            }
+        }
+        edits
     }
 
     /// The step at which a note struck on `step` runs out of room, at most the loop's end. In chords
@@ -112,7 +128,7 @@ impl Texture {
             Self::Line => later.iter().position(|&token| token != Token::HOLD),
             Self::Drums => later.iter().position(|token| token.has(pitch)),
             Self::Chords => {
-                let rubbing = Token::span(pitch.saturating_sub(2), pitch + 2);
+                let rubbing = Token::around(pitch, 2);
                 let chord = tokens[step].count().min(3);
                 later.iter().position(|token| token.among(rubbing).strikes() || token.count() >= chord)
             }

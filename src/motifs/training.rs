@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::blend::{Blend, Race};
 use super::choice::Choice;
 use super::density::with_densities;
+use super::draft::Draft;
 use super::map::Contents;
 use super::pattern::Palette;
 use super::relax::Relaxation;
@@ -42,7 +43,7 @@ pub fn train(
     let nodes = layout::arrange(&palette, &clips, lattice, options, &progress.stage(0.0, 0.2))?;
     let blends = Blend::over(lattice, &nodes);
     let race = Race::new(&palette, clips.iter().map(|clip| clip.name.as_str()), options.seed);
-    let drafts = blends.iter().map(|blend| race.draft(blend)).collect();
+    let drafts = blends.iter().map(|blend| Draft::new(&palette, blend, race.winners(blend))).collect();
     let relaxation = Relaxation::new(&palette, &blends, lattice, drafts, options.seed);
     let tokens = relaxation.run(&nodes, &progress.stage(0.2, 0.9))?;
     let motif = |node: usize| {

@@ -10,7 +10,8 @@ use super::{DRUM_CHANNEL, Metre, MidiNote};
 /// A symphony has about 50,000 notes, and a day at 120 BPM has 172,800 beats.
 const MOST_NOTES: usize = 500_000;
 const MOST_BEATS: usize = 200_000;
-const MOST_TRACKS: usize = 4096;
+const MOST_TRACKS: usize = 1024;
+const MOST_METRES: usize = 10_000;
 const DEFAULT_BPM: f64 = 120.0;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -64,6 +65,9 @@ impl Song {
         let song = score.into_song(chunks.division);
         if song.notes().any(|note| note.beat + note.length > MOST_BEATS as f64) {
             return Err(MidiError::TooMany(MOST_BEATS, "beats"));
+        }
+        if song.metres.len() > MOST_METRES {
+            return Err(MidiError::TooMany(MOST_METRES, "changes of metre"));
         }
         Ok(song)
     }

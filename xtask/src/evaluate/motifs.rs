@@ -160,7 +160,7 @@ fn morphs(map: &MotifMap, edits: Edits) -> Figures {
     ]
 }
 
-/// A source plays as written if each of its notes is in one part of the song, where its name says.
+/// A source plays as written if each of its notes is in the part that it is named for, in the same rhythm.
 fn songs(folder: &Path) -> Result<()> {
     let (files, mut sources, mut as_written, mut wrapped) = (find(folder, midi::EXTENSIONS)?, 0, 0, 0);
     for file in &files {
@@ -169,8 +169,12 @@ fn songs(folder: &Path) -> Result<()> {
         let map = motifs::train(&clips, &Options::default(), None, &Progress::default())?.map;
         for source in map.sources() {
             let notes = written(map.motif(source.node));
-            let part = song.parts.iter().find(|part| source.name.contains(&part.name));
-            let part = part.map_or(&[][..], |part| &part.notes);
+            let part: Vec<_> = song
+                .parts
+                .iter()
+                .filter(|part| source.name.contains(&part.name))
+                .flat_map(|part| &part.notes)
+                .collect();
             let matches = |start: f64, turns: &[f64]| {
                 notes.iter().all(|own| {
                     part.iter().any(|note| {
