@@ -1,23 +1,12 @@
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use ndarray::{Array2, ArrayD, s};
 use ndarray_npy::read_npy;
-use serde_json::Value;
 use tonotope::files::audio::{Audio, write_wav};
 use tonotope::files::table;
 
-/// The JSON report of a command run in `folder`, or its error message.
-fn tonotope(folder: &Path, arguments: &str) -> Result<Value, String> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_tonotope"));
-    let output = command.current_dir(folder).args(arguments.split(' ')).arg("--json").output().unwrap();
-    if output.status.success() {
-        Ok(serde_json::from_slice(&output.stdout).unwrap())
-    } else {
-        Err(String::from_utf8(output.stderr).unwrap())
-    }
-}
+use crate::command::tonotope;
 
 fn folder_with_take(samples: impl Iterator<Item = f32>) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();

@@ -1,4 +1,6 @@
 //! Tables in and out, and the `features` and `som` commands.
 
+#[path = "../common/command.rs"]
+mod command;
 mod commands;
 mod reading;

@@ -1,0 +1,10 @@
+//! Motif maps, from clips to commands.
+
+mod clips;
+#[path = "../common/command.rs"]
+mod command;
+mod commands;
+mod encodings;
+mod fuzzing;
+mod maps;
+mod material;
