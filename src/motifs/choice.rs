@@ -51,8 +51,7 @@ impl Choice {
     pub fn new(clips: &[Clip], options: &Options, previous: Option<Lattice>) -> Result<Self, MotifError> {
         let mut left_out = Vec::new();
         let clips = largest_group(clips, &mut left_out);
-        let whole = clips.iter().filter(|clip| clip.first_bar.is_none() && clip.bars <= MOST_BARS);
-        let bars = options.bars.or(whole.map(|clip| clip.bars).max()).unwrap_or(SONG_MOTIF_BARS);
+        let bars = options.bars.unwrap_or_else(|| loop_bars(&clips));
         let mut candidates = candidates(&clips, bars, &mut left_out);
         if candidates.is_empty() {
             return Err(left_out.into_iter().next().map_or(MotifError::NoClips, MotifError::Unusable));
@@ -62,23 +61,10 @@ impl Choice {
         let lattice = lattice(options, own.max(candidates.len().min(MOST_SONG_MOTIFS)), previous);
         let nodes = lattice.node_count();
         let room = own.max(nodes / NODES_PER_SOURCE).clamp(2, MOST_SOURCES).min(nodes);
-        let mut order: Vec<usize> = (0..candidates.len()).collect();
-        let spread = |Candidate { rank, origin, .. }: &Candidate| {
-            (*rank, if *rank == 0 { 0 } else { scatter(*origin) })
-        };
-        order.sort_by_key(|&index| spread(&candidates[index]));
-        let kept: HashSet<usize> = order.into_iter().take(room).collect();
-        let mut crowded: BTreeMap<usize, usize> = BTreeMap::new();
-        let mut indices = 0..;
-        candidates.retain(|candidate| {
-            let keep = indices.next().is_some_and(|index| kept.contains(&index));
-            *crowded.entry(candidate.origin).or_default() += usize::from(!keep);
-            keep
-        });
-        left_out.extend(crowded.into_iter().filter(|&(_, count)| count > 0).map(|(origin, count)| LeftOut {
-            what: clips[origin].name.clone(),
-            why: format!("no room for {}: a map of this size holds {room}", motifs(count)),
-        }));
+        for (origin, count) in make_room(&mut candidates, room) {
+            let why = format!("no room for {}: a map of this size holds {room}", motifs(count));
+            left_out.push(LeftOut { what: clips[origin].name.clone(), why });
+        }
 
         let mut clips: Vec<Clip> = candidates.into_iter().map(|candidate| candidate.clip).collect();
         let notes: usize = clips.iter().map(|clip| looped_notes(clip, bars)).sum();
@@ -96,9 +82,9 @@ fn largest_group<'a>(clips: &'a [Clip], left_out: &mut Vec<LeftOut>) -> Vec<&'a 
     let mut groups: BTreeMap<_, (usize, usize, usize)> = BTreeMap::new();
     for clip in clips.iter().filter(|clip| clip.fault().is_none()) {
         let (placed, motifs, notes) = groups.entry((clip.kind, clip.metre)).or_default();
-        let song = clip.first_bar.is_some() || clip.bars > MOST_BARS;
+
         *placed += usize::from(clip.place.is_some());
-        *motifs += if song { clip.bars.div_ceil(SONG_MOTIF_BARS).min(clip.notes.len()) } else { 1 };
+        *motifs += if is_song(clip) { clip.bars.div_ceil(SONG_MOTIF_BARS).min(clip.notes.len()) } else { 1 };
         *notes += clip.notes.len();
     }
     let largest = groups.into_iter().max_by_key(|&(_, size)| size).map(|(group, _)| group);
@@ -112,6 +98,17 @@ fn largest_group<'a>(clips: &'a [Clip], left_out: &mut Vec<LeftOut>) -> Vec<&'a 
         false
     };
     clips.iter().filter(belongs).collect()
+}
+
+fn is_song(clip: &Clip) -> bool {
+    clip.first_bar.is_some() || clip.bars > MOST_BARS
+}
+
+/// The length of the longest clip, unless the clips are only the odd short tune among many songs.
+fn loop_bars(clips: &[&Clip]) -> usize {
+    let whole = || clips.iter().filter(|clip| !is_song(clip));
+    let meant = 4 * whole().count() >= clips.len() || whole().any(|clip| clip.place.is_some());
+    whole().map(|clip| clip.bars).max().filter(|_| meant).unwrap_or(SONG_MOTIF_BARS)
 }
 
 /// Whole clips as they are, and songs cut up, without repeats and with the most repeated first.
@@ -141,12 +138,21 @@ fn candidates(clips: &[&Clip], bars: usize, left_out: &mut Vec<LeftOut>) -> Vec<
         pieces.sort_by_cached_key(|(index, piece)| {
             (2 * piece.notes.len() < usual_notes, Reverse(plays[&piece.outline()]), scatter(*index))
         });
-        let mut ranked: Vec<_> =
-            (1..).zip(pieces).map(|(rank, (_, clip))| Candidate { clip, rank, origin }).collect();
-        ranked.sort_by_key(|candidate| candidate.clip.first_bar);
-        candidates.append(&mut ranked);
+        candidates.extend((1..).zip(pieces).map(|(rank, (_, clip))| Candidate { clip, rank, origin }));
     }
     candidates
+}
+
+/// Keeps the best `room` candidates, taking from the songs in turn, and counts the others by origin.
+fn make_room(candidates: &mut Vec<Candidate>, room: usize) -> BTreeMap<usize, usize> {
+    candidates
+        .sort_by_key(|&Candidate { rank, origin, .. }| (rank, if rank == 0 { 0 } else { scatter(origin) }));
+    let mut crowded = BTreeMap::new();
+    for candidate in candidates.drain(room.min(candidates.len())..) {
+        *crowded.entry(candidate.origin).or_default() += 1;
+    }
+    candidates.sort_by_key(|candidate| (candidate.origin, candidate.clip.first_bar));
+    crowded
 }
 
 fn lattice(options: &Options, sources: usize, previous: Option<Lattice>) -> Lattice {

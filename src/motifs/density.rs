@@ -33,7 +33,7 @@ pub(super) fn with_densities(rendering: &Rendering, mut notes: Vec<Note>) -> Mot
         _ => extra_notes(rendering, &notes),
     };
     rank(&mut written, 0.0, WRITTEN_DENSITY);
-    rank(&mut extras, 0.0, 0.0);
+    extras.sort_by(|a, b| b.0.total_cmp(&a.0));
     if let Some(&(too_weak, _)) = extras.get(notes.len().max(FEWEST_EXTRAS)) {
         extras.retain(|&(strength, _)| strength > too_weak);
     }
@@ -60,13 +60,13 @@ fn extra_notes(rendering: &Rendering, written: &[Note]) -> Vec<(f32, Note)> {
     written.iter().for_each(|note| by_step[nearest_step(note.grid_beat) % palette.steps].push(*note));
     let scale = Token::of_classes(pitches_in(tokens).classes() | palette.patterns[blend.0[0].0].classes);
     let Some(mut last) = by_step.iter().rfind(|notes| !notes.is_empty()) else { return Vec::new() };
-    let mut extras = Vec::new();
+    let (slots, mut extras) = (slots(rendering, written), Vec::new());
     for (step, notes) in by_step.iter().enumerate() {
         if !notes.is_empty() {
             last = notes;
             continue;
         }
-        let Some(slot) = free_slot(rendering, written, step) else { continue };
+        let Some(slot) = slots[step] else { continue };
         let support = blend.mean(palette, |source| f32::from(source.tokens[step].strikes()));
         let strength = palette.accent(step) + support - 1e-4 * step as f32;
         let chord = Token::of_all(last.iter().map(|note| note.pitch));
@@ -100,7 +100,7 @@ fn extra_hits(rendering: &Rendering, written: &[Note]) -> Vec<(f32, Note)> {
     let timekeeper = hat.filter(|&hat| hits(hat).next().is_some()).or(busiest);
     let mut extras = Vec::new();
     let mut taken = tokens.to_vec();
-    let slots: Vec<_> = (0..palette.steps).map(|step| free_slot(rendering, written, step)).collect();
+    let slots = slots(rendering, written);
     for pitch in pitches_in(tokens).pitches() {
         let Some(model) = hits(pitch).max_by_key(|note| note.velocity) else { continue };
         let rivals = families.into_iter().find(|drums| drums.has(pitch)).unwrap_or(Token::of(pitch));
@@ -125,27 +125,27 @@ fn extra_hits(rendering: &Rendering, written: &[Note]) -> Vec<(f32, Note)> {
     extras
 }
 
-/// When an extra note on this step starts, and its place on the grid. It swings as its like do.
-fn free_slot(rendering: &Rendering, written: &[Note], step: usize) -> Option<(f64, f64)> {
-    let triplet = rendering.triplets[step / STEPS_PER_BEAT];
-    // A shuffle's empty beats shuffle too.
-    let beat = &rendering.tokens[step / STEPS_PER_BEAT * STEPS_PER_BEAT..];
-    let plain = !beat.iter().take(STEPS_PER_BEAT).skip(1).any(|token| token.strikes());
-    let shuffles = plain
-        && beat.len() >= STEPS_PER_BEAT
-        && 3 * rendering.triplets.iter().filter(|&&is| is).count() > rendering.triplets.len();
-    if (triplet || shuffles) && step % STEPS_PER_BEAT == 2 {
-        return None;
-    }
-    if triplet || shuffles {
-        let grid = grid_beat(step % STEPS_PER_BEAT, &[true]) * 12.0 + (step / STEPS_PER_BEAT * 12) as f64;
-        return Some((tidy(grid.round() / 12.0), grid.round() / 12.0));
-    }
-    let grid = step as f64 * STEP_BEATS;
-    let alike = written.iter().filter(|note| (12.0 * note.grid_beat + 0.5) as usize % 6 == 3 * (step % 2));
-    let (late, count) =
-        alike.fold((0.0, 0.0), |(late, count), note| (late + note.beat - note.grid_beat, count + 1.0));
-    Some((tidy((grid + late / f64::max(count, 1.0)).max(0.0)), grid))
+/// For each step, when an extra note would start, and its place on the grid. Extra notes swing as
+/// the written ones do, and the empty beats of a shuffle shuffle too.
+fn slots(rendering: &Rendering, written: &[Note]) -> Vec<Option<(f64, f64)>> {
+    let shuffles =
+        3 * rendering.triplets.iter().filter(|&&triplet| triplet).count() > rendering.triplets.len();
+    let empty =
+        |beat: &[Token]| beat.len() == STEPS_PER_BEAT && !beat[1..].iter().any(|token| token.strikes());
+    let beats = rendering.tokens.chunks(STEPS_PER_BEAT).zip(&rendering.triplets);
+    let triplets: Vec<bool> = beats.map(|(beat, &triplet)| triplet || (shuffles && empty(beat))).collect();
+    let lateness = [0, 3].map(|twelfths| {
+        let alike = written.iter().filter(|note| (12.0 * note.grid_beat).round() as usize % 6 == twelfths);
+        alike.clone().map(|note| note.beat - note.grid_beat).sum::<f64>() / alike.count().max(1) as f64
+    });
+    let slot = |step: usize| {
+        let grid = grid_beat(step, &triplets);
+        match triplets[step / STEPS_PER_BEAT] {
+            true => (step % STEPS_PER_BEAT != 2).then(|| (tidy(grid), grid)),
+            false => Some((tidy((grid + lateness[step % 2]).max(0.0)), grid)),
+        }
+    };
+    (0..rendering.tokens.len()).map(slot).collect()
 }
 
 /// `model` again in `slot`: softer, and over before the next step, however that is swung.

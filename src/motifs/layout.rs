@@ -9,7 +9,7 @@ use super::{Clip, Metric, Options};
 use crate::som::{Cancelled, Lattice, Progress, Som, Training};
 
 /// Even equal clips keep this share of the mean distance between them.
-const LEAST_ROOM: f32 = 0.15;
+const LEAST_ROOM: f32 = 0.25;
 /// Moving a motif by an octave counts as changing this share of its notes.
 const OCTAVE_EDITS: f32 = 0.5;
 /// A note against a rest, under the Euclidean metric.

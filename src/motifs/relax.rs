@@ -42,7 +42,6 @@ pub(super) struct Relaxation<'a> {
     jump_edits: f32,
     temperature: f32,
     random: Rng,
-    /// For the instruction that counts bits.
     arch: pulp::Arch,
 }
 
@@ -119,7 +118,8 @@ impl<'a> Relaxation<'a> {
         let draft = std::mem::take(&mut self.drafts[node]);
         self.twins[slot(draft.fingerprint)] -= 1;
         let mut distances = [0.0; 6];
-        self.arch.dispatch(
+        counting_fast(
+            self.arch,
             #[inline(always)]
             || {
                 for (&other, distance) in self.neighbours[node].iter().zip(&mut distances) {
@@ -181,7 +181,8 @@ impl<'a> Relaxation<'a> {
 
     /// Writes `new` from `start` on, if that lowers the cost or nearly so. Returns whether it did.
     fn offer(&mut self, visit: &mut Visit, start: usize, new: &[Token]) -> bool {
-        let (mut rise, distances) = self.arch.dispatch(
+        let (mut rise, distances) = counting_fast(
+            self.arch,
             #[inline(always)]
             || self.rise(visit, start, new),
         );
@@ -219,6 +220,12 @@ impl<'a> Relaxation<'a> {
         }
         (rise, distances)
     }
+}
+
+/// Compiles `work` with the instruction that counts bits, where the CPU has it. The `FnOnce` bound
+/// matters: without it, `work` is called through a shim that is not inlined.
+fn counting_fast<T>(arch: pulp::Arch, work: impl FnOnce() -> T) -> T {
+    arch.dispatch(work)
 }
 
 fn slot(fingerprint: u64) -> usize {

@@ -9,6 +9,8 @@ use super::{ClipNote, Metric, Note, STEP_BEATS, STEPS_PER_BEAT};
 const LEEWAY_BEATS: f64 = 0.48 * STEP_BEATS;
 /// A chord's note that was at least this long and legato rings on when its successor goes.
 const SUSTAINED_BEATS: f64 = 0.45;
+/// A note with less than this share of the shortest written one to sound in is left out.
+const LEAST_ROOM: f64 = 0.9;
 
 /// One node's tokens, with the sources that say how to play them.
 pub(super) struct Rendering<'a> {
@@ -41,8 +43,8 @@ impl<'a> Rendering<'a> {
         for (step, token) in [(first + 1, second), (first + 3, fourth)] {
             for (source, _, weight) in token.pitches().flat_map(|pitch| self.models(step, pitch)) {
                 // Where nobody wrote a sixteenth, only a triplet is long enough.
-                let forced = self.palette.shortest_beats > STEP_BEATS;
-                vote += if source.triplets[beat] { weight + f64::from(forced) * 9.0 } else { -weight };
+                let against = if self.palette.shortest_beats > STEP_BEATS { 0.0 } else { -weight };
+                vote += if source.triplets[beat] { weight } else { against };
             }
         }
         !third.strikes() && vote > 0.0
@@ -63,65 +65,71 @@ impl<'a> Rendering<'a> {
     }
 
     pub fn notes(&self, metric: Metric) -> Vec<Note> {
-        let (texture, mut notes) = (self.palette.texture, Vec::new());
+        let Palette { texture, shortest_beats, .. } = *self.palette;
+        let mut notes: Vec<Note> = Vec::new();
         // Backwards, since a legato note ends where the next one starts.
         let mut starts: Vec<f64> = (0..=self.tokens.len()).map(|step| step as f64 * STEP_BEATS).collect();
-        let mut next_strike = [f64::INFINITY; 128];
-        for (step, &token) in self.tokens.iter().enumerate().rev() {
-            let first = notes.len();
+        let mut next_strikes = [f64::INFINITY; 128];
+        for (step, token) in self.tokens.iter().enumerate().rev() {
+            let mut earliest = None;
             for pitch in token.pitches() {
                 let models = self.models(step, pitch);
-                let Some(&(leader, lead, _)) = models.first() else { continue };
-                let beat = self.onset(step, &models);
-                let room = starts[texture.reach(self.tokens, step, pitch)] - beat;
-                let glided = (metric == Metric::Euclidean && texture != Texture::Drums)
-                    .then(|| self.glide(step, pitch));
-                let played = glided.map_or(pitch, |exact| exact.round() as u8);
-                let until_again = next_strike[usize::from(played)] - beat;
-                let length =
-                    tidy(self.length(room, &models).min(until_again)).max(self.palette.shortest_beats);
-                let note = Note {
-                    beat,
-                    length,
-                    pitch: played,
-                    velocity: self.velocity(&models),
-                    grid_beat: grid_beat(step, &self.triplets),
-                    lane: lane(texture, token, pitch),
-                    microtone: glided.map_or(0.0, |exact| ((exact - exact.round()) * 100.0).round() / 100.0),
-                    density: 0.0,
-                };
-                let same_feel =
-                    leader.triplets[step / STEPS_PER_BEAT] == self.triplets[step / STEPS_PER_BEAT];
-                let crowded =
-                    if texture == Texture::Line { room.min(1.1 * until_again) } else { until_again };
-                if !lead.figure.is_empty()
-                    && lead.note.pitch == played
-                    && same_feel
-                    && lead.figure.iter().all(|n| n.length < room + LEEWAY_BEATS)
-                {
-                    let copy = |&ClipNote { beat, length, pitch, velocity }| Note {
-                        beat,
-                        length,
-                        pitch,
-                        velocity,
-                        ..note
-                    };
-                    notes.extend(std::iter::once(&lead.note).chain(&lead.figure).map(copy));
-                } else if crowded > 0.8 * self.palette.shortest_beats
-                    && notes[first..].iter().all(|other: &Note| other.pitch != played)
-                {
-                    notes.push(note);
+                let Some(leader) = models.first() else { continue };
+                let room_ends = starts[texture.reach(self.tokens, step, pitch)];
+                let note = self.note(step, pitch, room_ends, &models, metric);
+                let again = &mut next_strikes[usize::from(note.pitch)];
+                let must_end = if texture == Texture::Line { room_ends } else { *again };
+                let added = notes.len();
+                if let Some(figure) = self.figure(step, note, leader, must_end) {
+                    notes.extend(figure);
+                } else if must_end - note.beat > LEAST_ROOM * shortest_beats {
+                    let length = tidy(note.length.min(*again - note.beat)).max(shortest_beats);
+                    notes.push(Note { length, ..note });
+                }
+                if let Some(first) = notes.get(added) {
+                    (*again, earliest) = (first.beat, Some(first.beat.min(earliest.unwrap_or(first.beat))));
                 }
             }
-            for note in notes[first..].iter().rev() {
-                (starts[step], next_strike[usize::from(note.pitch)]) = (note.beat, note.beat);
-            }
+            starts[step] = earliest.unwrap_or(starts[step]);
         }
+        let beats = self.palette.beats();
         for note in notes.iter_mut().filter(|note| note.beat < 0.0) {
-            let beats = self.palette.beats();
             (note.beat, note.grid_beat) = (tidy(note.beat + beats).min(beats.next_down()), beats);
         }
         notes
+    }
+
+    fn note(&self, step: usize, pitch: u8, room_ends: f64, models: &[Model], metric: Metric) -> Note {
+        let glides = metric == Metric::Euclidean && self.palette.texture != Texture::Drums;
+        let (beat, exact) =
+            (self.onset(step, models), if glides { self.glide(step, pitch) } else { pitch.into() });
+        Note {
+            beat,
+            length: self.length(room_ends - beat, models),
+            pitch: exact.round() as u8,
+            velocity: self.velocity(models),
+            grid_beat: grid_beat(step, &self.triplets),
+            lane: lane(self.palette.texture, self.tokens[step], pitch),
+            microtone: ((exact - exact.round()) * 100.0).round() / 100.0,
+            density: 0.0,
+        }
+    }
+
+    /// A flam, roll or run cannot be blended, so the leading source's comes whole, if it fits.
+    fn figure(
+        &self,
+        step: usize,
+        note: Note,
+        &(source, strike, _): &Model<'a>,
+        must_end: f64,
+    ) -> Option<impl Iterator<Item = Note>> {
+        let (beat, last) = (step / STEPS_PER_BEAT, strike.figure.last()?);
+        let fits = strike.note.pitch == note.pitch
+            && source.triplets[beat] == self.triplets[beat]
+            && last.beat + last.length < must_end + LEEWAY_BEATS;
+        let copy =
+            move |&ClipNote { beat, length, pitch, velocity }| Note { beat, length, pitch, velocity, ..note };
+        fits.then(|| std::iter::once(&strike.note).chain(&strike.figure).map(copy))
     }
 
     /// Microtiming comes only from sources of the same feel, so triplets never blur into sixteenths.

@@ -79,7 +79,7 @@ fn settings(text: &str) -> Result<Settings> {
     let setting = |setting: &str| {
         let (id, value) = setting.split_once('=')?;
         let control = Control::from_id(id)?;
-        Some((control, value.parse().ok()?))
+        Some((control, control.spec().range.parse(value)?))
     };
     text.split_whitespace()
         .map(|word| setting(word).with_context(|| format!("{word} sets no control")))
