@@ -19,7 +19,7 @@ const FIRST_TEMPERATURE: f32 = 6.0;
 const JUMP_STEPS: f32 = 2.6;
 /// For playing just what another node plays. It rises while too many nodes do.
 const LEAST_TWIN_COST: f32 = 2.0;
-const MOST_TWIN_COST: f32 = 8.0;
+const MOST_TWIN_COST: f32 = 12.0;
 const FEW_TWINS: f32 = 0.14;
 /// Leaps cost more while they are this much commoner than in the sources.
 const FEW_MORE_LEAPS: f32 = 0.02;

@@ -10,8 +10,7 @@ use crate::material::*;
 
 #[test]
 fn every_source_plays_exactly() {
-    let makers: [(Kind, fn(u64) -> _); 3] =
-        [(Kind::Pitched, melody), (Kind::Pitched, progression), (Kind::Drums, groove)];
+    let makers = [(Kind::Pitched, melody as fn(_) -> _), (Kind::Pitched, progression), (Kind::Drums, groove)];
     for (kind, make) in makers {
         let map = trained(&clips(kind, (0..12).map(make)), Options::default());
         assert!((0..12).all(|source| source_notes(&map, source) == make(source as u64)));
