@@ -99,6 +99,12 @@ fn the_pedal_holds_a_note_until_it_lifts_or_the_key_is_struck_again() {
 }
 
 #[test]
+fn a_pedal_that_was_left_down_makes_no_drone() {
+    let track = [0, 0xB0, 64, 127, 0, 0x90, 60, 9, 96, 60, 0, 0xCA, 0x20, 62, 9, 96, 62, 0];
+    assert_eq!(track_notes(&track), [(0.0, 1.0, 60), (100.0, 1.0, 62)]);
+}
+
+#[test]
 fn overlapping_and_unended_notes_get_the_lengths_that_were_meant() {
     assert_eq!(
         track_notes(&[0, 0x90, 60, 9, 96, 60, 9, 0, 60, 0, 48, 60, 0]),

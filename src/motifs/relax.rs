@@ -12,7 +12,7 @@ use crate::som::{Cancelled, Lattice, Progress};
 
 const SWEEPS: usize = 32;
 /// A step whose surroundings have not changed is looked at only in one sweep of this many.
-const RESTING_SWEEPS: usize = 4;
+const RESTING_SWEEPS: usize = 6;
 /// The most that a change may raise the cost in the first sweep. The last sweeps allow no rise.
 const FIRST_TEMPERATURE: f32 = 6.0;
 /// A step of this many times the usual costs double an edit, and longer ones far more.

@@ -146,7 +146,11 @@ impl Texture {
             let from = gone.nearest(pitch).filter(|_| self == Self::Chords)?;
             Some(own.without(Token::of(from)).with(Token::of(pitch)))
         };
-        let toggled = gone.with(new).pitches().map(move |pitch| Token(own.0 ^ Token::of(pitch).0));
+        // Between chords of one size, voices only move.
+        let leads = self == Self::Chords && gone.count() == new.count();
+        let toggled = if leads { Token::REST } else { gone.with(new) }
+            .pitches()
+            .map(move |pitch| Token(own.0 ^ Token::of(pitch).0));
         let whole = (self == Self::Line && own != target).then_some(target);
         new.pitches().filter_map(voice_led).chain(toggled).chain(whole)
     }

@@ -71,7 +71,10 @@ impl Keyboard {
     }
 
     /// The notes as they sound, each at least a tick long, sorted by start and pitch.
-    pub fn into_notes(self, track_end: u64) -> Vec<TickNote> {
+    ///
+    /// A pedal that stays down for longer than `stuck_ticks` holds nothing.
+    pub fn into_notes(mut self, track_end: u64, stuck_ticks: u64) -> Vec<TickNote> {
+        self.pedalled.retain(|&(down, up)| up.min(track_end) - down <= stuck_ticks);
         let mut all = Vec::new();
         for KeyHistory { mut notes, held, releases } in self.keys.into_values() {
             let mut next_strike = track_end;

@@ -13,6 +13,9 @@ const MOST_BEATS: usize = 200_000;
 const MOST_TRACKS: usize = 1024;
 const MOST_METRES: usize = 10_000;
 const DEFAULT_BPM: f64 = 120.0;
+/// A pedal that is down for longer was left there by mistake. A piano's notes die away regardless,
+/// but a synth would drone on them.
+const STUCK_PEDAL_BEATS: f64 = 32.0;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Song {
@@ -52,7 +55,12 @@ impl Song {
         if chunks.tracks.len() > MOST_TRACKS {
             return Err(MidiError::TooMany(MOST_TRACKS, "tracks"));
         }
-        let mut score = Score::default();
+        let ticks_per_beat = match chunks.division {
+            Division::PerBeat(ticks) => ticks,
+            Division::PerSecond(ticks) => ticks * 60.0 / DEFAULT_BPM,
+        };
+        let mut score =
+            Score { stuck_pedal_ticks: (STUCK_PEDAL_BEATS * ticks_per_beat) as u64, ..Score::default() };
         score.drum_channels[usize::from(DRUM_CHANNEL)] = true;
         let mut start = 0;
         for (index, track) in chunks.tracks.iter().enumerate() {
@@ -93,6 +101,7 @@ struct Score {
     key_signatures: BTreeMap<u64, KeySignature>,
     drum_channels: [bool; 16],
     note_count: usize,
+    stuck_pedal_ticks: u64,
 }
 
 struct TickPart {
@@ -133,7 +142,8 @@ impl Score {
         }
         let end = start + events.tick;
         for (channel, keyboard) in (0..).zip(keyboards) {
-            let (drums, pitched) = keyboard.into_notes(end).into_iter().partition(|note| note.drums);
+            let (drums, pitched) =
+                keyboard.into_notes(end, self.stuck_pedal_ticks).into_iter().partition(|note| note.drums);
             for notes in [pitched, drums].into_iter().filter(|notes: &Vec<_>| !notes.is_empty()) {
                 self.parts.push(TickPart { name: name.clone(), channel, ticks: start..end, notes });
             }
