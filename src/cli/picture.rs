@@ -116,7 +116,11 @@ fn sound_panel(map: &SoundMap) -> Panel {
     let (lattice, ridges) = (map.lattice(), map.som().u_matrix());
     let across = Sheet::new(lattice, 1.0).size_px();
     let sheet = Sheet::new(lattice, (SOUND_MAP_PX / across[0].max(across[1])).min(ROLL_SPACING_PX));
-    let highest = ridges.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+    // Shaded by rank, since one stray node would flatten all other ridges.
+    let mut ranked = ridges.clone();
+    ranked.sort_by(f32::total_cmp);
+    let height =
+        |ridge: &f32| (ranked.partition_point(|lower| lower < ridge) as f32 / ranked.len() as f32).powi(2);
     let (half, third) = (0.48 * sheet.spacing_px, 0.277 * sheet.spacing_px);
     let shape = if lattice.is_hexagonal() {
         format!(
@@ -130,7 +134,7 @@ fn sound_panel(map: &SoundMap) -> Panel {
     };
     let mut svg = String::new();
     for (node, ridge) in ridges.iter().enumerate() {
-        let ([x, y], lightness) = (sheet.centre(node), 58.0 - 42.0 * ridge / highest);
+        let ([x, y], lightness) = (sheet.centre(node), 58.0 - 36.0 * height(ridge));
         let fill = map
             .label_of(node)
             .map_or(colour(0, 0.0, 0.6 * lightness), |sound| colour(sound, 50.0, lightness));

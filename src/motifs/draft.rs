@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::blend::Blend;
 use super::nearest_step;
-use super::pattern::Palette;
+use super::pattern::{Palette, Pattern};
 use super::token::{Texture, Token, note_count};
 
 /// In edits, for a note that no nearby source has on that step, in any octave.
@@ -21,6 +21,8 @@ pub(super) struct Draft {
     pub fingerprint: u64,
     /// By step, the pitches that are not foreign.
     native: Vec<Token>,
+    /// By step, pitches of which at least one must be struck, or each for drums.
+    anchors: Vec<Token>,
     /// By step, what should come again `rhyme_steps` later.
     rhymes: Vec<Token>,
     rhyme_steps: usize,
@@ -43,7 +45,17 @@ impl Draft {
                 nearest.fold(0, |bits, tokens| bits | (tokens[step].0 ^ tokens[step + rhyme_steps].0));
             if drums || differing == 0 { Token(!differing) } else { Token::REST }
         };
+        // What every source does, such as a kick on each beat, is the style itself and never goes.
+        let anchor = |step: usize| {
+            let struck = |source: &Pattern| match source.tokens[step] {
+                token if token.strikes() && !drums => Token::ALL_PITCHES,
+                token => token.among(Token::ALL_PITCHES),
+            };
+            let shared = palette.patterns.iter().map(struck).reduce(Token::among);
+            shared.filter(|_| palette.patterns.len() > 1).unwrap_or_default()
+        };
         Self {
+            anchors: (0..palette.steps).map(anchor).collect(),
             fingerprint: fingerprint(0, &tokens),
             native: (0..palette.steps).map(native).collect(),
             rhymes: (0..palette.steps - rhyme_steps).map(rhyme).collect(),
@@ -60,6 +72,10 @@ impl Draft {
         let (mut rise, mut notes) = (0.0, self.notes);
         for (step, &token) in (start..).zip(new) {
             rise += self.cost(texture, step, token) - self.cost(texture, step, self.tokens[step]);
+            let (anchor, kept) = (self.anchors[step], token.among(self.anchors[step]));
+            if kept != anchor && (texture == Texture::Drums || kept == Token::REST) {
+                return f32::INFINITY;
+            }
             notes += token.count() as f32 - self.tokens[step].count() as f32;
         }
         let miss = |notes: f32| DENSITY_COST * (notes - self.wanted_notes).powi(2) / self.wanted_notes;

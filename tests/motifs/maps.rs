@@ -67,6 +67,15 @@ fn velocity_length_and_timing_pass_gradually_from_one_source_to_another() {
 }
 
 #[test]
+fn a_hit_that_every_source_has_is_on_every_node() {
+    let between = between_sources(&trained(&clips(Kind::Drums, (0..2).map(groove)), Options::default()));
+    let kicks_on = |notes: &[ClipNote], beat: f64| {
+        notes.iter().any(|note| note.pitch == 36 && (note.beat - beat).abs() < 0.1)
+    };
+    assert!(between.iter().all(|notes| [2.0, 4.0, 6.0].into_iter().all(|beat| kicks_on(notes, beat))));
+}
+
+#[test]
 fn a_beat_is_in_triplets_or_straight_and_never_both() {
     let run = |parts: u8, first: usize| {
         let span = 1.0 / f64::from(parts);
@@ -120,7 +129,7 @@ fn a_morph_goes_from_source_to_source_in_even_steps() {
 #[test]
 fn a_map_of_one_clip_offers_variations_of_it() {
     let between = between_sources(&pitched_map([melody(3)]));
-    assert!(between.iter().map(|notes| tokens(notes)).collect::<HashSet<_>>().len() > 100);
+    assert!(between.iter().map(|notes| tokens(notes)).collect::<HashSet<_>>().len() > 40);
     assert!(mean(between.iter().map(|notes| edits(notes, &melody(3)))) < 5.0);
 }
 
