@@ -10,7 +10,10 @@ use super::style::{LONGEST_CHANGE, Style, leaps};
 use super::token::{Texture, Token};
 use crate::som::{Cancelled, Lattice, Progress};
 
-const SWEEPS: usize = 32;
+/// The last sweeps gain little, so larger maps make fewer and still retrain within a beat.
+const FEWEST_SWEEPS: usize = 20;
+const MOST_SWEEPS: usize = 32;
+const USUAL_VISITS: usize = 12_000;
 /// A step whose surroundings have not changed is looked at only in one sweep of this many.
 const RESTING_SWEEPS: usize = 6;
 /// The most that a change may raise the cost in the first sweep. The last sweeps allow no rise.
@@ -86,8 +89,9 @@ impl<'a> Relaxation<'a> {
     pub fn run(mut self, sources: &[usize], progress: &Progress) -> Result<Vec<Vec<Token>>, Cancelled> {
         let mut free: Vec<usize> = (0..self.drafts.len()).filter(|node| !sources.contains(node)).collect();
         let usual_leaps = self.leap_share(sources);
-        for sweep in 1..=SWEEPS {
-            let done = sweep as f32 / SWEEPS as f32;
+        let sweeps = (USUAL_VISITS / self.drafts.len()).clamp(FEWEST_SWEEPS, MOST_SWEEPS);
+        for sweep in 1..=sweeps {
+            let done = sweep as f32 / sweeps as f32;
             self.temperature = FIRST_TEMPERATURE * (1.0 - 1.2 * done).max(0.0);
             self.random.shuffle(&mut free);
             for &node in &free {
