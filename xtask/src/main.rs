@@ -49,8 +49,7 @@ fn test(hosts: bool) -> anyhow::Result<()> {
     Bundle::release(false).run()?;
     let mut test = cargo("test --release --workspace --no-fail-fast");
     if hosts {
-        run(&mut cargo("build --release --features standalone --bin tonotope-live"))?;
-        test.args(["--", "--include-ignored"]);
+        test.args(["--features", "standalone", "--", "--include-ignored"]);
     }
     run(&mut test)
 }
