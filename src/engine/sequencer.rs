@@ -38,14 +38,14 @@ pub(super) struct Sequencer {
 impl Default for Sequencer {
     fn default() -> Self {
         let lanes = [(f64::MIN, 0); 256];
-        Self { next_step: 0, entry_beat: -SLACK_BEATS, planned: ArrayVec::new(), lanes, bent: None }
+        Self { next_step: 0, entry_beat: 0.0, planned: ArrayVec::new(), lanes, bent: None }
     }
 }
 
 impl Sequencer {
     pub fn enter_at(&mut self, beat: f64) {
         let next_step = ((beat + SAME_BEAT) / STEP_BEATS).floor() as i64;
-        *self = Self { next_step, entry_beat: beat - SLACK_BEATS, bent: self.bent, ..Self::default() };
+        *self = Self { next_step, entry_beat: beat, bent: self.bent, ..Self::default() };
     }
 
     pub fn next_step_beat(&self) -> f64 {
@@ -64,7 +64,6 @@ impl Sequencer {
         let Some((motif, rhythm)) = phrase.rhythm(program) else { return };
         // Reaches back for notes that are played ahead of this step.
         let (from, to) = (step - STEP_BEATS, step + STEP_BEATS - SAME_BEAT);
-        let loop_end = clock.looped().map_or(f64::MAX, |(_, end)| end - SAME_BEAT);
 
         let origin = clock.origin_for(map.metre());
         let pass_of = |beat: f64| ((beat - origin) / map.beats()).floor() as i64;
@@ -78,10 +77,12 @@ impl Sequencer {
                 let wanted = if beat >= step - SAME_BEAT {
                     fresh || last_motif == motif
                 } else {
-                    // Its time has passed but its step has not: the phrase only just changed or began.
+                    // Its time has passed but its step has not: the phrase only just changed.
                     fresh && grid_beat >= step - SAME_BEAT
                 };
-                if !wanted || beat.max(grid_beat) < self.entry_beat || grid_beat >= loop_end {
+                // Hosts may enter a little past a step, but a note ahead of it is gone, as in a clip.
+                let slack = if beat < grid_beat - SAME_BEAT { SAME_BEAT } else { SLACK_BEATS };
+                if !wanted || beat < self.entry_beat - slack {
                     continue;
                 }
                 if let Some(shaped) = phrase.shape(note, program) {
@@ -89,11 +90,11 @@ impl Sequencer {
                     let written_pitch = note.pitch;
                     let note = Note { beat: (start + shaped.beat).max(step), ..shaped };
                     let behind = self.planned.partition_point(|other| other.note.beat > note.beat);
-                    // Fitting a chord to another can bring two voices onto one pitch.
+                    // Fitting a chord can bring two voices onto one pitch, and catching up two strokes onto one beat.
                     let unison = |other: &Planned| {
-                        other.note.pitch == note.pitch
-                            && other.note.grid_beat == note.grid_beat
-                            && other.written_pitch != written_pitch
+                        let fitted =
+                            other.note.grid_beat == note.grid_beat && other.written_pitch != written_pitch;
+                        other.note.pitch == note.pitch && (fitted || other.note.beat == note.beat)
                     };
                     if !self.planned.iter().any(unison) {
                         _ = self.planned.try_insert(behind, Planned { note, written_pitch, motif });

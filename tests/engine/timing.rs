@@ -23,6 +23,18 @@ fn triplets_and_human_timing_play_as_written() {
 }
 
 #[test]
+fn an_early_downbeat_sounds_once_a_pass_and_is_not_lost_to_a_move() {
+    let pushed = vec![(1.0, 0.5, 62), (2.0, 0.5, 64), (3.96875, 0.03125, 60)];
+    let preset = preset_of(&[("pushed", pushed.clone()), ("rests", vec![(2.0, 0.5, 67)])]);
+    let mut rig = Rig::new(&preset);
+    rig.transport.looped = Some((0.0, 4.0));
+    assert_eq!([rig.go_to("pushed").play(4.0), rig.play(4.0)], [pushed.clone(), pushed]);
+    rig.transport.looped = None;
+    rig.go_to("rests").play(4.0);
+    assert_eq!(beats(&rig.go_to("pushed").play(2.0)), [0.0, 1.0]);
+}
+
+#[test]
 fn the_midi_is_the_same_at_any_block_size() {
     let take = |block| {
         let mut rig = Rig { block, ..Rig::new(&factory::default_preset()) };
