@@ -124,7 +124,7 @@ pub fn switch(ui: &mut Ui, button: Button, on: bool, desk: &mut Desk, control: C
     manners(ui, &response, desk, control);
 }
 
-/// Dragging, arrow keys, and a double-click that resets.
+/// Dragging, arrow keys, the wheel, and a double-click that resets.
 fn grip(ui: &Ui, rect: Rect, desk: &mut Desk, control: Control, travel: f32) -> Response {
     let (spec, value) = (control.spec(), desk.hand[control]);
     let response = ui.interact(rect, ui.scope_id().with(control as usize), Sense::click_and_drag());
@@ -146,6 +146,11 @@ fn grip(ui: &Ui, rect: Rect, desk: &mut Desk, control: Control, travel: f32) -> 
     } else if arrows != egui::Vec2::ZERO {
         let step = if spec.range.is_stepped() { 1.0 } else { spec.range.bounds().1 / 100.0 };
         desk.hand.set(control, value + step * (arrows.x + arrows.y));
+    } else if response.hovered() && !spec.range.is_stepped() {
+        let wheel = ui.input(|input| input.smooth_scroll_delta().y);
+        if wheel != 0.0 {
+            desk.hand.set(control, spec.range.at(spec.range.share_of(value) + FINE * wheel / KNOB_TRAVEL));
+        }
     }
     manners(ui, &response, desk, control);
     response.on_hover_and_drag_cursor(if rect.aspect_ratio() > 1.5 {
@@ -183,7 +188,7 @@ fn manners(ui: &Ui, response: &Response, desk: &mut Desk, control: Control) {
     }
     response.clone().on_hover_text(control.spec().help);
     let popup = Popup::context_menu(response).id(response.id.with("manners"));
-    // The response's own popup is its list of choices, whose clicks must not close this one's memory.
+    // Shown at other times, it would close the list of choices that a plain click has just opened.
     if response.secondary_clicked() || Popup::is_id_open(ui, popup.get_id()) {
         widgets::menu(popup, 190.0, |ui| {
             if widgets::item(ui, Some(Icon::Undo), "Reset").clicked() {

@@ -50,8 +50,8 @@ pub struct Desk {
     pub shelf: Shelf,
     /// Where the file browser last was.
     pub folder: PathBuf,
-    /// The session's edits and whether it was working, as the host was last told of them.
-    reported: (u64, bool),
+    /// The count of edits, whether a job ran and whether a take did, as the host was last told of them.
+    reported: (u64, bool, bool),
 }
 
 impl Desk {
@@ -74,7 +74,7 @@ impl Desk {
             audition: None,
             shelf,
             folder: dirs::home_dir().unwrap_or_default(),
-            reported: (session.edits(), session.work().is_some()),
+            reported: (session.edits(), session.work().is_some(), false),
             session,
         }
     }
@@ -136,10 +136,14 @@ impl Desk {
         self.lesson.take_if(|_| self.page != Page::Sounds);
         self.recorder.take_if(|_| self.page != Page::Motifs);
 
-        // A job counts as it starts, since the editor may be closed by the time that it ends.
-        let state = (self.session.edits(), self.session.work().is_some());
+        // Work counts as it starts, since the editor may be closed by the time that it ends.
+        let state = (
+            self.session.edits(),
+            self.session.work().is_some(),
+            self.lesson.is_some() || self.recorder.is_some(),
+        );
         let before = std::mem::replace(&mut self.reported, state);
-        if state.0 != before.0 || (state.1 && !before.1) {
+        if state.0 != before.0 || (state.1 && !before.1) || (state.2 && !before.2) {
             self.hand.host.mark_project_changed();
         }
         if state != before || state.1 || self.work.is_some() {
@@ -152,8 +156,5 @@ impl Drop for Desk {
     fn drop(&mut self) {
         self.hand.let_go();
         self.session.remote().audition(None);
-        if self.lesson.is_some() || self.recorder.is_some() {
-            self.hand.host.mark_project_changed();
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! The top row: the preset, undo and redo, the transport, and the switches for the stage.
 
-use egui::{Align2, Rect, Shape, Stroke, Ui, vec2};
+use egui::{Align2, Popup, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, vec2};
 
 use super::controls::switch;
 use super::desk::{Desk, Dialog, Page};
@@ -11,9 +11,13 @@ use crate::engine::Motion;
 use crate::preset::Control;
 use crate::trainer::Direction;
 
+const ZOOMS: [f32; 4] = [1.0, 1.25, 1.5, 2.0];
+
 pub fn show(ui: &mut Ui, rect: Rect, desk: &mut Desk) {
     let mut row = rect.shrink2(vec2(0.0, (rect.height() - ROW) / 2.0));
-    logo(ui, row.cut_left(132.0, 0.0));
+    let corner = row.cut_left(124.0, 8.0);
+    logo(ui, corner);
+    zoom(ui, corner);
     preset(ui, row.cut_left((rect.width() * 0.22).min(300.0), 6.0), desk);
     widgets::from_left(ui, &mut row, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -32,7 +36,7 @@ pub fn show(ui: &mut Ui, rect: Rect, desk: &mut Desk) {
         }
     });
     widgets::from_right(ui, &mut row, |ui| {
-        if Button::new("Help").quiet(DIM).help("Routing MIDI in your DAW, gestures and zoom").clicked(ui) {
+        if Button::new("Help").quiet(DIM).help("Routing MIDI in your DAW, and gestures").clicked(ui) {
             desk.dialog = Some(Dialog::Help);
         }
         let advanced =
@@ -74,6 +78,21 @@ fn logo(ui: &Ui, mut rect: Rect) {
         ui.painter().add(Shape::convex_polygon(corners, colour, Stroke::NONE));
     }
     widgets::write(ui, rect, Align2::LEFT_CENTER, "Tonotope", theme::strong(17.0), TEXT);
+}
+
+/// In the one corner that stays on the screen when the window has outgrown it.
+fn zoom(ui: &Ui, rect: Rect) {
+    let response = ui.interact(rect, ui.scope_id().with("zoom"), Sense::click()).on_hover_text("Zoom");
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, "Zoom"));
+    widgets::focus_ring(ui, &response);
+    widgets::menu(Popup::menu(&response), rect.width(), |ui| {
+        for zoom in ZOOMS {
+            let tick = (zoom == ui.zoom_factor()).then_some(Icon::Tick);
+            if widgets::item(ui, tick, &format!("Zoom {}%", 100.0 * zoom)).clicked() {
+                ui.set_zoom_factor(zoom);
+            }
+        }
+    });
 }
 
 fn preset(ui: &mut Ui, mut rect: Rect, desk: &mut Desk) {

@@ -1,9 +1,9 @@
-//! The card on routing MIDI in each DAW, the gestures, and the zoom.
+//! The card on routing MIDI in each DAW, and the gestures.
 
 use egui::{Align2, Rect, Ui, vec2};
 
 use super::dialog;
-use super::theme::{self, BODY, DIM, LINE, LISTEN, PLAY, ROW, TEXT};
+use super::theme::{self, BODY, DIM, LINE, LISTEN, PLAY, TEXT};
 use super::widgets::{self, Cut};
 
 const ROUTES: [(&str, &str); 8] = [
@@ -16,13 +16,13 @@ const ROUTES: [(&str, &str); 8] = [
     ("Logic Pro", "Run the standalone, and send its MIDI to Logic over an IAC bus."),
     ("Audio in", "The effect hears its own track. The instrument hears its sidechain."),
 ];
-const GESTURES: [(&str, &str); 4] = [
+const GESTURES: [(&str, &str); 5] = [
     ("Knobs", "Drag, with Shift for fine steps. Double-click to reset. Click the value to type it."),
     ("MIDI learn", "Right-click a control or the Play map, and move a knob on your controller."),
     ("Puck", "Drag it, or click the map and use the arrow keys. Other keys go to your DAW."),
     ("Scenes", "Click an empty pad to store one. Right-click a full one to store, rename or clear."),
+    ("Window", "Drag its bottom right corner to resize it. Click the logo to zoom."),
 ];
-const ZOOMS: [(&str, f32); 4] = [("100%", 1.0), ("125%", 1.25), ("150%", 1.5), ("200%", 2.0)];
 
 /// Returns whether it stays open.
 pub fn show(ui: &Ui) -> bool {
@@ -32,31 +32,13 @@ pub fn show(ui: &Ui) -> bool {
         widgets::title(ui, &mut rect.cut_top(16.0, 6.0), "Gestures", LISTEN);
         table(ui, &mut rect, &GESTURES);
 
-        let mut row = rect.cut_bottom(ROW, 0.0);
+        let version = concat!("Version ", env!("CARGO_PKG_VERSION"));
         widgets::write(
             ui,
-            row.cut_left(140.0, 0.0),
-            Align2::LEFT_CENTER,
-            "Zoom",
-            theme::strong(BODY.size),
-            TEXT,
-        );
-        let chosen = ZOOMS.iter().position(|&(_, zoom)| zoom == ui.zoom_factor()).unwrap_or(0);
-        let (_, choice) = widgets::segmented(
-            ui,
-            row.cut_left(230.0, 0.0),
-            "Zoom",
-            &ZOOMS.map(|(name, _)| name),
-            chosen,
-            TEXT,
-        );
-        choice.inspect(|&choice| ui.set_zoom_factor(ZOOMS[choice].1));
-        widgets::write(
-            ui,
-            row,
-            Align2::RIGHT_CENTER,
-            concat!("Version ", env!("CARGO_PKG_VERSION")),
-            BODY,
+            rect.with_min_y(rect.bottom() - 16.0),
+            Align2::RIGHT_BOTTOM,
+            version,
+            theme::SMALL,
             theme::FAINT,
         );
         false

@@ -1,42 +1,38 @@
-//! The Listen map: named regions, the live sound's trail and its hits, and the input meter.
+//! The Listen map: named regions, and the live sound's trail and hits.
 
 use std::collections::VecDeque;
 
 use egui::{
-    Align2, Color32, CursorIcon, Pos2, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2,
-    vec2,
+    Align2, Color32, CursorIcon, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2,
 };
 
-use super::controls;
 use super::desk::{Desk, Page};
+use super::meter::Meter;
 use super::terrain::{Field, Land, Terrain, stretched};
 use super::theme::{self, BODY, DIM, FAINT, GUTTER, LISTEN, ROW, SMALL, TEXT, WELL};
 use super::training::Training;
 use super::widgets::{self, Button, Cut, Icon};
-use crate::engine::{Flash, Input};
-use crate::preset::Control;
-use crate::som::Lattice;
+use crate::engine::Flash;
+
 use crate::sounds::{Listen, SoundMap};
 use crate::trainer::Subject;
 
 const TRAIL_SECONDS: f64 = 1.6;
 const FLASH_SECONDS: f64 = 0.5;
-/// A pause in the playing is not yet a missing cable.
-const QUIET_SECONDS: f64 = 3.0;
-const METER_FALL_DB_PER_SECOND: f32 = 60.0;
 const NAME_HEIGHT: f32 = 20.0;
+/// In nodes.
+const SUMMIT_REACH: usize = 4;
 
 #[derive(Default)]
 pub struct ListenMap {
     terrain: Terrain,
+    summits: Vec<[f32; 3]>,
     training: Training,
     /// Each with the time at which it was heard, the oldest first.
     trail: VecDeque<(f64, [f32; 3])>,
     flashes: VecDeque<(f64, Flash)>,
     last_place: Option<[f32; 3]>,
-    last_audio: Option<f64>,
-    /// From 0 to 1.
-    meter: f32,
+    meter: Meter,
 }
 
 /// A sound's name on the map, from which its link is drawn.
@@ -61,7 +57,7 @@ impl ListenMap {
             }
         });
         if !self.training.progress(ui, foot, desk, Subject::Sounds, LISTEN) {
-            self.input(ui, foot, desk);
+            self.meter.show(ui, foot, desk);
         }
         self.hear(ui, desk);
 
@@ -71,9 +67,13 @@ impl ListenMap {
         let field = Field(well.shrink(22.0));
         let mut names = Vec::new();
         if let Some(map) = desk.sounds() {
-            self.terrain.show(ui, well, field, &map, || survey(&map));
-            self.live_sound(ui, well, field, &map, desk.now);
+            self.terrain.show(ui, well, field, &map, || {
+                let land = survey(&map);
+                self.summits = summits(&map, &land);
+                (map.lattice(), land)
+            });
             names = self.names(ui, well, field, &map, desk);
+            self.live_sound(ui, well, field, &map, desk.now);
             gauge.inspect(|&gauge| self.depth(ui, gauge, &map));
             let heard = desk.status.input.sound.and_then(|sound| map.sounds().get(sound));
             let (text, colour) = match (heard, map.listen()) {
@@ -148,7 +148,7 @@ impl ListenMap {
     fn names(&self, ui: &Ui, well: Rect, field: Field, map: &SoundMap, desk: &Desk) -> Vec<Name> {
         let (mut names, bounds): (Vec<Name>, _) = (Vec::new(), well.shrink(5.0));
         for (index, sound) in map.sounds().iter().enumerate() {
-            let (colour, centre) = (colour_of(map, index), field.point(map.centre_of(index)));
+            let (colour, centre) = (colour_of(map, index), field.point(self.summits[index]));
             let galley = widgets::fitted(
                 ui,
                 &sound.name,
@@ -207,55 +207,38 @@ impl ListenMap {
             ui.painter().circle(at(depth), 5.0, TEXT, Stroke::new(2.0, WELL));
         }
     }
-
-    /// The meter, with the threshold that Sensitivity sets.
-    fn input(&mut self, ui: &mut Ui, mut row: Rect, desk: &mut Desk) {
-        let input = desk.status.input;
-        let share = |db: f32| (1.0 - db / Input::SILENCE_DB).clamp(0.0, 1.0);
-        let fall = METER_FALL_DB_PER_SECOND / -Input::SILENCE_DB * ui.input(|input| input.stable_dt);
-        self.meter = share(input.level_db).max(self.meter - fall);
-        if self.meter > share(input.level_db) {
-            ui.request_repaint();
-        }
-        if input.level_db > Input::SILENCE_DB {
-            self.last_audio = Some(desk.now);
-        }
-        let patience = self.last_audio.map_or(0.0, |then| then + QUIET_SECONDS - desk.now);
-
-        controls::field(ui, row.cut_right(124.0, 2.0), desk, Control::Sensitivity);
-        widgets::write(ui, row.cut_right(64.0, 10.0), Align2::RIGHT_CENTER, "Sensitivity", SMALL, DIM);
-        if patience <= 0.0 {
-            let help =
-                "Put Tonotope on the track that you play, or send that track to the instrument's sidechain.";
-            widgets::label(ui, row, Align2::LEFT_CENTER, "No audio is arriving", BODY, DIM)
-                .on_hover_text(help);
-            return;
-        }
-        if input.level_db <= Input::SILENCE_DB {
-            ui.request_repaint_after_secs(patience as f32);
-        }
-        widgets::write(ui, row.cut_left(30.0, 4.0), Align2::LEFT_CENTER, "Input", SMALL, DIM);
-        widgets::bar(
-            ui,
-            row,
-            self.meter,
-            if self.meter > share(input.threshold_db) { LISTEN } else { FAINT },
-        );
-        let mark = Pos2::new(egui::lerp(row.x_range(), share(input.threshold_db)), row.center().y);
-        ui.painter().rect_filled(Rect::from_center_size(mark, vec2(2.0, 14.0)), 1.0, TEXT);
-        let meter = ui.interact(row, ui.scope_id().with("meter"), Sense::hover());
-        meter.widget_info(|| WidgetInfo::labeled(Role::Meter, true, "Input level"));
-        meter.on_hover_text("The input's level. Sounds that pass the mark are heard.");
-    }
 }
 
 /// Land is high where nodes are alike. It falls away along the U-matrix's ridges and between sounds.
-fn survey(map: &SoundMap) -> (Lattice, Vec<Land>) {
+fn survey(map: &SoundMap) -> Vec<Land> {
+    let (lattice, ridges) = (map.lattice(), stretched(map.som().u_matrix()));
+    let height = |node: usize| {
+        let border = lattice.neighbours(node).any(|other| map.label_of(other) != map.label_of(node));
+        (1.0 - 0.8 * ridges[node]) * if border { 0.4 } else { 1.0 }
+    };
+    let nodes = (0..ridges.len()).map(|node| (map.label_of(node).unwrap_or(0), height(node)));
+    // Every sound gets a full hill, however small its region.
+    let mut peaks = vec![f32::EPSILON; map.sounds().len()];
+    nodes.clone().for_each(|(sound, height)| peaks[sound] = peaks[sound].max(height));
+    nodes.map(|(sound, height)| (colour_of(map, sound), height / peaks[sound])).collect()
+}
+
+/// Where each sound's name goes: the node with the most of that sound's land around it.
+fn summits(map: &SoundMap, land: &[Land]) -> Vec<[f32; 3]> {
     let lattice = map.lattice();
-    let land = stretched(map.som().u_matrix()).into_iter().enumerate().map(|(node, ridge)| {
-        let sound = map.label_of(node);
-        let border = lattice.neighbours(node).any(|other| map.label_of(other) != sound);
-        (colour_of(map, sound.unwrap_or(0)), (1.0 - 0.85 * ridge) * if border { 0.35 } else { 1.0 })
-    });
-    (lattice, land.collect())
+    let mut mass: Vec<f32> = land.iter().map(|&(_, height)| height).collect();
+    for _ in 0..SUMMIT_REACH {
+        let own = |node: usize| {
+            lattice.neighbours(node).filter(move |&other| map.label_of(other) == map.label_of(node))
+        };
+        mass =
+            (0..mass.len()).map(|node| own(node).fold(mass[node], |sum, other| sum + mass[other])).collect();
+    }
+    let summit = |sound: usize| {
+        let region = (0..mass.len()).filter(|&node| map.label_of(node) == Some(sound));
+        region
+            .max_by(|&a, &b| mass[a].total_cmp(&mass[b]))
+            .map_or(map.centre_of(sound), |node| lattice.place(node))
+    };
+    (0..map.sounds().len()).map(summit).collect()
 }

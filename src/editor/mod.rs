@@ -16,6 +16,7 @@ mod header;
 mod help;
 mod links;
 mod listen;
+mod meter;
 mod motif_list;
 mod notice;
 mod path;
@@ -98,7 +99,7 @@ impl Editor {
         self.roll.show(ui, notes, &self.desk);
 
         self.dialog(ui);
-        self.notice.show(ui, lower, &mut self.desk);
+        self.notice.show(ui, notes, &mut self.desk);
         resize_grip(ui, window);
         self.desk.end_frame(ui);
     }

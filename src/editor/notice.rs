@@ -17,7 +17,7 @@ pub struct Toast {
 }
 
 impl Toast {
-    /// It lies over the piano roll, whose top is that of `rect`, and never over a control for the stage.
+    /// It lies over the piano roll in `rect`, and never over a control for the stage.
     pub fn show(&mut self, ui: &Ui, rect: Rect, desk: &mut Desk) {
         let notice = desk.session.notice();
         if notice.as_ref() != self.shown.as_ref().map(|(shown, _)| shown) {
@@ -37,7 +37,7 @@ impl Toast {
             (None, None) => return,
         };
         let area = Area::new(Id::unique("notice")).order(Order::Tooltip).fade_in(false).interactable(true);
-        area.pivot(Align2::CENTER_BOTTOM).fixed_pos(rect.center_top() + vec2(0.0, 84.0)).show(ui, |ui| {
+        area.pivot(Align2::CENTER_BOTTOM).fixed_pos(rect.center_bottom() - vec2(0.0, 8.0)).show(ui, |ui| {
             let frame = Frame::menu(ui.style()).stroke(Stroke::new(1.0, colour.gamma_multiply(0.7)));
             frame.inner_margin(Margin { left: 14, right: 6, top: 6, bottom: 6 }).show(ui, |ui| {
                 ui.horizontal_top(|ui| {

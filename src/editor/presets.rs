@@ -77,22 +77,22 @@ impl Presets {
                 (
                     "Motif maps",
                     PLAY,
-                    "Keep your sounds",
+                    "keep your sounds",
                     factory::MOTIFS.iter().map(Entry::Factory).collect(),
                 ),
                 (
                     "Sound maps",
                     LISTEN,
-                    "Keep your motifs",
+                    "keep your motifs",
                     factory::SOUNDS.iter().map(Entry::Factory).collect(),
                 ),
-                ("Your presets", TEXT, "Load everything", self.own.iter().map(Entry::Own).collect()),
+                ("Your presets", TEXT, "load everything", self.own.iter().map(Entry::Own).collect()),
             ];
             for (title, colour, scope, entries) in columns {
                 let mut column = rect.cut_left(width, 8.0);
                 let mut head = column.cut_top(16.0, 8.0).shrink2(vec2(2.0, 0.0));
                 widgets::title(ui, &mut head, title, colour);
-                widgets::write(ui, head, Align2::RIGHT_CENTER, scope, SMALL, FAINT);
+                widgets::write(ui, head, Align2::LEFT_CENTER, scope, SMALL, FAINT);
                 widgets::well(ui, column);
                 if entries.is_empty() {
                     let advice = "Name a preset below and save it, and it appears here.";

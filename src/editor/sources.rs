@@ -66,7 +66,7 @@ pub fn survey(map: &MotifMap) -> (Lattice, Vec<Land>) {
         } else {
             middle.lerp_to_gamma(high, 2.0 * pitch - 1.0)
         };
-        (colour, 0.12 + 0.88 * likeness.powi(2))
+        (colour, 0.2 + 0.8 * likeness)
     };
     let pitches = stretched(nodes.clone().map(pitch).collect());
     (map.lattice(), pitches.into_iter().zip(stretched(nodes.map(likeness).collect())).map(land).collect())
@@ -119,7 +119,7 @@ pub fn cards(ui: &Ui, field: Field, map: &MotifMap, playing: usize) -> Vec<Respo
 /// A scene's number stands at its place, or on the corner of a card that lies there.
 pub fn scenes(ui: &Ui, field: Field, cards: &[Response], desk: &Desk) {
     let mut taken: Vec<Pos2> = Vec::new();
-    for (index, scene) in desk.preset().scenes.iter().enumerate() {
+    for (index, scene) in desk.preset().scenes.iter().enumerate().rev() {
         let Some(point) = scene.as_ref().and_then(|scene| scene.place()).map(|place| field.point(place))
         else {
             continue;

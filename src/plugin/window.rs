@@ -23,7 +23,7 @@ const LARGEST_SIDE: f32 = 4096.0;
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(default)]
 struct Shape {
-    /// In points.
+    /// In the screen's own points, which the zoom does not change.
     size: [f32; 2],
     zoom: f32,
     /// The screen's own pixels a point.
@@ -38,8 +38,11 @@ impl Default for Shape {
 }
 
 impl Shape {
-    fn points(&self) -> LogicalSize<f32> {
-        let size = egui::Vec2::from(self.size).clamp(SMALLEST_SIZE, egui::Vec2::splat(LARGEST_SIDE)).round();
+    /// Large enough for the editor at its zoom.
+    fn fitted(&self) -> LogicalSize<f32> {
+        let size = egui::Vec2::from(self.size)
+            .clamp(SMALLEST_SIZE * self.zoom, egui::Vec2::splat(LARGEST_SIDE))
+            .round();
         LogicalSize::new(size.x, size.y)
     }
 }
@@ -87,15 +90,16 @@ impl nice_plug::editor::Editor for Window {
         let gestures = Gestures { parameters: parameters.clone(), context: context.clone() };
         let editor = Editor::new(parameters.saved.session.clone(), gestures, Shelf::of_this_user());
         let settings = EguiNiceSettings::new().with_tile("Tonotope").with_resize_hint(self.resize_hint());
-        let state = EguiEditorState::from_size(shape.points(), shape.zoom);
+        let LogicalSize { width, height } = shape.fitted();
+        let state =
+            EguiEditorState::from_size(LogicalSize::new(width / shape.zoom, height / shape.zoom), shape.zoom);
         let window = create_egui_editor(state, self.repaint.clone(), settings, Open { editor, parameters });
         window.ok_or("no editor")?.spawn(parent, wait_for_parent, fallback_scale_factor, context, host)
     }
 
     fn size(&self) -> NativeSize<u32> {
         let shape = *self.parameters.saved.shape.get();
-        let LogicalSize { width, height } = shape.points();
-        NativeSize::from_size(LogicalSize::new(width * shape.zoom, height * shape.zoom).into(), shape.scale)
+        NativeSize::from_size(shape.fitted().into(), shape.scale)
     }
 
     fn resize_hint(&self) -> ResizeHint {
@@ -116,6 +120,9 @@ impl NiceEguiApp for Open {
 
     fn ui(&mut self, ui: &mut egui::Ui, frame: &mut Frame) {
         self.editor.show(ui);
+        let WindowSize { logical, scale_factor, .. } = frame.baseview_window().size();
+        let size = [logical.width as f32, logical.height as f32];
+        *self.parameters.saved.shape.get() = Shape { size, zoom: ui.zoom_factor(), scale: scale_factor };
         // The framework gives the host every key while no widget has the keyboard.
         let steering =
             ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"].iter().flat_map(|name| name.parse::<Key>());
@@ -127,13 +134,10 @@ impl NiceEguiApp for Open {
         });
     }
 
+    /// Hosts ask for the size before the next frame. The logical size given here may lack the zoom.
     fn resized(&mut self, size: WindowSize) {
         let mut shape = self.parameters.saved.shape.get();
-        shape.size = [size.logical.width as f32, size.logical.height as f32];
-        shape.scale = size.scale_factor / f64::from(shape.zoom);
-    }
-
-    fn zoom_factor_changed(&mut self, zoom: f32) {
-        self.parameters.saved.shape.get().zoom = zoom;
+        shape.size =
+            [size.physical.width, size.physical.height].map(|side| (f64::from(side) / shape.scale) as f32);
     }
 }

@@ -3,6 +3,7 @@
 use egui::{Key, PointerButton, vec2};
 use tonotope::engine::Message;
 use tonotope::preset::{Control, Preset, factory};
+use tonotope::trainer::{Job, Subject};
 
 use super::material::{Tap, taps};
 use super::rig::{BAR, Rig};
@@ -136,4 +137,21 @@ fn an_editor_in_which_nothing_moves_asks_for_no_frame_until_something_does() {
     assert!(!rig.session.remote().has_news());
     rig.hear(&taps([Tap::Thump], 1));
     assert!(rig.session.remote().has_news());
+}
+
+#[test]
+fn long_training_shows_its_progress_while_the_old_map_plays_and_can_be_cancelled() {
+    let mut rig = rig();
+    let before = rig.bars(2);
+    rig.session.run(Job::new("Add a whole album", Subject::Motifs, |_, progress| {
+        loop {
+            progress.report(0.4)?;
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+    }));
+    assert_eq!(rig.bars(2), before);
+    assert!(rig.shows("Add a whole album"));
+    rig.click("Cancel training");
+    assert!(!rig.shows("Add a whole album") && rig.session.notice().is_none());
+    assert_eq!(rig.bars(2), before);
 }

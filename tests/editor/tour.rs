@@ -31,7 +31,8 @@ fn first_minute(rig: &mut Rig, stop: &mut impl FnMut(&str, &Rig)) {
     rig.automate(Control::KeyMode, KeyMode::FollowMidi);
     rig.midi.extend([57, 60, 64].map(|pitch| Message::NoteOn { channel: 0, pitch, velocity: 90 }));
     rig.wait(BAR);
-    rig.automate(Control::X, 0.6);
+    rig.automate(Control::X, 0.62);
+    rig.automate(Control::Y, 0.3);
 
     rig.automate(Control::Glide, 0.5);
     rig.hear(&taps([Tap::Thump, Tap::Tick, Tap::Knock, Tap::Tick, Tap::Thump], 0)[..53_000]);

@@ -222,10 +222,19 @@ fn open_steer_and_close<P: Embedded>(load: impl Fn(Setup) -> P) {
         },
     );
     xdotool("mouseup 1");
-    let mut reopened = load(Setup::effect(48_000));
-    reopened.load(&plugin.save().unwrap()).unwrap();
-    assert_eq!(reopened.open(frames[1]), [1100, 720]);
-    [plugin, &mut reopened].into_iter().for_each(P::close);
+    plugin.close();
+    let mut state = plugin.state();
+    for (zoom, size) in [(None, [1100, 720]), (Some(r#"{"size":[1500.0,1020.0],"zoom":1.5}"#), [1500, 1020])]
+    {
+        zoom.inspect(|&shape| state["fields"]["window"] = shape.into());
+        let mut reopened = load(Setup::effect(48_000));
+        reopened.load(&serde_json::to_vec(&state).unwrap()).unwrap();
+        assert_eq!(reopened.open(frames[1]), size);
+        until("it is drawn", || reopened.run(), || screen.shows([LEFTS[1] + 3, 300], BACKDROP_BGR));
+        reopened.close();
+        assert_eq!(reopened.state()["fields"]["window"], state["fields"]["window"]);
+        until("it is gone", || {}, || screen.windows_in(frames[1]).is_empty());
+    }
 }
 
 #[test]
