@@ -106,6 +106,8 @@ fn save(image: &ColorImage, path: &Path) -> anyhow::Result<()> {
     let mut encoder =
         png::Encoder::new(std::fs::File::create(path)?, image.width() as u32, image.height() as u32);
     encoder.set_color(png::ColorType::Rgb);
+    encoder.set_compression(png::Compression::High);
+
     let bytes: Vec<u8> = image.pixels.iter().flat_map(|pixel| [pixel.r(), pixel.g(), pixel.b()]).collect();
     Ok(encoder.write_header()?.write_image_data(&bytes)?)
 }

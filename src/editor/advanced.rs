@@ -141,16 +141,13 @@ fn chords(ui: &mut Ui, column: &mut Rect, desk: &mut Desk) {
     let (mut place, own) = (row(ui, column, "Next chord"), desk.preset().chords.is_some());
     let width = place.width();
     widgets::from_left(ui, &mut place, |ui| {
-        let learn = Button::new("Learn from MIDI")
+        let learn = Button::new("Learn songs")
             .help("Trains the network that expects the next chord on your own songs");
         if !own && learn.width(width).clicked(ui) {
             desk.browse(Errand::Chords);
         }
         if own
-            && Button::new("Forget my songs")
-                .width(width)
-                .help("Goes back to common progressions")
-                .clicked(ui)
+            && Button::new("Forget songs").width(width).help("Goes back to common progressions").clicked(ui)
         {
             desk.session.edit("Forget chords", |preset| preset.chords = None);
         }

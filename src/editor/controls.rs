@@ -16,8 +16,8 @@ const KNOB_TRAVEL: f32 = 180.0;
 const FINE: f32 = 0.15;
 /// How far a knob turns to either side of the top, in turns.
 const SWEEP: f32 = 0.375;
-/// More choices than these open as a list.
-const MOST_SEGMENTS: usize = 3;
+/// Choices that would get less than this each open as a list.
+const SEGMENT_WIDTH: f32 = 48.0;
 
 /// Listening is blue, and playing is amber.
 fn colour_of(control: Control) -> Color32 {
@@ -63,7 +63,9 @@ pub fn knob(ui: &mut Ui, mut rect: Rect, desk: &mut Desk, control: Control) {
 pub fn field(ui: &mut Ui, rect: Rect, desk: &mut Desk, control: Control) {
     let (spec, chosen) = (control.spec(), desk.hand[control] as usize);
     let (response, choice) = match spec.range {
-        Range::Choice(names) if names.len() <= MOST_SEGMENTS && control != Control::Microtones => {
+        Range::Choice(names)
+            if rect.width() >= SEGMENT_WIDTH * names.len() as f32 && control != Control::Microtones =>
+        {
             let names = if control == Control::KeyMode { &["Fixed", "MIDI", "Audio"] } else { names };
             widgets::segmented(ui, rect, spec.name, names, chosen, colour_of(control))
         }

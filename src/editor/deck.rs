@@ -42,11 +42,21 @@ fn scene(ui: &mut Ui, rect: Rect, desk: &mut Desk, index: usize) {
         Some(_) => (if response.hovered() { HOVERED } else { RAISED }, Color32::TRANSPARENT, TEXT),
     };
     ui.painter().rect(rect, ROUND, fill, Stroke::new(1.0, edge), StrokeKind::Inside);
-    let inside = rect.shrink2(vec2(6.0, 5.0));
+    let inside = rect.shrink2(vec2(5.0, 5.0));
     let numeral = if name.is_some() && !active { DIM } else { ink };
     widgets::write(ui, inside, Align2::LEFT_TOP, &number.to_string(), theme::strong(10.5), numeral);
     match &name {
-        Some(name) => _ = widgets::write(ui, inside, Align2::LEFT_BOTTOM, name, SMALL, ink),
+        Some(name) => {
+            let tight = widgets::fitted(ui, name, SMALL, ink, inside.width()).elided;
+            widgets::write(
+                ui,
+                inside,
+                Align2::LEFT_BOTTOM,
+                name,
+                if tight { egui::FontId::proportional(9.5) } else { SMALL },
+                ink,
+            );
+        }
         None => Icon::Plus.paint(ui.painter(), rect.center(), FAINT),
     }
     widgets::focus_ring(ui, &response);

@@ -72,8 +72,8 @@ impl ListenMap {
                 self.summits = summits(&map, &land);
                 (map.lattice(), land)
             });
-            names = self.names(ui, well, field, &map, desk);
             self.live_sound(ui, well, field, &map, desk.now);
+            names = self.names(ui, well, field, &map, desk);
             gauge.inspect(|&gauge| self.depth(ui, gauge, &map));
             let heard = desk.status.input.sound.and_then(|sound| map.sounds().get(sound));
             let (text, colour) = match (heard, map.listen()) {

@@ -66,7 +66,7 @@ pub fn survey(map: &MotifMap) -> (Lattice, Vec<Land>) {
         } else {
             middle.lerp_to_gamma(high, 2.0 * pitch - 1.0)
         };
-        (colour, 0.2 + 0.8 * likeness)
+        (colour, 0.14 + 0.86 * likeness.powf(1.5))
     };
     let pitches = stretched(nodes.clone().map(pitch).collect());
     (map.lattice(), pitches.into_iter().zip(stretched(nodes.map(likeness).collect())).map(land).collect())

@@ -221,7 +221,7 @@ fn the_chord_network_learns_from_the_musicians_songs() {
     Take { notes: (0..64).flat_map(chord).collect(), beats: 256.0, ..Take::default() }
         .save(&folder.join("song.mid"))
         .unwrap();
-    ["Advanced", "Learn from MIDI"].into_iter().for_each(|name| rig.click(name));
+    ["Advanced", "Learn songs"].into_iter().for_each(|name| rig.click(name));
     rig.browse_to(&folder);
     ["song.mid", "Learn 1 file", "Key mode: MIDI"].into_iter().for_each(|name| rig.click(name));
     for notes in (0..5).map(chord) {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, anyhow};
 use clack_extensions::audio_ports_config::PluginAudioPortsConfig;
+use clack_extensions::gui::{GuiSize, HostGui, HostGuiImpl};
 use clack_extensions::params::{ParamInfoBuffer, PluginParams};
 use clack_extensions::render::{PluginRender, RenderMode};
 use clack_extensions::state::PluginState;
@@ -25,13 +26,46 @@ pub struct Clap {
     pub main: MainThread,
 }
 
-pub struct MainThread(pub PluginInstance<()>);
+pub struct MainThread(pub PluginInstance<Daw>);
 
 pub struct AudioThread {
-    processor: StartedPluginAudioProcessor<()>,
+    processor: StartedPluginAudioProcessor<Daw>,
     /// In the order of the table of controls.
     param_ids: Vec<ClapId>,
     channels: usize,
+}
+
+/// The framework opens no editor in a host without the GUI extension. This one grants all and does nothing.
+pub struct Daw;
+
+impl HostHandlers for Daw {
+    type Shared<'a> = Self;
+    type MainThread<'a> = ();
+    type AudioProcessor<'a> = ();
+
+    fn declare_extensions(builder: &mut HostExtensions<Self>, _: &Self) {
+        builder.register::<HostGui>();
+    }
+}
+
+impl SharedHandler<'_> for Daw {
+    fn request_restart(&self) {}
+    fn request_process(&self) {}
+    fn request_callback(&self) {}
+}
+
+impl HostGuiImpl for Daw {
+    fn resize_hints_changed(&self) {}
+    fn request_resize(&self, _: GuiSize) -> Result<(), HostError> {
+        Ok(())
+    }
+    fn request_show(&self) -> Result<(), HostError> {
+        Ok(())
+    }
+    fn request_hide(&self) -> Result<(), HostError> {
+        Ok(())
+    }
+    fn closed(&self, _: bool) {}
 }
 
 impl Clap {
@@ -41,7 +75,7 @@ impl Clap {
         let entry = unsafe { PluginEntry::load(bundle) }?;
         let id = if setup.instrument { c"org.tonotope.instrument" } else { c"org.tonotope.effect" };
         let info = HostInfo::new("xtask", "Tonotope", "", env!("CARGO_PKG_VERSION"))?;
-        let mut instance = PluginInstance::<()>::new(|_| (), |_| (), &entry, id, &info)?;
+        let mut instance = PluginInstance::<Daw>::new(|_| Daw, |_| (), &entry, id, &info)?;
 
         let plugin = instance.plugin_handle();
         let params: PluginParams = plugin.get_extension().context("no parameters")?;

@@ -131,11 +131,11 @@ trait Embedded: Host {
     }
 
     fn state(&mut self) -> serde_json::Value {
+        self.run();
         serde_json::from_slice(&self.save().unwrap()).unwrap()
     }
 
     fn x(&mut self) -> f64 {
-        self.run();
         self.state()["params"]["x"]["f32"].as_f64().unwrap()
     }
 }
@@ -199,42 +199,50 @@ fn open_steer_and_close<P: Embedded>(load: impl Fn(Setup) -> P) {
         );
     }
 
-    // A key and an edit reach the host, and a new instance opens at the size that was saved.
-    let [plugin, _] = &mut plugins;
-    plugin.open(frames[0]);
+    let [mut plugin, other] = plugins;
+    drop(other);
+    let mut state = press_edit_and_resize(&mut plugin, &screen, frames[0]);
+    drop(plugin);
+    // A new instance opens as it was saved, and may be removed the moment that its window has closed.
+    for (zoomed, size) in
+        [(None, [1100, 720]), (Some(r#"{"size":[1500.0,1020.0],"zoom":1.5}"#), [1500, 1020])]
+    {
+        zoomed.inspect(|&shape| state["fields"]["window"] = shape.into());
+        let mut reopened = load(Setup::effect(48_000));
+        reopened.load(&serde_json::to_vec(&state).unwrap()).unwrap();
+        assert_eq!(reopened.open(frames[1]), size);
+        until("it is drawn", || reopened.run(), || screen.shows([LEFTS[1] + 3, 300], BACKDROP_BGR));
+        assert_eq!(reopened.state()["fields"]["window"], state["fields"]["window"]);
+        reopened.close();
+        drop(reopened);
+        until("it is gone", || {}, || screen.windows_in(frames[1]).is_empty());
+    }
+}
+
+/// Each reaches the host. Returns the state that it then saves.
+fn press_edit_and_resize(plugin: &mut impl Embedded, screen: &Screen, frame: u32) -> serde_json::Value {
+    plugin.open(frame);
     screen.steer(0, TARGETS[0], || plugin.run());
     until("the host has the new X", || {}, || plugin.x() < 0.4);
     let (x, before) = (plugin.x(), plugin.state());
     xdotool("key Right");
     until("the arrow key moves the puck", || {}, || plugin.x() > x + 0.03);
-    xdotool("mousemove 395 25 click 1 mousemove 1193 773 mousedown 1 mousemove 1150 750 mousemove 1092 712");
+    xdotool("mousemove 389 25 click 1");
     until(
-        "the edit marks the project",
+        "the next preset marks the project",
         || {},
-        || plugin.x() >= 0.0 && plugin.state()["params"]["edited"] != before["params"]["edited"],
+        || plugin.state()["params"]["edited"] != before["params"]["edited"],
     );
-    until(
-        "the size is saved",
-        || {},
-        || {
-            plugin.x() >= 0.0
-                && plugin.state()["fields"]["window"].as_str().unwrap().contains("[1100.0,720.0]")
-        },
-    );
-    xdotool("mouseup 1");
+
+    // A press that is drawn in one frame with the move after it lands where the move ends.
+    let drag = || {
+        xdotool("mousemove 1193 773 sleep 0.5 mousedown 1 sleep 0.5 mousemove 1092 712 sleep 0.5 mouseup 1")
+    };
+    until("the new size is saved", drag, || {
+        plugin.state()["fields"]["window"].as_str().unwrap().contains("[1100.0,720.0]")
+    });
     plugin.close();
-    let mut state = plugin.state();
-    for (zoom, size) in [(None, [1100, 720]), (Some(r#"{"size":[1500.0,1020.0],"zoom":1.5}"#), [1500, 1020])]
-    {
-        zoom.inspect(|&shape| state["fields"]["window"] = shape.into());
-        let mut reopened = load(Setup::effect(48_000));
-        reopened.load(&serde_json::to_vec(&state).unwrap()).unwrap();
-        assert_eq!(reopened.open(frames[1]), size);
-        until("it is drawn", || reopened.run(), || screen.shows([LEFTS[1] + 3, 300], BACKDROP_BGR));
-        reopened.close();
-        assert_eq!(reopened.state()["fields"]["window"], state["fields"]["window"]);
-        until("it is gone", || {}, || screen.windows_in(frames[1]).is_empty());
-    }
+    plugin.state()
 }
 
 #[test]
