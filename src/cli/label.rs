@@ -18,6 +18,8 @@ use crate::sounds::{Heard, Listen, Listening, Response, Sound, SoundMap, listen_
 const BPM: f64 = 120.0;
 /// Shorter than the gaps of the fastest roll.
 const HIT_SECONDS: f64 = 0.03;
+/// About how long a flow sounds before it is named.
+const FLOW_LAG_SECONDS: f64 = 0.05;
 
 /// Name the sounds in recordings
 #[derive(clap::Args)]
@@ -127,6 +129,16 @@ fn label<'a>(
         tally[index.map_or(0, |index| index + 1)] += 1.0 + 1e-6 * f64::from(velocity);
         if held != Some(index) {
             let sound = index.map(|index| &map.sounds()[index]);
+            // A flow is named only once it has formed, or has outlasted the last name.
+            let onset_s = match map.listen() {
+                Listen::Hits => onset_s,
+                Listen::Flow => {
+                    (sent_s - FLOW_LAG_SECONDS).max(events.last().map_or(0.0, |last| last.onset_s))
+                }
+            };
+            if let Some(end_s) = events.last_mut().and_then(|last| last.end_s.as_mut()) {
+                *end_s = end_s.min(onset_s);
+            }
             let end_s = (map.listen() == Listen::Flow).then_some(sent_s + HIT_SECONDS);
             let label = sound.map(|sound| sound.name.as_str());
             let note = sound.filter(|sound| !sound.ignore).map(|sound| sound.note);

@@ -103,3 +103,10 @@ impl History {
 pub fn larger(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
 }
+
+/// Runs `work` with the widest vectors that this processor has. Only what is inlined into it gains,
+/// and `FnOnce` keeps the compiler from putting a shim in between.
+#[inline(always)]
+pub fn vectorised(work: impl FnOnce()) {
+    pulp::Arch::new().dispatch(work);
+}

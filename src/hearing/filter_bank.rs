@@ -3,13 +3,14 @@
 use std::array::from_fn;
 use std::f32::consts::{PI, TAU};
 
-use super::bands::{BANDS, Bands, FRAMES_PER_SECOND, History, centres_hz, widths_hz};
+use super::bands::{BANDS, Bands, FRAMES_PER_SECOND, History, centres_hz, vectorised, widths_hz};
 use super::spectrum::AUDIBLE;
 
 /// Two equal poles pass a band this much narrower than one does.
 const NARROWING: f32 = 0.644;
 /// States this small are zeroed, long before they or their squares turn denormal.
 const SPENT: f32 = 1e-12;
+const MOTIONS: usize = 64;
 
 /// One complex number a band.
 #[derive(Clone, Copy, Default)]
@@ -21,7 +22,6 @@ pub struct Phasors {
 /// Two complex poles a band, which give a smooth envelope, after a difference, which removes DC and
 /// keeps a kick out of the high bands.
 pub struct FilterBank {
-    arch: pulp::Arch,
     poles: Phasors,
     gains: Bands,
     stages: [Phasors; 2],
@@ -30,6 +30,8 @@ pub struct FilterBank {
     /// The frame being filled. Whole frames are filtered, so the host's blocks leave no trace.
     samples: Vec<f32>,
     powers: History,
+    /// The summed squares of each recent frame's steps from sample to sample.
+    motions: [f32; MOTIONS],
 }
 
 impl FilterBank {
@@ -40,7 +42,6 @@ impl FilterBank {
         let gain = |band: usize| (1.0 - radii[band]).powi(2) / (2.0 * (angles[band] / 2.0).sin());
         let frame_length = (sample_rate as usize / FRAMES_PER_SECOND).max(1);
         Self {
-            arch: pulp::Arch::new(),
             poles: Phasors {
                 re: from_fn(|band| radii[band] * angles[band].cos()),
                 im: from_fn(|band| radii[band] * angles[band].sin()),
@@ -51,6 +52,7 @@ impl FilterBank {
             frame_length,
             samples: Vec::with_capacity(frame_length),
             powers: History::default(),
+            motions: [0.0; MOTIONS],
         }
     }
 
@@ -59,6 +61,7 @@ impl FilterBank {
         self.last_sample = None;
         self.samples.clear();
         self.powers.clear();
+        self.motions.fill(0.0);
     }
 
     /// In samples.
@@ -68,6 +71,13 @@ impl FilterBank {
 
     pub fn powers(&self) -> &History {
         &self.powers
+    }
+
+    /// How much the signal itself moved in `count` frames, of which the newest has this `age`. Unlike
+    /// the bands, it does not ring.
+    pub fn motion(&self, age: usize, count: usize) -> f32 {
+        let at = |age: usize| self.motions[(self.powers.frames() as usize).wrapping_sub(age + 1) % MOTIONS];
+        (age..age + count).map(at).sum::<f32>() / count as f32
     }
 
     /// Each band's output at the end of the newest frame.
@@ -82,7 +92,7 @@ impl FilterBank {
         self.samples.extend(samples[..taken].iter().map(audible));
         let complete = self.samples.len() == self.frame_length;
         if complete {
-            self.arch.dispatch(
+            vectorised(
                 #[inline(always)]
                 || self.filter_frame(),
             );
@@ -94,10 +104,10 @@ impl FilterBank {
     fn filter_frame(&mut self) {
         let mut last = self.last_sample.unwrap_or_else(|| self.offset_at_start());
         let ([mut first, mut second], poles, gains) = (self.stages, self.poles, self.gains);
-        let mut powers = [0.0; BANDS];
+        let (mut powers, mut motion) = ([0.0; BANDS], 0.0);
         for &sample in &self.samples {
             let step = sample - last;
-            last = sample;
+            (last, motion) = (sample, motion + step * step);
             for band in 0..BANDS {
                 let turn = |stage: &Phasors| {
                     let (re, im) = (stage.re[band], stage.im[band]);
@@ -115,6 +125,7 @@ impl FilterBank {
         // A complex filter passes half of a real signal's power.
         let scale = 2.0 / self.frame_length as f32;
         powers.iter_mut().for_each(|power| *power *= scale);
+        self.motions[self.powers.frames() as usize % MOTIONS] = motion;
         self.powers.push(powers);
         (self.stages, self.last_sample) = ([first, second], Some(last));
         self.samples.clear();

@@ -21,6 +21,10 @@ const FORMING: u32 = 4;
 const ATTACK: u32 = 6;
 /// The attack is forgotten over about this many frames, so that a long note can change its name.
 const ATTACK_MEMORY: f32 = 100.0;
+/// A note ends this far below the level at which it may begin, so that it does not flutter.
+const GATE_HYSTERESIS_DB: f32 = 4.0;
+/// The flux of a noise, over its RMS and the frame's length.
+const NOISE_FLUX: f32 = 0.277;
 /// Cepstral coefficients kept of the bands' movement, which is smoother than their shape.
 const MOVEMENT: usize = 8;
 
@@ -45,6 +49,7 @@ impl Texture {
 /// Turns a stream into textures. Allocates only in [`Flow::new`].
 pub struct Flow {
     descriptors: Descriptors,
+    frame_length: f32,
     dc_step: f32,
     dc: Option<f32>,
     note: Option<Note>,
@@ -64,6 +69,7 @@ struct Note {
     change_db: Mels,
     /// The level's step, the size of that step, and its distance from the usual one.
     steps_db: [f32; 3],
+    noisiness: f32,
 }
 
 impl Flow {
@@ -71,7 +77,14 @@ impl Flow {
         let frame = (sample_rate * FRAME_SECONDS / 32.0).round() as usize * 32;
         let hop = (sample_rate * HOP_SECONDS).round() as usize;
         let descriptors = Descriptors::new(sample_rate, frame, hop, MEL_RANGE_HZ);
-        Self { descriptors, dc_step: TAU * DC_CORNER_HZ / sample_rate, dc: None, note: None, texture: None }
+        Self {
+            descriptors,
+            frame_length: frame as f32,
+            dc_step: TAU * DC_CORNER_HZ / sample_rate,
+            dc: None,
+            note: None,
+            texture: None,
+        }
     }
 
     pub fn reset(&mut self) {
@@ -98,13 +111,13 @@ impl Flow {
             self.descriptors.hear(&centred[..samples.len()], |_, frame| {
                 ended = true;
                 let level_db = decibels(frame.rms * frame.rms);
-                if level_db < gate_db {
+                if level_db < gate_db - self.texture.map_or(0.0, |_| GATE_HYSTERESIS_DB) {
                     (self.note, self.texture) = (None, None);
                     return;
                 }
                 let shape_db = shape_db(frame);
                 let note = self.note.get_or_insert_with(|| Note::new(shape_db, level_db));
-                note.add(shape_db, level_db);
+                note.add(shape_db, level_db, frame.flux / (NOISE_FLUX * frame.rms * self.frame_length));
                 self.texture = (note.frames >= FORMING).then(|| note.texture()).or(self.texture);
             });
         }
@@ -133,10 +146,11 @@ impl Note {
             spread_db: [0.0; MEL_BANDS],
             change_db: [0.0; MEL_BANDS],
             steps_db: [0.0; 3],
+            noisiness: 0.0,
         }
     }
 
-    fn add(&mut self, shape_db: Mels, level_db: f32) {
+    fn add(&mut self, shape_db: Mels, level_db: f32, noisiness: f32) {
         self.frames = self.frames.saturating_add(1);
         let share = 1.0 / self.frames.min(POOLED) as f32;
         let pool = |mean: &mut f32, value: f32| *mean += share * (value - *mean + 1e-20);
@@ -154,6 +168,8 @@ impl Note {
         pool(slope_db, step_db);
         pool(size_db, step_db.abs());
         pool(tremor_db, (step_db - *slope_db).abs());
+        let formed = (self.frames.saturating_sub(FORMING) + 1).min(POOLED);
+        self.noisiness += (noisiness.min(1.5) - self.noisiness + 1e-20) / formed as f32;
         (self.last_db, self.last_level_db) = (shape_db, level_db);
     }
 
@@ -171,16 +187,14 @@ impl Note {
         let mut features = parts.into_iter().flatten();
 
         let amplitudes = self.mean_db.map(|db| power(db / 2.0));
-        let total: f32 = amplitudes.iter().sum();
-        let weighted =
-            |values: Mels| amplitudes.iter().zip(values).map(|(a, value)| a * value).sum::<f32>() / total;
+        let moment: f32 =
+            amplitudes.iter().zip(0_u8..).map(|(amplitude, band)| amplitude * f32::from(band)).sum();
         Texture {
             features: from_fn(|_| features.next().copied().unwrap_or(0.0)),
             level_db: self.last_level_db,
             // Few instruments centre above the middle of the mel scale.
-            brightness: (2.0 * weighted(from_fn(|band| band as f32)) / MEL_BANDS as f32).min(1.0),
-            // The bands of a noise jump by about 3 dB a frame.
-            noisiness: (weighted(self.change_db) / 3.0).min(1.0),
+            brightness: (2.4 * moment / amplitudes.iter().sum::<f32>() / MEL_BANDS as f32).min(1.0),
+            noisiness: self.noisiness.min(1.0),
         }
     }
 }

@@ -10,7 +10,7 @@ use super::onsets::Onset;
 
 pub const SLICES: usize = 5;
 /// Where the slices of a hit begin and end, in frames after its onset.
-const EDGES: [usize; SLICES + 1] = [0, 5, 11, 19, 32, 49];
+const EDGES: [usize; SLICES + 1] = [0, 5, 10, 18, 31, 48];
 /// What was ringing is measured over this many frames before the onset.
 const BEFORE: usize = 20;
 /// A band keeps this share of its power however much was ringing in it.
@@ -34,7 +34,7 @@ impl Response {
         [6, 10, 25][self as usize]
     }
 
-    /// One frame short of the response, which leaves room for an onset that was placed late.
+    /// A millisecond short of the response, which leaves room for an onset that was placed late.
     pub fn frames(self) -> usize {
         EDGES[self.slices()]
     }
@@ -47,6 +47,8 @@ impl Response {
 /// Band powers around an onset.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Hit {
+    /// It was there when listening began.
+    pub is_opening: bool,
     pub before: Bands,
     pub slices: [Bands; SLICES],
 }
@@ -61,7 +63,11 @@ impl Hit {
             Some(age) => history.mean(age, frames_in(slice)),
             None => [0.0; BANDS],
         };
-        Self { before: history.mean(heard + 1, BEFORE), slices: from_fn(slice) }
+        Self {
+            is_opening: onset.is_opening(),
+            before: history.mean(heard + 1, BEFORE),
+            slices: from_fn(slice),
+        }
     }
 
     pub fn level_db(&self, response: Response) -> f32 {

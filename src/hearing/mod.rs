@@ -18,7 +18,7 @@ mod spectrum;
 mod sums;
 mod surprise;
 
-pub use bands::{BANDS, Bands, History, decibels, power};
+pub use bands::{BANDS, Bands, History, decibels, power, vectorised};
 pub use character::Character;
 pub use chroma::Chroma;
 pub use descriptors::{Description, Descriptors};

@@ -2,54 +2,58 @@
 
 use std::array::from_fn;
 
-use super::bands::{BANDS, Bands, History, larger, power, sum};
+use super::bands::{Bands, History, larger, power, sum, vectorised};
 use super::filter_bank::FilterBank;
 use super::rise::{Rise, excess_db};
 use super::surprise::Surprise;
 
 /// The mean rise that makes a hit at the default sensitivity.
-const THRESHOLD_DB: f32 = 0.26;
+const THRESHOLD_DB: f32 = 0.28;
 /// What lies this far below the loudest recent sound is pedal noise, room and pre-echo,
 const MASKED: f32 = 1e-5;
 /// and so is what lies this far below the loudest in its own band.
-const MASKED_IN_BAND: f32 = 2e-3;
+const MASKED_IN_BAND: f32 = 3e-3;
 /// Those loudest sounds are forgotten by 4 dB a second.
 const PEAK_DECAY: f32 = 0.9995;
 /// A hit owns this many frames: just under the 40 ms of a fast roll, and over a clap's bursts.
 const OWNED: u64 = 74;
+/// Two hits within this many frames are someone playing. One may be a noise that was switched on.
+const PLAYING: u64 = 1200;
 /// Buzz and reflections follow a strong hit, so the threshold rises by this share of its strength,
-const WARINESS: f32 = 0.1;
+const WARINESS: f32 = 0.07;
 /// and relaxes within about 50 ms.
 const WARINESS_DECAY: f32 = 0.99;
 /// A rise over the hit's own peaks that is a new, far louder hit, however soon it comes.
 const OVERTAKING_DB: f32 = 7.0;
 /// A weak hit may have been a stick brushing the head. It yields to this, plus half its own rise.
 const YIELDING_DB: f32 = 3.0;
-/// A sound that was there when listening began may be only a tail.
-const OVERTAKING_OPENING_DB: f32 = 3.0;
 /// An onset's place is final this many frames after it, in time for the shortest response.
 const SETTLING: usize = 10;
 /// A hit began at most this many frames before it was noticed,
-const LOOK_BACK: usize = 9;
+const LOOK_BACK: usize = 7;
 /// and the search for its start never spans more than this many.
 const SEARCHED: usize = 40;
 /// What lies this far below the attack's strongest band is not yet the attack.
 const PRELUDE: f32 = 3e-4;
 /// The attack starts where the rise reaches this share of its height.
-const FOOT: f32 = 0.35;
-/// A click keeps less than this share of its rise after 4 ms.
-const CLICK: f32 = 0.05;
+const FOOT: f32 = 0.38;
+/// A low sound that is there from the first sample takes this many frames to show.
+const OPENING: u64 = 6;
+/// A sample that stops dead makes a click, after which less than this share of its motion is left.
+const CUT_OFF: f32 = 0.05;
 
 /// The start of a hit.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Onset {
     pub frame: u64,
+    /// About the greatest mean rise over the bands.
+    pub strength_db: f32,
 }
 
 impl Onset {
     /// Whether the sound was already there when listening began.
     pub fn is_opening(self) -> bool {
-        self.frame <= 1
+        self.frame < OPENING
     }
 }
 
@@ -63,7 +67,6 @@ struct Search {
 
 #[derive(Default)]
 pub struct Onsets {
-    arch: pulp::Arch,
     surprises: History,
     state: State,
 }
@@ -79,6 +82,8 @@ struct State {
     rises_db: [f32; 4],
     search: Option<Search>,
     last: Option<Onset>,
+    /// The frame of the hit before it.
+    last_but_one: Option<u64>,
     /// Each band's greatest power since the last onset.
     hit_peaks: Bands,
 }
@@ -96,22 +101,24 @@ impl Onsets {
 
     /// Call once a frame. Gives each onset once, 5 ms after it unless it was noticed later.
     pub fn follow(&mut self, bank: &FilterBank, sensitivity: f32) -> Option<Onset> {
-        self.arch.dispatch(
+        vectorised(
             #[inline(always)]
             || self.notice(bank, sensitivity),
         );
         let (state, now) = (&mut self.state, self.surprises.frames());
         let search = state.search.as_mut().filter(|search| now >= search.due)?;
-        let onset = Onset { frame: search.start(&self.surprises) };
+        let onset = Onset { frame: search.start(&self.surprises), strength_db: state.wariness_db / WARINESS };
         search.due = (onset.frame + SETTLING as u64).min(search.earliest + SEARCHED as u64);
         if now < search.due {
             return None;
         }
         state.search = None;
         let age = (now - onset.frame) as usize;
-        if is_cut_off(bank.powers(), age, &state.floors) {
+        if bank.motion(0, 4) < CUT_OFF * bank.motion(age + 2, 16) {
             return None;
         }
+        let separate = state.last.map(|last| last.frame).filter(|&frame| onset.frame >= frame + OWNED / 2);
+        state.last_but_one = separate.or(state.last_but_one);
         (state.last, state.hit_peaks) = (Some(onset), bank.powers().mean(age.saturating_sub(4), 4));
         Some(onset)
     }
@@ -124,9 +131,10 @@ impl Onsets {
         for (kept, &power) in state.floors.iter_mut().zip(powers.frame(0)) {
             *kept = larger(*kept * PEAK_DECAY, larger(floor, MASKED_IN_BAND * power));
         }
-        let rise_db = state.rise.measure(&self.surprises, &state.floors);
-        let earlier_db = std::mem::replace(&mut state.rises_db[now as usize % 4], rise_db);
         let age = state.last.map_or(u64::MAX, |last| now - last.frame);
+        let is_playing = state.last_but_one.is_some_and(|frame| now < frame + PLAYING);
+        let rise_db = state.rise.measure(&self.surprises, &state.floors, age, is_playing);
+        let earlier_db = std::mem::replace(&mut state.rises_db[now as usize % 4], rise_db);
         state.wariness_db = (state.wariness_db * WARINESS_DECAY).max(1e-6);
         if state.search.is_some() || age < OWNED - 20 {
             state.wariness_db = state.wariness_db.max(WARINESS * rise_db);
@@ -156,28 +164,16 @@ impl State {
     fn is_overtaken(&mut self, powers: &History, age: usize) -> bool {
         let earlier = powers.mean(6, 3);
         self.hit_peaks = from_fn(|band| larger(self.hit_peaks[band], earlier[band]));
-        // The narrowest bands are still filling with the old hit.
+        // The narrowest bands are still filling with the old hit, by up to the fourth power of its age.
         let filling = 18usize.saturating_sub(age / 3);
-        let peaks = from_fn(|band| if band < filling { f32::MAX } else { self.hit_peaks[band] });
-        let opening = self.last.is_some_and(Onset::is_opening);
-        let needed_db = if opening { OVERTAKING_OPENING_DB } else { OVERTAKING_DB };
-        let needed_db = needed_db.min(YIELDING_DB + 0.5 * self.wariness_db / WARINESS);
+        let growth = (age as f32 / age.saturating_sub(6).max(1) as f32).powi(4);
+        let peaks = from_fn(|band| self.hit_peaks[band] * if band < filling { growth } else { 1.0 });
+        // A sound that was there when listening began may be only a tail.
+        let is_opening = self.last.is_some_and(Onset::is_opening);
+        let strength_db = if is_opening { 0.0 } else { self.wariness_db / WARINESS };
+        let needed_db = OVERTAKING_DB.min(YIELDING_DB + 0.5 * strength_db);
         self.rise.above(&powers.mean(0, 3), &peaks, &self.floors) > needed_db
     }
-}
-
-/// A sample that stops dead makes a click, which is over at once and adds no power.
-fn is_cut_off(powers: &History, age: usize, floors: &Bands) -> bool {
-    let before = powers.mean(age + 1, 8);
-    let treble_rise = |now: Bands| -> f32 {
-        (BANDS * 5 / 8..BANDS)
-            .map(|band| excess_db(now[band] + floors[band], before[band] + floors[band]))
-            .sum()
-    };
-    let (first, last) = (powers.mean(age.saturating_sub(4), 4), powers.mean(0, 2));
-    treble_rise(first) > 60.0
-        && treble_rise(last) < CLICK * treble_rise(first)
-        && sum(&last) < 1.5 * sum(&before)
 }
 
 impl Search {

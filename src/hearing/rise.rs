@@ -7,19 +7,26 @@ use super::bands::{BANDS, Bands, History, freedoms, larger, sum};
 /// A rise is measured over this many frames.
 const WINDOW: usize = 10;
 
-/// The background is the last 30 ms, as this many windows, `STRIDE` frames apart. That is longer
-/// than the period of a low note, and shorter than the gaps in a roll.
+/// The background is the last 30 ms, which is longer than the period of a low note, as this many
+/// windows, `STRIDE` frames apart.
 const WINDOWS: usize = 15;
 const STRIDE: u64 = 4;
+/// In a roll it would hold the last hit's attack, so it leaves out that hit's first frames.
+const ATTACK: u64 = 44;
+const FEWEST_WINDOWS: usize = 6;
+/// Bands up to about 3 kHz swell and beat too slowly for so short a look.
+const SLOW_BANDS: usize = 18;
 /// Frames between the background and the window, so that an attack does not raise its own bar.
 const GAP: usize = 2;
 /// A band must pass the loudest of those windows by this factor,
-const OVER_PEAK: f32 = 1.5;
+const OVER_PEAK: f32 = 1.3;
 /// and their mean by this one, plus `SCATTER` standard errors of noise.
-const OVER_MEAN: f32 = 1.15;
+const OVER_MEAN: f32 = 1.1;
 const SCATTER: f32 = 0.8;
-/// The quietest stretch of a noise lies below its mean by about this, over the band's freedom.
-const LULL: f32 = 2.0;
+/// The quietest stretch of a noise lies far below its peaks: by this, over the band's freedom.
+const LULL: f32 = 5.0;
+/// Among hits, what seems a steady noise is the wash of the playing, and gets this share of that.
+const PLAYING_LULL: f32 = 0.1;
 /// Wide bands are steadier witnesses: each weighs its freedom to this power.
 const TRUST: f32 = 0.25;
 /// No band counts for more than this, so that one partial is not a hit.
@@ -49,7 +56,7 @@ impl Default for Rise {
         Self {
             weights: weights.map(|weight| weight / sum(&weights)),
             margins: freedoms.map(|freedom| OVER_MEAN + SCATTER / freedom.sqrt()),
-            lulls: freedoms.map(|freedom| 1.0 + LULL / freedom),
+            lulls: freedoms.map(|freedom| LULL / freedom),
             noise: NoiseFloor::default(),
             windows: [[0.0; BANDS]; WINDOWS],
             background: [0.0; BANDS],
@@ -60,19 +67,29 @@ impl Default for Rise {
 impl Rise {
     /// The mean rise in dB at the newest frame. Powers below `floors` hardly count.
     #[inline(always)]
-    pub fn measure(&mut self, history: &History, floors: &Bands) -> f32 {
+    pub fn measure(&mut self, history: &History, floors: &Bands, since_hit: u64, is_playing: bool) -> f32 {
         self.noise.follow(history);
         if history.frames().is_multiple_of(STRIDE) {
-            self.windows[(history.frames() / STRIDE) as usize % WINDOWS] = history.mean(WINDOW + GAP, WINDOW);
+            let newest = (history.frames() / STRIDE) as usize % WINDOWS;
+            self.windows[newest] = history.mean(WINDOW + GAP, WINDOW);
+            let room = since_hit.saturating_sub(ATTACK + (2 * WINDOW + GAP) as u64) / STRIDE + 1;
+            let count = (room.min(WINDOWS as u64) as usize).max(FEWEST_WINDOWS);
+            let counts: Bands = from_fn(|band| if band < SLOW_BANDS { WINDOWS } else { count } as f32);
+            let wariness = if is_playing { PLAYING_LULL } else { 1.0 };
             let (mut peak, mut total) = ([0.0; BANDS], [0.0; BANDS]);
-            for window in &self.windows {
+            for older in 0..WINDOWS {
+                let window = &self.windows[(newest + WINDOWS - older) % WINDOWS];
                 for band in 0..BANDS {
-                    peak[band] = larger(peak[band], window[band]);
-                    total[band] += window[band];
+                    let power = if (older as f32) < counts[band] { window[band] } else { 0.0 };
+                    peak[band] = larger(peak[band], power);
+                    total[band] += power;
                 }
             }
             for band in 0..BANDS {
-                let mean = larger(total[band] / WINDOWS as f32, self.noise.powers[band] * self.lulls[band]);
+                let mean = larger(
+                    total[band] / counts[band],
+                    self.noise.powers[band] * (1.0 + wariness * self.lulls[band]),
+                );
                 self.background[band] = larger(mean * self.margins[band], peak[band] * OVER_PEAK);
             }
         }

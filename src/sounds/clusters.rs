@@ -2,18 +2,24 @@
 
 use std::sync::Arc;
 
+use ndarray::ArrayView2;
+
 use super::example::{Moment, features};
 use super::plan::squared_distances;
 use super::{Example, Response, Sound, SoundMap};
-use crate::stats::Pca;
+use crate::stats::{Pca, Tree, silhouettes};
 
 const COMPONENTS: usize = 8;
 /// Unless more are asked for. Few players keep more timbres apart.
 const MOST_CLUSTERS: usize = 10;
-/// Fewer examples than this a cluster, on average, are too few to choose a number by.
-const LEAST_MEAN_SIZE: usize = 4;
+/// A cluster of fewer examples, or of under 2% of them, is strays and no timbre.
+const FEWEST: usize = 3;
+/// The coarsest cuts score best, so the finest is taken whose silhouette is this share of the best.
+const NEARLY: f64 = 0.85;
+/// Below this silhouette it is all one timbre.
+const UNCLEAR: f64 = 0.2;
 /// The brightness up to which each word holds.
-const TONES: [(f32, &str); 4] = [(0.25, "dark"), (0.5, "warm"), (0.75, "clear"), (f32::INFINITY, "bright")];
+const TONES: [(f32, &str); 4] = [(0.25, "dark"), (0.5, "warm"), (0.75, "crisp"), (f32::INFINITY, "bright")];
 const NOISY: f32 = 0.55;
 
 /// Ward's clusters: `count` of them, or the number up to `room` that sets them apart best.
@@ -24,24 +30,29 @@ pub fn cut(examples: &[Example], count: Option<usize>, room: usize) -> Vec<Vec<E
     let moments: Vec<Moment> = examples.iter().map(Example::moment).collect();
     let features = features(moments.iter());
     let points = Pca::fit(features.view(), COMPONENTS).transform(features.view());
-    let apart = squared_distances(points.view(), points.view());
-    let size = examples.len();
-    let pairs = (0..size).flat_map(|a| (a + 1..size).map(move |b| (a, b)));
-    let mut distances: Vec<f32> = pairs.map(|pair| apart[pair].sqrt()).collect();
-    let tree = kodama::linkage(&mut distances, size, kodama::Method::Ward);
-    let within =
-        |count: usize| tree.steps()[..size - count].iter().map(|s| s.dissimilarity.powi(2)).sum::<f32>();
-    let quality =
-        |count: usize| (within(1) / within(count) - 1.0) * (size - count) as f32 / (count - 1) as f32;
-    let counts = 2..=MOST_CLUSTERS.min(room).min(size / LEAST_MEAN_SIZE);
-    let count = count.or_else(|| counts.max_by(|&a, &b| quality(a).total_cmp(&quality(b)))).unwrap_or(1);
-    let mut clusters: Vec<Vec<Example>> = examples.iter().map(|&example| vec![example]).collect();
-    for step in &tree.steps()[..size - count] {
-        let merged = [step.cluster1, step.cluster2].map(|cluster| std::mem::take(&mut clusters[cluster]));
-        clusters.push(merged.concat());
-    }
-    clusters.retain(|cluster| !cluster.is_empty());
-    clusters
+    let tree = Tree::ward(squared_distances(points.view(), points.view()).sqrt().view());
+    let clusters = tree.cut(count.unwrap_or_else(|| clearest_count(&tree, points.view(), room)));
+    // In the order in which they were played, which cross-validation relies on.
+    let gather = |mut rows: Vec<usize>| {
+        rows.sort_unstable();
+        rows.into_iter().map(|row| examples[row]).collect()
+    };
+    clusters.into_iter().map(gather).collect()
+}
+
+fn clearest_count(tree: &Tree, points: ArrayView2<f32>, room: usize) -> usize {
+    let fewest = FEWEST.max(points.nrows() / 50);
+    let cuts = (2..=MOST_CLUSTERS.min(room)).map(|count| tree.cut(count));
+    let labels = |cut: Vec<Vec<usize>>| {
+        let mut labels = vec![0; points.nrows()];
+        cut.iter().enumerate().for_each(|(label, rows)| rows.iter().for_each(|&row| labels[row] = label));
+        labels
+    };
+    let cuts: Vec<_> =
+        cuts.take_while(|cut| cut.iter().all(|rows| rows.len() >= fewest)).map(labels).collect();
+    let scores: Vec<f64> = silhouettes(points, &cuts).into_iter().map(|score| score.unwrap_or(0.0)).collect();
+    let needed = scores.iter().fold(UNCLEAR, |needed, score| needed.max(NEARLY * score));
+    scores.iter().rposition(|&score| score >= needed).map_or(1, |index| index + 2)
 }
 
 /// Appends the clusters to `sounds`, darkest first.

@@ -133,7 +133,11 @@ impl Example {
             Kept::Hit(levels) => {
                 let levels_db = levels.unpack();
                 let bands = |row: usize| from_fn(|band| power(levels_db[row * BANDS + band]));
-                Moment::Hit(Hit { before: bands(0), slices: from_fn(|slice| bands(slice + 1)) })
+                Moment::Hit(Hit {
+                    is_opening: false,
+                    before: bands(0),
+                    slices: from_fn(|slice| bands(slice + 1)),
+                })
             }
             Kept::Flow { level_db, brightness_percent, noisiness_percent, features } => {
                 Moment::Flow(Texture {

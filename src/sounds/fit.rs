@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::example::Moment;
 use super::{Listen, Response};
-use crate::hearing::{Hit, Texture};
+use crate::hearing::{Hit, Texture, vectorised};
 use crate::som::{Match, Som};
 
 pub const MOST_AXES: usize = 32;
@@ -71,7 +71,7 @@ impl Fit {
         let comparison = hit.comparison(response);
         let templates = self.som.weights().as_slice().unwrap_or_default().chunks_exact(Hit::FEATURES);
         let mut best = [Match { node: 0, distance: f32::INFINITY }; VOTERS];
-        pulp::Arch::new().dispatch(
+        vectorised(
             #[inline(always)]
             || {
                 for (node, template) in templates.enumerate() {

@@ -7,6 +7,8 @@ use crate::hearing::{Character, FilterBank, Flow, Hit, Onset, Onsets};
 
 /// A flow must stand this far above the gate for hits, since room noise is a flow too.
 const FLOW_GATE_DB: f32 = 12.0;
+/// Weaker onsets in a flow are bow noise and vibrato, and begin no new note.
+const NEW_NOTE_DB: f32 = 3.0;
 /// Flow frames, of 12.5 ms, between examples. Closer ones would be copies of each other.
 const EXAMPLE_EVERY: u32 = 6;
 /// Another name takes over once it has led the held one by this many frames.
@@ -123,11 +125,14 @@ impl Listener {
         }
         self.state.flow_is_running = wants_flow;
         let gate_db = Onsets::gate_db(sensitivity);
+        // Sensitivity moves what a map takes for the room as it moves the gate.
+        let room_db = flow_map.filter(|_| listening.teaching.is_none()).map_or(f32::MIN, SoundMap::room_db);
+        let over_gate_db = room_db - Onsets::gate_db(Listening::default().sensitivity);
+        let flow_gate_db = gate_db + FLOW_GATE_DB.max(over_gate_db);
         let mut done = 0;
         while done < mono.len() {
             let (taken, frame_is_complete) = self.bank.take(&mono[done..]);
-            self.state.flow_is_new |=
-                wants_flow && self.flow.hear(&mono[done..][..taken], gate_db + FLOW_GATE_DB);
+            self.state.flow_is_new |= wants_flow && self.flow.hear(&mono[done..][..taken], flow_gate_db);
             done += taken;
             if !frame_is_complete {
                 break;
@@ -136,13 +141,15 @@ impl Listener {
             if let Some(onset) = self.onsets.follow(&self.bank, sensitivity) {
                 (self.state.unnamed, self.state.untaught) = (Some(onset), Some(onset));
                 self.state.character.count_hit();
-                self.flow.begin_note();
+                if onset.strength_db > NEW_NOTE_DB {
+                    self.flow.begin_note();
+                }
             }
             self.follow_hit(map, listening, send);
             self.follow_flow(flow_map, listening, send);
             if self.state.character.follow(self.bank.powers(), gate_db) {
                 let Character { brightness, busyness, loudness, level_db, .. } = self.state.character;
-                let threshold_db = if wants_flow { gate_db + FLOW_GATE_DB } else { gate_db };
+                let threshold_db = if wants_flow { flow_gate_db } else { gate_db };
                 send(Heard::Character { brightness, busyness, loudness, level_db, threshold_db });
             }
         }

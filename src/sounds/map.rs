@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::example::Moment;
 use super::fit::{Fit, Vote};
+use super::scores::ROOM_DB;
 use super::{Draft, Listen, Response, Score, Sound};
 use crate::som::{Lattice, Som};
 
@@ -100,15 +101,21 @@ impl SoundMap {
         .then(|| Self(Parts { sounds: draft.sounds.clone(), ..self.0.clone() }))
     }
 
+    /// The level below which a sound is the room.
+    pub(super) fn room_db(&self) -> f32 {
+        let softest = self.scores(Response::default()).iter().map(|score| score.levels_db[0]);
+        softest.fold(f32::MAX, f32::min) - ROOM_DB
+    }
+
     /// `moment` must be of the kind that the map listens for.
     pub(super) fn name(&self, moment: &Moment, response: Response) -> Naming {
         let Vote { sound, share, best, place } = self.0.fit.vote(moment, response);
-        let Score { reach, levels_db, .. } = self.scores(response)[sound];
-        let nearness = (1.0 - (best.distance / reach).powi(4)).max(0.0);
+        let (score, level_db) = (&self.scores(response)[sound], moment.level_db(response));
+        let nearness = score.nearness(moment, best.distance, response);
         Naming {
             sound: (nearness > 0.0).then_some(sound),
             confidence: nearness * share,
-            velocity: velocity(moment.level_db(response), levels_db),
+            velocity: velocity(level_db, score.levels_db),
             node: best.node,
             place,
         }

@@ -3,6 +3,7 @@
 //! [`Listener`] runs on the audio thread, and [`SoundMap`] may be read there. Drafts and [`train`]
 //! never do. Imports `hearing`, `files`, `som` and `stats`.
 
+mod bounds;
 mod clusters;
 mod draft;
 mod example;

@@ -8,11 +8,11 @@ use super::fit::{Fit, MOST_AXES};
 use crate::som::{Cancelled, Lattice, Progress, Som, Start, Training};
 use crate::stats::discriminant;
 
-const SHRINKAGE: f64 = 0.05;
+const SHRINKAGE: f64 = 0.02;
 /// A flow's features are taken to spread by at least this, however steady the taught sound was.
 const LEAST_SPREAD: f64 = 0.02;
 /// Axes beyond those that separate the sounds, so that a place also says how a sound was played.
-const SPARE_AXES: usize = 3;
+const SPARE_AXES: usize = 1;
 const FEWEST_AXES: usize = 8;
 const LAST_SIGMA: f32 = 0.7;
 /// The nearest examples that choose a node's label.

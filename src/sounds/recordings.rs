@@ -1,5 +1,6 @@
 //! Hearing files, through the same listener as live sound.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::{Draft, Example, Heard, Listen, Listener, Listening, Response, SoundMap};
@@ -9,8 +10,8 @@ use crate::som::{Cancelled, Progress};
 
 /// Silence heard after a file, so that its last hit is named.
 const AFTER_SECONDS: f64 = 0.06;
-/// No hit begins this near the end of a file.
-const LAST_SECONDS: f64 = 0.003;
+/// What begins this near either end of a file may be only the cut.
+const EDGE_SECONDS: f64 = 0.003;
 /// What is this far below the loudest of its own file is a stick brushing the head, or a dying note.
 const STRAY_DB: f32 = 30.0;
 /// A file that opens on a sound, and has a hit this soon or this nearly as loud, may open on a tail.
@@ -46,7 +47,7 @@ pub fn listen_to_file(
             };
             let began = start + offset - late;
             // A file that stops dead makes a click, which is no hit, and so has no example either.
-            is_past_end |= late > 0 && began as f64 + LAST_SECONDS * rate > end as f64;
+            is_past_end |= late > 0 && began as f64 + EDGE_SECONDS * rate > end as f64;
             if !is_past_end {
                 heard((start + offset) as f64 / rate, began as f64 / rate, event);
             }
@@ -75,10 +76,11 @@ pub fn examples_in(path: &Path, listen: Listen, progress: &Progress) -> Result<V
         _ => {}
     })?;
     if let (Listen::Hits, [(first_s, first_db, _), (next_s, next_db, _), ..]) = (listen, &found[..])
-        && *first_s < 0.001
+        && *first_s < EDGE_SECONDS
         && (*next_s < SOON_SECONDS || *next_db > first_db - NEARLY_DB)
     {
-        found.remove(0);
+        let soon = found.iter().filter(|&&(onset_s, ..)| onset_s < SOON_SECONDS).count();
+        found.drain(..soon.max(2) - 1);
     }
     let loudest_db = found.iter().fold(f32::MIN, |loudest, &(_, level_db, _)| loudest.max(level_db));
     found.retain(|&(_, level_db, _)| level_db > loudest_db - STRAY_DB);
@@ -92,7 +94,8 @@ impl Draft {
     /// Learns from files and folders, and returns the files that taught nothing.
     ///
     /// All of it teaches the sound `name`. Without one, a sub-folder's name is the label of what is
-    /// in it, and loose files are unlabelled.
+    /// in it, and loose files are unlabelled. Folders that are given side by side, as by `kit/*`,
+    /// count as sub-folders unless a number of clusters is set.
     pub fn teach_files(
         &mut self,
         name: Option<&str>,
@@ -100,12 +103,16 @@ impl Draft {
         progress: &Progress,
     ) -> Result<Vec<Unused>, Cancelled> {
         let (mut sources, mut unused) = (Vec::new(), Vec::new());
+        let are_siblings = self.clusters.is_none() && paths.iter().filter(|path| path.is_dir()).count() > 1;
         for path in paths {
+            let own_name = path.file_name().filter(|_| are_siblings && path.is_dir());
+            let label =
+                |file: &Path| Some(sub_folder(path, file).or(own_name)?.to_string_lossy().into_owned());
             match files::find(path, EXTENSIONS) {
                 Ok(found) if found.is_empty() => {
                     unused.push(FileError::new(path, "holds no audio files").into())
                 }
-                Ok(found) => sources.extend(found.into_iter().map(|file| (sub_folder(path, &file), file))),
+                Ok(found) => sources.extend(found.into_iter().map(|file| (label(&file), file))),
                 Err(error) => unused.push(error.into()),
             }
         }
@@ -120,7 +127,6 @@ impl Draft {
 }
 
 /// The name of the folder directly below `root` that holds `file`.
-fn sub_folder(root: &Path, file: &Path) -> Option<String> {
-    let first = file.strip_prefix(root).ok()?.parent()?.iter().next()?;
-    Some(first.to_string_lossy().into_owned())
+fn sub_folder<'a>(root: &Path, file: &'a Path) -> Option<&'a OsStr> {
+    file.strip_prefix(root).ok()?.parent()?.iter().next()
 }

@@ -5,17 +5,25 @@ use std::cmp::Reverse;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::Response;
+use super::bounds::{Bounds, quantile};
+use super::example::Moment;
 use super::fit::Vote;
 use super::plan::{Lesson, Plan};
-use super::{Listen, Response};
 use crate::som::{Cancelled, Progress};
 
 const FOLDS: usize = 4;
 /// A sound reaches this many times as far as the nearest three quarters of its untaught examples lay,
-const STRAYING: f32 = 1.6;
-/// and at least this far, since it is played in more ways than it was taught: for each response,
-const LEAST_HIT_REACH: [f32; 3] = [0.25, 0.27, 0.29];
+const STRAYING: f32 = 1.7;
+/// and at least this far, since it is played in more ways than it was taught.
 const LEAST_FLOW_REACH: f32 = 2.5;
+/// For each response.
+const LEAST_HIT_REACH: [f32; 3] = [0.25, 0.275, 0.29];
+/// Steady noise begins like a hit when listening does. A real hit has nothing ringing under it then,
+/// so it can be held to this.
+const LEAST_OPENING_REACH: f32 = 0.18;
+/// This far below the softest that was taught lies the room.
+pub const ROOM_DB: f32 = 22.0;
 /// Taught levels that span less are widened to this, or a steady player would get wild velocities.
 const LEAST_RANGE_DB: f32 = 15.0;
 
@@ -26,10 +34,12 @@ pub struct Score {
     pub right: usize,
     /// The other sounds that they were taken for, and how often, commonest first. The rest were unknown.
     pub taken_for: Vec<(usize, usize)>,
-    /// How far from the sound's nodes something is still that sound.
-    pub(super) reach: f32,
+    /// How far from the map three quarters of them lay.
+    spread: f32,
     /// The softest and the loudest that was taught.
     pub(super) levels_db: [f32; 2],
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    bounds: Option<Bounds>,
 }
 
 impl Score {
@@ -38,11 +48,24 @@ impl Score {
         (self.tried > 0).then(|| self.right as f32 / self.tried as f32)
     }
 
+    /// How like the sound a moment is that lies `distance` from its nodes: 1 at best, and 0 if unknown.
+    pub(super) fn nearness(&self, moment: &Moment, distance: f32, response: Response) -> f32 {
+        let least_reach = match moment {
+            Moment::Flow(texture) if self.bounds.as_ref().is_some_and(|own| !own.hold(texture)) => {
+                return 0.0;
+            }
+            Moment::Flow(_) => LEAST_FLOW_REACH,
+            Moment::Hit(hit) if !hit.is_opening => LEAST_HIT_REACH[response as usize],
+            Moment::Hit(hit) if hit.level_db(response) < self.levels_db[0] - ROOM_DB => return 0.0,
+            Moment::Hit(_) => LEAST_OPENING_REACH,
+        };
+        (1.0 - (distance / least_reach.max(STRAYING * self.spread)).powi(4)).max(0.0)
+    }
+
     pub(super) fn is_valid(&self, sound_count: usize) -> bool {
         let [soft_db, loud_db] = self.levels_db;
         self.right <= self.tried
             && self.taken_for.iter().all(|&(sound, _)| sound < sound_count)
-            && (1e-6..f32::MAX).contains(&self.reach)
             && (1e-3..f32::MAX).contains(&(loud_db - soft_db))
     }
 }
@@ -57,7 +80,7 @@ pub fn cross_validate(
 ) -> Result<Vec<Vec<Score>>, Cancelled> {
     let by_sound: Vec<&[Lesson]> = lessons.chunk_by(|a, b| a.sound == b.sound).collect();
     let responses = plan.listen.responses();
-    let try_fold = |fold: &usize, progress: &Progress| -> Result<Vec<(usize, Vec<Vote>)>, Cancelled> {
+    let try_fold = |fold: &usize, progress: &Progress| -> Result<Vec<(Lesson, Vec<Vote>)>, Cancelled> {
         let (mut taught, mut tried) = (Vec::new(), Vec::new());
         for own in &by_sound {
             for (index, lesson) in own.iter().enumerate() {
@@ -70,31 +93,32 @@ pub fn cross_validate(
         let fit = plan.fit(&taught, &Progress::default())?;
         let votes =
             |lesson: &Lesson| responses.iter().map(|&response| fit.vote(&lesson.moment, response)).collect();
-        Ok(tried.par_iter().map(|lesson| (lesson.sound, votes(lesson))).collect())
+        Ok(tried.par_iter().map(|lesson| (*lesson, votes(lesson))).collect())
     };
     let folds =
         progress.over(&Vec::from_iter(0..FOLDS), try_fold).into_iter().collect::<Result<Vec<_>, _>>()?;
     progress.report(1.0)?;
     let at_response = |(column, &response): (usize, &Response)| {
-        let votes: Vec<_> = folds.iter().flatten().map(|(sound, votes)| (*sound, &votes[column])).collect();
-        let least_reach = match plan.listen {
-            Listen::Hits => LEAST_HIT_REACH[column],
-            Listen::Flow => LEAST_FLOW_REACH,
-        };
+        let votes: Vec<_> = folds.iter().flatten().map(|(lesson, votes)| (lesson, &votes[column])).collect();
         let limits = |own: &&[Lesson]| {
             let distances =
-                votes.iter().filter(|vote| vote.0 == own[0].sound).map(|vote| vote.1.best.distance);
-            let reach = (STRAYING * quantile(distances, 0.75)).max(least_reach);
-            Score { reach, levels_db: level_range(own, response), ..Score::default() }
+                votes.iter().filter(|vote| vote.0.sound == own[0].sound).map(|vote| vote.1.best.distance);
+            let spread = quantile(distances, 0.75);
+            Score {
+                spread,
+                bounds: Bounds::of(own),
+                levels_db: level_range(own, response),
+                ..Score::default()
+            }
         };
-        tally(by_sound.iter().map(limits).collect(), &votes)
+        tally(by_sound.iter().map(limits).collect(), &votes, response)
     };
     Ok(responses.iter().enumerate().map(at_response).collect())
 }
 
-fn tally(mut scores: Vec<Score>, votes: &[(usize, &Vote)]) -> Vec<Score> {
-    for &(sound, vote) in votes {
-        let is_known = vote.best.distance < scores[vote.sound].reach;
+fn tally(mut scores: Vec<Score>, votes: &[(&Lesson, &Vote)], response: Response) -> Vec<Score> {
+    for &(&Lesson { ref moment, sound, .. }, vote) in votes {
+        let is_known = scores[vote.sound].nearness(moment, vote.best.distance, response) > 0.0;
         let score = &mut scores[sound];
         score.tried += 1;
         match score.taken_for.iter_mut().find(|(other, _)| *other == vote.sound) {
@@ -114,11 +138,4 @@ fn level_range(lessons: &[Lesson], response: Response) -> [f32; 2] {
     let (soft_db, loud_db) = (level_at(0.04), level_at(0.96));
     let lacking_db = (LEAST_RANGE_DB - (loud_db - soft_db)).max(0.0);
     [soft_db - 0.75 * lacking_db, loud_db + 0.25 * lacking_db]
-}
-
-/// 0 for no values.
-fn quantile(values: impl Iterator<Item = f32>, share: f32) -> f32 {
-    let mut values: Vec<f32> = values.collect();
-    values.sort_by(f32::total_cmp);
-    values.get((share * values.len() as f32) as usize).copied().unwrap_or(0.0)
 }

@@ -1,4 +1,4 @@
-//! Clustering by the diameter method (complete linkage).
+//! Clustering by the diameter method (complete linkage), or by Ward's.
 
 use ndarray::ArrayView2;
 use serde::Serialize;
@@ -20,6 +20,15 @@ pub struct Tree {
 impl Tree {
     /// From a square of finite distances between one item or more.
     pub fn of(distances: ArrayView2<f32>) -> Self {
+        Self::by(kodama::Method::Complete, distances)
+    }
+
+    /// Less swayed by strays. Its diameters are Ward's distances.
+    pub fn ward(distances: ArrayView2<f32>) -> Self {
+        Self::by(kodama::Method::Ward, distances)
+    }
+
+    fn by(method: kodama::Method, distances: ArrayView2<f32>) -> Self {
         let count = distances.nrows();
         let mut pairs: Vec<f32> =
             (0..count).flat_map(|a| (a + 1..count).map(move |b| distances[[a, b]])).collect();
@@ -30,7 +39,7 @@ impl Tree {
             earliest.push(earliest[parts[0]]);
             Merge { parts, diameter: step.dissimilarity }
         };
-        let steps = kodama::linkage(&mut pairs, count, kodama::Method::Complete);
+        let steps = kodama::linkage(&mut pairs, count, method);
         Self { merges: steps.steps().iter().map(merge).collect() }
     }
 

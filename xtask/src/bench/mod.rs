@@ -5,6 +5,7 @@ mod engine;
 mod library;
 mod motifs;
 mod som;
+mod sounds;
 
 mod space;
 
@@ -49,7 +50,7 @@ impl Bench {
 
                 Area::Descriptors => descriptors::run(self.input.as_deref())?,
 
-                Area::Sounds => (),
+                Area::Sounds => sounds::run()?,
 
                 Area::Motifs => motifs::run()?,
 

@@ -16,14 +16,14 @@ const RATE: f32 = SAMPLE_RATE as f32;
 const KITS: [u8; 7] = [0, 8, 16, 24, 25, 32, 40];
 /// Each drum's General MIDI keys, and how many hits teach it.
 const DRUMS: [(&str, &[u8], usize); 8] = [
-    ("kick", &[35, 36], 160),
-    ("snare", &[38, 40], 160),
-    ("hat", &[42, 42, 44, 46], 160),
-    ("tom", &[41, 43, 45, 47, 48], 50),
-    ("cymbal", &[49, 51, 57, 59], 50),
-    ("clap", &[39], 30),
-    ("conga", &[60, 61, 63, 64], 30),
-    ("woodblock", &[75, 76, 77], 30),
+    ("kick", &[35, 36], 220),
+    ("snare", &[38, 40], 200),
+    ("hat", &[42, 42, 44, 46], 200),
+    ("tom", &[41, 43, 45, 47], 30),
+    ("cymbal", &[49, 51, 57, 59], 24),
+    ("clap", &[39], 16),
+    ("conga", &[60, 61, 63, 64], 16),
+    ("woodblock", &[75, 76, 77], 16),
 ];
 const HIT_SECONDS: f32 = 0.2;
 /// Each instrument's General MIDI programs, and its range of keys.
@@ -67,7 +67,7 @@ fn drums(bank: &Bank, rng: &mut Rng) -> anyhow::Result<Draft> {
     let mut draft = Draft::new(Listen::Hits);
     for (name, keys, hits) in DRUMS {
         for _ in 0..hits {
-            let synthesised = synthesise(name, rng).filter(|_| rng.f32() < 0.4);
+            let synthesised = synthesise(name, rng).filter(|_| rng.f32() < 0.6);
             let mut hit = vary(&synthesised.map_or_else(|| sampled(keys, rng), Ok)?, rng);
             // Drummers keep time on the hat while they play the kick and snare.
             if matches!(name, "kick" | "snare") && rng.bool() {
@@ -92,13 +92,13 @@ fn between(low: f32, high: f32, rng: &mut Rng) -> f32 {
 fn synthesise(name: &str, rng: &mut Rng) -> Option<Vec<f32>> {
     let ranges = match name {
         // Skin Hz, its sweep, noise gain, the noise's lower edge in Hz, and its decay in seconds.
-        "kick" => [(42.0, 75.0), (0.3, 4.0), (0.02, 0.6), (200.0, 2000.0), (0.002, 0.012)],
-        "snare" => [(160.0, 300.0), (0.05, 0.5), (0.2, 2.0), (200.0, 1500.0), (0.03, 0.12)],
-        "hat" => [(200.0, 600.0), (0.01, 0.02), (6.0, 100.0), (1500.0, 7000.0), (0.015, 0.15)],
+        "kick" => [(42.0, 75.0), (0.3, 12.0), (0.01, 0.5), (200.0, 2000.0), (0.002, 0.012)],
+        "snare" => [(160.0, 300.0), (0.05, 0.8), (0.04, 0.9), (200.0, 1500.0), (0.03, 0.12)],
+        "hat" => [(80.0, 600.0), (0.01, 0.02), (3.0, 60.0), (300.0, 7000.0), (0.015, 0.15)],
         _ => return None,
     };
     let [skin_hz, sweep, noise_gain, edge_hz, noise_s] = ranges.map(|(low, high)| between(low, high, rng));
-    let (mut phase, mut low, sweep_s) = (0.0, 0.0, between(0.004, 0.02, rng));
+    let (mut phase, mut low, sweep_s) = (0.0, 0.0, between(0.003, 0.03, rng));
     let sample = |index: usize| {
         let seconds = index as f32 / RATE;
         phase += TAU * skin_hz * (1.0 + sweep * (-seconds / sweep_s).exp()) / RATE;

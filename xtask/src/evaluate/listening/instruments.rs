@@ -10,6 +10,7 @@ use tonotope::som::Progress;
 use tonotope::sounds::{Draft, Heard, Listen, Listener, Listening, SoundMap, train};
 
 use super::baseline::{self, Neighbours};
+use super::takes::steady_sounds;
 use super::{Tally, print};
 use crate::soundfont::{Bank, Note, Patch, examples_of};
 
@@ -22,7 +23,10 @@ const PROGRAMS: [u8; 12] = [0, 11, 19, 24, 30, 33, 40, 52, 56, 65, 71, 73];
 type Instruments = BTreeMap<String, Vec<Audio>>;
 
 pub fn run(data: &Path) -> anyhow::Result<()> {
-    print("Notes named right", ["as is", "48 kHz", "-12 dB", "DC", "MFCCs"]);
+    print(
+        "Notes named right; steady noises and hums left mute",
+        ["as is", "48 kHz", "-12 dB", "DC", "MFCCs", "mute"],
+    );
     print("  recorded instruments", try_notes(&recorded(data)?)?);
     print("  rendered instruments", try_notes(&rendered()?)?);
     Ok(())
@@ -59,7 +63,7 @@ fn rendered() -> anyhow::Result<Instruments> {
     Ok(instruments)
 }
 
-fn try_notes(instruments: &Instruments) -> anyhow::Result<[Tally; 5]> {
+fn try_notes(instruments: &Instruments) -> anyhow::Result<[Tally; 6]> {
     let every_other = |first: usize| {
         let notes = instruments.iter();
         notes.flat_map(move |(name, notes)| notes.iter().skip(first).step_by(2).map(move |note| (name, note)))
@@ -71,7 +75,7 @@ fn try_notes(instruments: &Instruments) -> anyhow::Result<[Tally; 5]> {
     let map = train(&draft, None, 0, &Progress::default())?;
     let neighbours =
         Neighbours::new(every_other(0).map(|(name, note)| (baseline::of_note(note), name.clone())));
-    let mut tallies = [Tally::default(); 5];
+    let mut tallies = [Tally::default(); 6];
     for (name, note) in every_other(1) {
         let changed = |gain: f32, offset: f32| {
             let samples = note.samples.iter().map(|sample| gain * sample + offset).collect();
@@ -84,10 +88,13 @@ fn try_notes(instruments: &Instruments) -> anyhow::Result<[Tally; 5]> {
         }
         tallies[4].add(neighbours.name(baseline::of_note(note)) == name);
     }
+    for noise in steady_sounds(&mut Rng::with_seed(0)) {
+        tallies[5].add(frames_named(&noise, &map).keys().all(Option::is_none));
+    }
     Ok(tallies)
 }
 
-fn held_longest(audio: &Audio, map: &SoundMap) -> Option<usize> {
+fn frames_named(audio: &Audio, map: &SoundMap) -> BTreeMap<Option<usize>, usize> {
     let mut frames = BTreeMap::<_, usize>::new();
     Listener::new(audio.sample_rate as f32).hear(
         &audio.samples,
@@ -99,5 +106,9 @@ fn held_longest(audio: &Audio, map: &SoundMap) -> Option<usize> {
             }
         },
     );
-    frames.into_iter().max_by_key(|&(_, count)| count)?.0
+    frames
+}
+
+fn held_longest(audio: &Audio, map: &SoundMap) -> Option<usize> {
+    frames_named(audio, map).into_iter().max_by_key(|&(_, count)| count)?.0
 }

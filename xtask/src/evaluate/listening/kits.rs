@@ -1,6 +1,5 @@
 //! Kits rendered from the AVL Drumkits: accuracy, delay, changed conditions and false names.
 
-use std::f32::consts::TAU;
 use std::path::Path;
 
 use fastrand::Rng;
@@ -8,7 +7,7 @@ use tonotope::files::{self, audio, audio::Audio};
 use tonotope::som::Progress;
 use tonotope::sounds::{Draft, Listen, Response, SoundMap, train};
 
-use super::takes::{Played, Take, teach_baseline, triggers};
+use super::takes::{Played, Take, steady_sounds, teach_baseline, triggers};
 use super::{Tally, baseline, print};
 use crate::soundfont::{Bank, Note, Patch, SAMPLE_RATE, examples_of};
 
@@ -20,6 +19,7 @@ const STRANGERS: [u8; 4] = [39, 54, 56, 64];
 const TAUGHT: [u8; 5] = [50, 66, 86, 106, 124];
 const TRIED: [u8; 6] = [54, 60, 74, 96, 116, 127];
 const SIXTEENTH_S: f64 = 0.125;
+const ROLL_S: f64 = 0.04;
 const APART_S: f64 = 0.5;
 /// A hit begins where it first reaches this share of its peak.
 const BEGUN: f32 = 0.02;
@@ -45,6 +45,8 @@ fn remade(audio: &Audio, change: impl Fn(f32) -> f32) -> Audio {
 struct Figures {
     named: [Tally; CHANGES.len()],
     found: Tally,
+    alone: Tally,
+    rolled: Tally,
     false_triggers: Tally,
     mfccs: Tally,
     delays_ms: Vec<f64>,
@@ -71,6 +73,8 @@ pub fn run(data: &Path) -> anyhow::Result<()> {
         row(&format!("  found and named right, {change}"), &|f| f.named[index].to_string());
     }
     row("    MFCC baseline, as taught", &|f| f.mfccs.to_string());
+    row("  named right alone, in a file that starts on the hit", &|f| f.alone.to_string());
+    row("  hits found in rolls, 40 ms apart", &|f| f.rolled.to_string());
     row("  false triggers", &|f| f.false_triggers.to_string());
     row("  median delay of clean hits, ms", &|f| format!("{:.2}", median(&f.delays_ms)));
     row("    within 1 ms of it", &|f| {
@@ -81,7 +85,7 @@ pub fn run(data: &Path) -> anyhow::Result<()> {
     row("  no note for untaught clap, tambourine, cowbell and maracas", &|f| f.stranger_is_mute.to_string());
     row("  no note for untaught tabla", &|f| f.tabla_is_mute.to_string());
     row("  no note for the first four, taught as one Ignore sound", &|f| f.ignored_is_mute.to_string());
-    row("  notes sent for steady noises and hums", &|f| f.steady_notes.to_string());
+    row("  notes sent for 32 steady noises and hums", &|f| f.steady_notes.to_string());
     Ok(())
 }
 
@@ -109,6 +113,8 @@ fn try_kit(
     let ignoring = train(&draft, None, 0, &Progress::default())?;
     let (groove, clean) = (take(&keys, &TRIED, 400, SIXTEENTH_S)?, take(&keys, &TRIED, 48, 2.0)?);
     let strangers = take(&STRANGERS, &TRIED, 60, APART_S)?;
+    let rolls: Vec<Take> =
+        keys.iter().map(|&key| take(&[key], &[88, 96, 104], 12, ROLL_S)).collect::<Result<_, _>>()?;
     let changed =
         CHANGES.map(|(_, change)| Take { audio: change(&groove.audio), played: groove.played.clone() });
     for (figures, response) in figures.iter_mut().zip(Response::ALL) {
@@ -130,6 +136,17 @@ fn try_kit(
             (&mut figures.false_triggers, outcome.false_triggers.len()),
         ] {
             *tally = Tally { right: tally.right + count, tried: tally.tried + groove.played.len() };
+        }
+        for roll in &rolls {
+            figures.rolled.right += roll.hear(Some(&map), response).found.len();
+            figures.rolled.tried += roll.played.len();
+        }
+        for played in &clean.played {
+            let start = (played.onset_s * f64::from(SAMPLE_RATE)) as usize;
+            let file =
+                Audio { samples: clean.audio.samples[start..][..4000].to_vec(), sample_rate: SAMPLE_RATE };
+            let heard = triggers(&file, Some(&map), response);
+            figures.alone.add(matches!(&heard[..], [only] if is_right(played, only.name.as_deref())));
         }
         let found = clean.hear(Some(&map), response).found;
         figures
@@ -176,30 +193,4 @@ fn render(
         played.push(Played { onset_s, name: key.to_string(), merged_s: Vec::new() });
     }
     Ok(Take { audio: bank.render(Patch::Program(0), &notes, 0.5 + count as f64 * gap_s)?, played })
-}
-
-/// Five seconds each of hiss, rumble, 50 Hz hum and 60 Hz buzz, at two levels, from the first sample on.
-fn steady_sounds(rng: &mut Rng) -> Vec<Audio> {
-    let hum = |hz: f32, harmonics: u8, index: u32| -> f32 {
-        let phase = TAU * (index % SAMPLE_RATE) as f32 * hz / SAMPLE_RATE as f32;
-        (1..=harmonics).map(f32::from).map(|harmonic| (harmonic * phase).sin() / harmonic).sum()
-    };
-    let mut sounds = Vec::new();
-    for gain in [0.003, 0.05] {
-        let mut rumble = 0.0;
-        let mut sample = |kind: u8, index: u32| match (kind, 2.0 * rng.f32() - 1.0) {
-            (0, hiss) => hiss,
-            (1, hiss) => {
-                rumble = 0.99 * rumble + 0.14 * hiss;
-                rumble
-            }
-            (2, _) => hum(50.0, 1, index),
-            _ => hum(60.0, 7, index),
-        };
-        for kind in 0..4 {
-            let samples = (0..5 * SAMPLE_RATE).map(|index| gain * sample(kind, index)).collect();
-            sounds.push(Audio { samples, sample_rate: SAMPLE_RATE });
-        }
-    }
-    sounds
 }

@@ -103,18 +103,21 @@ fn teach_cuts(take: &Take, taught: impl Fn(&Played) -> bool) -> anyhow::Result<S
 /// The factory map has heard none of these kits.
 fn factory_map(data: &Path, takes: &[Take]) -> anyhow::Result<()> {
     let map = factory::default_preset().sounds;
+    let found_at =
+        |response| takes.iter().flat_map(|take| take.hear(map.as_deref(), response).found).collect();
+    let found: [Vec<_>; 3] = Response::ALL.map(found_at);
     for (name, annotation, folder) in
         [("kick", "KD", "kick"), ("snare", "SD", "snare"), ("hat", "HH", "hat-closed")]
     {
         let [mut performed, mut alone] = [[Tally::default(); 3]; 2];
         for (column, response) in Response::ALL.into_iter().enumerate() {
-            let found = takes.iter().flat_map(|take| take.hear(map.as_deref(), response).found);
-            for (_, trigger) in found.filter(|(played, _)| played.name == annotation) {
+            for (_, trigger) in found[column].iter().filter(|(played, _)| played.name == annotation) {
                 performed[column].add(trigger.name.as_deref() == Some(name));
             }
             for path in files::find(&data.join("drum-one-shots").join(folder), audio::EXTENSIONS)? {
                 let heard = triggers(&audio::read(&path)?, map.as_deref(), response);
-                alone[column].add(heard.first().is_some_and(|first| first.name.as_deref() == Some(name)));
+                let first = heard.into_iter().find_map(|trigger| trigger.name);
+                alone[column].add(first.as_deref() == Some(name));
             }
         }
         print(&format!("  factory map, {name}: in the performances"), performed);

@@ -1,9 +1,13 @@
 //! Recordings with known hits, and matching what was heard against them.
 
+use std::f32::consts::TAU;
+
+use fastrand::Rng;
 use tonotope::files::audio::Audio;
 use tonotope::sounds::{Example, Heard, Listen, Listener, Listening, Response, SoundMap};
 
 use super::baseline::{self, Neighbours};
+use crate::soundfont::SAMPLE_RATE;
 
 /// A trigger this near a hit has found it.
 pub const TOLERANCE_S: f64 = 0.05;
@@ -93,4 +97,30 @@ pub fn teach_baseline(takes: &[Take], response: Response, taught: impl Fn(&Playe
         }
     }
     Neighbours::new(rows)
+}
+
+/// Five seconds each of hiss, rumble, 50 Hz hum and 60 Hz buzz, at two levels, from the first sample on.
+pub fn steady_sounds(rng: &mut Rng) -> Vec<Audio> {
+    let hum = |hz: f32, harmonics: u8, index: u32| -> f32 {
+        let phase = TAU * (index % SAMPLE_RATE) as f32 * hz / SAMPLE_RATE as f32;
+        (1..=harmonics).map(f32::from).map(|harmonic| (harmonic * phase).sin() / harmonic).sum()
+    };
+    let mut sounds = Vec::new();
+    for gain in [0.003, 0.05] {
+        let mut rumble = 0.0;
+        let mut sample = |kind: u8, index: u32| match (kind, 2.0 * rng.f32() - 1.0) {
+            (0, hiss) => hiss,
+            (1, hiss) => {
+                rumble = 0.99 * rumble + 0.14 * hiss;
+                rumble
+            }
+            (2, _) => hum(50.0, 1, index),
+            _ => hum(60.0, 7, index),
+        };
+        for kind in 0..4 {
+            let samples = (0..5 * SAMPLE_RATE).map(|index| gain * sample(kind, index)).collect();
+            sounds.push(Audio { samples, sample_rate: SAMPLE_RATE });
+        }
+    }
+    sounds
 }

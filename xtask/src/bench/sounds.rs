@@ -1,0 +1,88 @@
+//! The listener's share of a core and its worst block, and the time that teaching takes.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use tonotope::files::audio::Audio;
+use tonotope::preset::factory;
+use tonotope::som::Progress;
+use tonotope::sounds::{Draft, Listen, Listener, Listening, Response, SoundMap, train};
+
+use super::{best_seconds, print};
+use crate::soundfont::examples_of;
+
+const BLOCK: usize = 64;
+const HITS_APART_S: f32 = 0.25;
+
+pub fn run() -> anyhow::Result<()> {
+    let listening = Listening { response: Response::Ms25, ..Listening::default() };
+    for factory in &factory::SOUNDS[..2] {
+        let map = factory.preset().sounds;
+        for sample_rate in [48_000, 192_000] {
+            let playing = hits(0..8, 10, sample_rate);
+            let mut fading = hits(0..1, 1, sample_rate);
+            fading.samples.resize(playing.samples.len(), 0.0);
+            for (what, audio) in [("playing", playing), ("silence after a hit", fading)] {
+                let (share, worst_s) = listen(&audio, map.as_deref(), &listening);
+                print(
+                    &format!("Listener, {}, {} kHz, {what}", factory.id, sample_rate / 1000),
+                    share,
+                    "% of a core",
+                );
+                print("  its worst block of 64", 1e6 * worst_s, "µs");
+            }
+        }
+    }
+    print("Listener::new", 1e6 * best_seconds(9, || Listener::new(48_000.0)), "µs");
+    teach(8, 20)?;
+    teach(16, 200)
+}
+
+/// The percentage of a core, and the seconds of the slowest block.
+fn listen(audio: &Audio, map: Option<&SoundMap>, listening: &Listening) -> (f64, f64) {
+    let mut listener = Listener::new(audio.sample_rate as f32);
+    let mut hear = |block| listener.hear(block, map, listening, |_, heard| _ = black_box(heard));
+    let seconds = best_seconds(3, || audio.samples.chunks(BLOCK).for_each(&mut hear));
+    // Each block's least time in several runs leaves out the system's interruptions.
+    let mut least_s = vec![f64::MAX; audio.samples.len().div_ceil(BLOCK)];
+    for _ in 0..5 {
+        listener.reset();
+        for (block, least_s) in audio.samples.chunks(BLOCK).zip(&mut least_s) {
+            let start = Instant::now();
+            listener.hear(block, map, listening, |_, heard| _ = black_box(heard));
+            *least_s = least_s.min(start.elapsed().as_secs_f64());
+        }
+    }
+    (100.0 * seconds / audio.seconds(), least_s.into_iter().fold(0.0, f64::max))
+}
+
+/// Hearing the takes from files, training and cross-validation.
+fn teach(sounds: u8, count: usize) -> anyhow::Result<()> {
+    let takes: Vec<Audio> = (0..sounds).map(|sound| hits(sound..sound + 1, count, 44_100)).collect();
+    let teach = || -> anyhow::Result<SoundMap> {
+        let mut draft = Draft::new(Listen::Hits);
+        for (sound, take) in takes.iter().enumerate() {
+            draft.teach(Some(&sound.to_string()), &examples_of(take, Listen::Hits)?);
+        }
+        Ok(train(&draft, None, 0, &Progress::default())?)
+    };
+    teach()?;
+    let seconds = best_seconds(3, teach);
+    print(&format!("Teaching {sounds} × {count} hits"), seconds, "s");
+    print("  of their duration", 100.0 * seconds / takes.iter().map(Audio::seconds).sum::<f64>(), "%");
+    Ok(())
+}
+
+/// Each of the sounds in turn, `count` times over: a tone of its own under a burst of noise.
+fn hits(sounds: std::ops::Range<u8>, count: usize, sample_rate: u32) -> Audio {
+    let (mut rng, rate, mut samples) = (fastrand::Rng::with_seed(1), sample_rate as f32, Vec::new());
+    for sound in std::iter::repeat_n(sounds, count).flatten() {
+        let (hz, gain) = (60.0 * 1.4_f32.powi(sound.into()), 0.1 + 0.4 * rng.f32());
+        samples.extend((0..(HITS_APART_S * rate) as usize).map(|index| {
+            let seconds = index as f32 / rate;
+            let tone = (std::f32::consts::TAU * hz * seconds).sin() * (-seconds / 0.04).exp();
+            gain * (tone + (rng.f32() - 0.5) * (-seconds / 0.01).exp())
+        }));
+    }
+    Audio { samples, sample_rate }
+}
