@@ -8,11 +8,15 @@ use super::rise::{Rise, excess_db};
 use super::surprise::Surprise;
 
 /// The mean rise that makes a hit at the default sensitivity.
-const THRESHOLD_DB: f32 = 0.28;
+const THRESHOLD_DB: f32 = 0.23;
+/// Below this share of it, noise alone would trigger.
+const KEENEST: f32 = 0.6;
 /// What lies this far below the loudest recent sound is pedal noise, room and pre-echo,
 const MASKED: f32 = 1e-5;
 /// and so is what lies this far below the loudest in its own band.
 const MASKED_IN_BAND: f32 = 3e-3;
+/// A glitch far over full scale masks no more than a loud hit does.
+const HIGHEST_FLOOR: f32 = 1e-3;
 /// Those loudest sounds are forgotten by 4 dB a second.
 const PEAK_DECAY: f32 = 0.9995;
 /// A hit owns this many frames: just under the 40 ms of a fast roll, and over a clap's bursts.
@@ -20,7 +24,7 @@ const OWNED: u64 = 74;
 /// Two hits within this many frames are someone playing. One may be a noise that was switched on.
 const PLAYING: u64 = 1200;
 /// Buzz and reflections follow a strong hit, so the threshold rises by this share of its strength,
-const WARINESS: f32 = 0.07;
+const WARINESS: f32 = 0.1;
 /// and relaxes within about 50 ms.
 const WARINESS_DECAY: f32 = 0.99;
 /// A rise over the hit's own peaks that is a new, far louder hit, however soon it comes.
@@ -127,9 +131,14 @@ impl Onsets {
     fn notice(&mut self, bank: &FilterBank, sensitivity: f32) {
         self.surprises.push(self.state.surprise.measure(bank));
         let (state, powers, now) = (&mut self.state, bank.powers(), self.surprises.frames());
+        // From 8 at the least sensitivity to 1/8 at the most.
+        let dullness = (3.0 - 6.0 * sensitivity).exp2();
         let floor = larger(power(Self::gate_db(sensitivity)) / 8.0, MASKED * sum(powers.frame(0)));
         for (kept, &power) in state.floors.iter_mut().zip(powers.frame(0)) {
-            *kept = larger(*kept * PEAK_DECAY, larger(floor, MASKED_IN_BAND * power));
+            *kept = larger(
+                *kept * PEAK_DECAY,
+                larger(floor, dullness * MASKED_IN_BAND * power).min(HIGHEST_FLOOR),
+            );
         }
         let age = state.last.map_or(u64::MAX, |last| now - last.frame);
         let is_playing = state.last_but_one.is_some_and(|frame| now < frame + PLAYING);
@@ -147,7 +156,7 @@ impl Onsets {
             }
             6
         } else {
-            let threshold_db = THRESHOLD_DB * (3.0 - 6.0 * sensitivity).exp2().max(0.6) + state.wariness_db;
+            let threshold_db = THRESHOLD_DB * dullness.max(KEENEST) + state.wariness_db;
             // A rise that is not growing is the old hit's slow attack.
             if rise_db < threshold_db || (earlier_db > threshold_db && rise_db < 1.3 * earlier_db) {
                 return;

@@ -12,16 +12,16 @@ const WINDOW: usize = 10;
 const WINDOWS: usize = 15;
 const STRIDE: u64 = 4;
 /// In a roll it would hold the last hit's attack, so it leaves out that hit's first frames.
-const ATTACK: u64 = 44;
+const ATTACK: u64 = 36;
 const FEWEST_WINDOWS: usize = 6;
 /// Bands up to about 3 kHz swell and beat too slowly for so short a look.
 const SLOW_BANDS: usize = 18;
 /// Frames between the background and the window, so that an attack does not raise its own bar.
 const GAP: usize = 2;
 /// A band must pass the loudest of those windows by this factor,
-const OVER_PEAK: f32 = 1.3;
+const OVER_PEAK: f32 = 1.45;
 /// and their mean by this one, plus `SCATTER` standard errors of noise.
-const OVER_MEAN: f32 = 1.1;
+const OVER_MEAN: f32 = 1.15;
 const SCATTER: f32 = 0.8;
 /// The quietest stretch of a noise lies far below its peaks: by this, over the band's freedom.
 const LULL: f32 = 5.0;

@@ -74,7 +74,7 @@ impl SoundMap {
         self.0.fit.labels.get(node).copied()
     }
 
-    /// The place of the sound's most typical node; the middle for a sound that the map does not have.
+    /// The middle of the sound's nodes, or of the map for a sound that the map does not have.
     pub fn centre_of(&self, sound: usize) -> [f32; 3] {
         self.0.fit.centres.get(sound).copied().unwrap_or([0.5; 3])
     }

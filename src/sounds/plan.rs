@@ -1,12 +1,12 @@
 //! From labelled moments to a lattice of labelled nodes.
 
-use ndarray::{Array2, ArrayView2, Axis, aview2};
+use ndarray::{Array2, ArrayView1, ArrayView2, Axis, aview1, aview2};
 
 use super::Listen;
 use super::example::{Moment, features};
 use super::fit::{Fit, MOST_AXES};
 use crate::som::{Cancelled, Lattice, Progress, Som, Start, Training};
-use crate::stats::discriminant;
+use crate::stats::{discriminant, squared_distance};
 
 const SHRINKAGE: f64 = 0.02;
 /// A flow's features are taken to spread by at least this, however steady the taught sound was.
@@ -54,7 +54,8 @@ impl Plan {
         }
         let som = Som::train(points.view(), self.lattice, &self.training(lessons, points.view()), progress)?;
         let apart = squared_distances(som.weights().view(), points.view());
-        let (labels, centres) = self.label(&apart, lessons);
+        let labels = self.label(&apart, &sounds);
+        let centres = (0..self.sound_count).map(|sound| self.centre(sound, &labels, lessons)).collect();
         let own =
             |(node, row)| if labels[node] == sounds[row] { f32::powi(apart[(node, row)], -3) } else { 0.0 };
         let pure = blend(Array2::from_shape_fn(apart.dim(), own), points.view());
@@ -80,35 +81,40 @@ impl Plan {
         }
     }
 
-    /// Each node's sound and each sound's place, given how far each node is from each lesson.
-    fn label(&self, apart: &Array2<f32>, lessons: &[Lesson]) -> (Vec<usize>, Vec<[f32; 3]>) {
-        let mut labels = Vec::new();
-        let mut totals = Array2::<f32>::zeros((apart.nrows(), self.sound_count));
-        for (apart, mut totals) in apart.rows().into_iter().zip(totals.rows_mut()) {
-            let mut near: Vec<(f32, usize)> = apart.iter().zip(lessons).map(|(&d, l)| (d, l.sound)).collect();
-            near.iter().for_each(|&(apart, sound)| totals[sound] += apart);
+    /// Each node's sound, given how far each node is from each lesson.
+    fn label(&self, apart: &Array2<f32>, sounds: &[usize]) -> Vec<usize> {
+        let vote = |apart: ArrayView1<f32>| {
+            let mut near: Vec<(f32, usize)> = apart.iter().copied().zip(sounds.iter().copied()).collect();
             let witnesses = WITNESSES.min(near.len());
             near.select_nth_unstable_by(witnesses - 1, |a, b| a.0.total_cmp(&b.0));
             let mut votes = vec![0.0_f32; self.sound_count];
             near[..witnesses].iter().for_each(|&(apart, sound)| votes[sound] += apart.powi(-2));
-            labels.push((0..votes.len()).max_by(|&a, &b| votes[a].total_cmp(&votes[b])).unwrap_or(0));
-        }
+            (0..votes.len()).max_by(|&a, &b| votes[a].total_cmp(&votes[b])).unwrap_or(0)
+        };
+        let mut labels: Vec<usize> = apart.rows().into_iter().map(vote).collect();
         let mut owned = vec![0; self.sound_count];
         labels.iter().for_each(|&sound| owned[sound] += 1);
-        let mut centres = Vec::new();
-        for (sound, totals) in totals.columns().into_iter().enumerate() {
-            // A sound that won no node takes one from a sound that has several.
-            let open = |&node: &usize| {
-                if owned[sound] > 0 { labels[node] == sound } else { owned[labels[node]] > 1 }
-            };
-            let node =
-                (0..labels.len()).filter(open).min_by(|&a, &b| totals[a].total_cmp(&totals[b])).unwrap_or(0);
+        // A sound that won no node takes the nearest from a sound that has several.
+        while let Some(sound) = owned.iter().position(|&nodes| nodes == 0) {
+            let own: Vec<usize> = (0..sounds.len()).filter(|&row| sounds[row] == sound).collect();
+            let totals = apart.select(Axis(1), &own).sum_axis(Axis(1));
+            let spare = (0..labels.len()).filter(|&node| owned[labels[node]] > 1);
+            let node = spare.min_by(|&a, &b| totals[a].total_cmp(&totals[b])).expect("a node a sound");
             owned[std::mem::replace(&mut labels[node], sound)] -= 1;
             owned[sound] += 1;
-            let given = lessons.iter().find(|lesson| self.pinned && lesson.sound == sound);
-            centres.push(given.and_then(|lesson| lesson.place).unwrap_or(self.lattice.place(node)));
         }
-        (labels, centres)
+        labels
+    }
+
+    /// The place that the sound was given, or else that of its node nearest to the middle of its nodes.
+    fn centre(&self, sound: usize, labels: &[usize], lessons: &[Lesson]) -> [f32; 3] {
+        let given = lessons.iter().find(|lesson| self.pinned && lesson.sound == sound);
+        let own = (0..labels.len()).filter(|&node| labels[node] == sound);
+        let places: Vec<_> = own.map(|node| self.lattice.place(node)).collect();
+        let middle = aview2(&places).mean_axis(Axis(0)).expect("a node a sound");
+        let off = |place: &[f32; 3]| squared_distance(aview1(place), middle.view());
+        let nearest = places.iter().copied().min_by(|a, b| off(a).total_cmp(&off(b)));
+        given.map_or(nearest, |lesson| lesson.place).unwrap_or([0.5; 3])
     }
 }
 
