@@ -93,9 +93,9 @@ impl Browser {
             let foot = rect.cut_bottom(ROW, 12.0);
             self.list(ui, rect, desk);
             let paths = if self.errand.writes() {
-                self.to_write(ui, foot, &desk.folder)
+                self.choose_name(ui, foot, &desk.folder)
             } else {
-                self.to_read(ui, foot, desk)
+                self.choose_files(ui, foot, desk)
             };
             paths.map(|paths| self.errand.run(paths, desk)).is_some()
         })
@@ -175,7 +175,7 @@ impl Browser {
     }
 
     /// The files that are ticked, or else the whole folder.
-    fn to_read(&mut self, ui: &mut Ui, mut row: Rect, desk: &Desk) -> Option<Vec<PathBuf>> {
+    fn choose_files(&mut self, ui: &mut Ui, mut row: Rect, desk: &Desk) -> Option<Vec<PathBuf>> {
         let (verb, single) = (self.errand.wording().1, matches!(self.errand, Errand::Import));
         let text = match self.chosen.len() {
             _ if single => verb.to_owned(),
@@ -223,7 +223,7 @@ impl Browser {
     }
 
     /// Enter never replaces a file; only the button that says so does.
-    fn to_write(&mut self, ui: &mut Ui, mut row: Rect, folder: &Path) -> Option<Vec<PathBuf>> {
+    fn choose_name(&mut self, ui: &mut Ui, mut row: Rect, folder: &Path) -> Option<Vec<PathBuf>> {
         let (_, verb, extensions) = self.errand.wording();
         let mut path = folder.join(self.name.trim());
         if !files::has_extension(&path, extensions) {

@@ -18,11 +18,14 @@ const LIGHT_SECONDS: f64 = 0.18;
 /// The strip is cut from the tape no more often than this.
 const REFRESH_SECONDS: f64 = 0.25;
 
+/// What a take depends on: the bars asked for, the count of notes sent, and the beat.
+type Moment = (usize, u32, Option<u32>);
+
 pub struct Capture {
     bars: usize,
     take: Option<Take>,
-    /// When the take was cut, and from what: the bars, the notes sent, and the beat.
-    cut: Option<(f64, (usize, u32, Option<u32>))>,
+    /// When the take was cut.
+    cut: Option<(f64, Moment)>,
     /// The count of notes sent, and when it last rose.
     sent: Option<(u32, f64)>,
 }

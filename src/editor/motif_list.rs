@@ -81,8 +81,10 @@ impl MotifList {
             if Button::new("Done").with(Icon::Tick).primary(PLAY).width(96.0).clicked(ui) {
                 desk.recorder = None;
             }
-            if Button::new("Cancel").clicked(ui) {
-                desk.recorder.take().map(Recorder::cancel);
+            if Button::new("Cancel").clicked(ui)
+                && let Some(recorder) = desk.recorder.take()
+            {
+                recorder.cancel();
             }
         });
         ui.painter().rect_filled(card, theme::ROUND, PANEL);

@@ -117,8 +117,10 @@ pub fn lesson(ui: &mut Ui, rect: Rect, desk: &mut Desk) {
         if Button::new("Done").with(Icon::Tick).primary(LISTEN).width(96.0).clicked(ui) {
             desk.lesson = None;
         }
-        if Button::new("Cancel").clicked(ui) {
-            desk.lesson.take().map(Lesson::cancel);
+        if Button::new("Cancel").clicked(ui)
+            && let Some(lesson) = desk.lesson.take()
+        {
+            lesson.cancel();
         }
     });
 }

@@ -3,8 +3,10 @@
 //! `process` and `reset` run on the audio thread, the rest on the host's. May import any layer but `cli`.
 
 mod events;
+mod opening;
 mod params;
 mod roles;
+mod shape;
 mod state;
 mod timeline;
 mod window;

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use nice_plug::plugin::{ParamValue, PluginState};
 
-use super::window::SavedShape;
+use super::shape::SavedShape;
 use crate::preset::{Preset, PresetError};
 use crate::trainer::Session;
 

@@ -1,72 +1,22 @@
-//! The editor in a host's window: its size, its keys, and its gestures on the parameters.
+//! The editor in a host's window.
 
 use std::error::Error;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use nice_plug::context::gui::GuiContext;
 use nice_plug::editor::dpi::{LogicalSize, NativeSize};
 use nice_plug::editor::{HostMethods, ParentWindowHandle, ResizeHint, SpawnedEditor};
 use nice_plug_egui::baseview::{HandlerError, WindowSize};
 use nice_plug_egui::{
-    EguiEditorHandle, EguiEditorState, EguiNiceSettings, Frame, Key, KeyCapture, NiceEguiApp,
-    RepaintNotifier, create_egui_editor,
+    EguiEditorState, EguiNiceSettings, Frame, Key, KeyCapture, NiceEguiApp, RepaintNotifier,
+    create_egui_editor,
 };
-use serde::{Deserialize, Serialize};
 
+use super::opening::{Handle, Opening, failed};
 use super::params::{Gestures, Parameters};
-use crate::editor::{self, DEFAULT_SIZE, Editor, SMALLEST_SIZE};
+use super::shape::RESIZING;
+use crate::editor::{self, Editor};
 use crate::trainer::Shelf;
-
-/// No screen is larger, in points.
-const LARGEST_SIDE: f32 = 4096.0;
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(default)]
-struct Shape {
-    /// In the screen's own points, which the zoom does not change.
-    size: [f32; 2],
-    zoom: f32,
-    /// The screen's own pixels a point.
-    #[serde(skip)]
-    scale: f64,
-}
-
-impl Default for Shape {
-    fn default() -> Self {
-        Self { size: DEFAULT_SIZE.into(), zoom: 1.0, scale: 1.0 }
-    }
-}
-
-impl Shape {
-    /// Large enough for the editor at its zoom.
-    fn fitted(&self) -> LogicalSize<f32> {
-        let size = egui::Vec2::from(self.size)
-            .clamp(SMALLEST_SIZE * self.zoom, egui::Vec2::splat(LARGEST_SIDE))
-            .round();
-        LogicalSize::new(size.x, size.y)
-    }
-}
-
-/// The window's size and zoom, which the project keeps.
-#[derive(Default)]
-pub(super) struct SavedShape(Mutex<Shape>);
-
-impl SavedShape {
-    fn get(&self) -> MutexGuard<'_, Shape> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn text(&self) -> String {
-        serde_json::to_string(&*self.get()).unwrap_or_default()
-    }
-
-    pub fn restore(&self, text: &str) {
-        if let Ok(Shape { size, zoom, .. }) = serde_json::from_str(text) {
-            let mut shape = self.get();
-            (shape.size, shape.zoom) = (size, zoom.clamp(1.0, 2.0));
-        }
-    }
-}
 
 /// Makes a new egui editor for every opening. So it has the size that was saved, and is dropped with
 /// its window, which is the only word of closing that the framework gives.
@@ -76,7 +26,7 @@ pub struct Window {
 }
 
 impl nice_plug::editor::Editor for Window {
-    type Handle = EguiEditorHandle;
+    type Handle = Handle;
 
     fn spawn(
         &self,
@@ -86,24 +36,31 @@ impl nice_plug::editor::Editor for Window {
         context: GuiContext,
         host: Option<HostMethods>,
     ) -> Result<SpawnedEditor<Self::Handle>, Box<dyn Error>> {
-        let (parameters, shape) = (self.parameters.clone(), *self.parameters.saved.shape.get());
-        let gestures = Gestures { parameters: parameters.clone(), context: context.clone() };
-        let editor = Editor::new(parameters.saved.session.clone(), gestures, Shelf::of_this_user());
-        let settings = EguiNiceSettings::new().with_tile("Tonotope").with_resize_hint(self.resize_hint());
-        let LogicalSize { width, height } = shape.fitted();
-        let state =
-            EguiEditorState::from_size(LogicalSize::new(width / shape.zoom, height / shape.zoom), shape.zoom);
-        let window = create_egui_editor(state, self.repaint.clone(), settings, Open { editor, parameters });
-        window.ok_or("no editor")?.spawn(parent, wait_for_parent, fallback_scale_factor, context, host)
+        let (parameters, repaint) = (self.parameters.clone(), self.repaint.clone());
+        let handle = Handle { parameters: parameters.clone(), repaint: repaint.clone() };
+        let spawn = move |parent, scale| {
+            let shape = *parameters.saved.shape.get();
+            let gestures = Gestures { parameters: parameters.clone(), context: context.clone() };
+            let editor = Editor::new(parameters.saved.session.clone(), gestures, Shelf::of_this_user());
+            let settings = EguiNiceSettings::new().with_tile("Tonotope").with_resize_hint(RESIZING);
+            let points = LogicalSize::new(shape.size().width / shape.zoom, shape.size().height / shape.zoom);
+            let state = EguiEditorState::from_size(points, shape.zoom);
+            let egui = create_egui_editor(state, repaint, settings, Open { editor, parameters });
+            egui.ok_or(failed("no editor"))?.spawn(parent, false, scale, context, host).map_err(failed)
+        };
+        let window = Opening::new(fallback_scale_factor, Box::new(spawn));
+        if !wait_for_parent {
+            window.open(parent)?;
+        }
+        Ok(SpawnedEditor { handle, window })
     }
 
     fn size(&self) -> NativeSize<u32> {
-        let shape = *self.parameters.saved.shape.get();
-        NativeSize::from_size(shape.fitted().into(), shape.scale)
+        self.parameters.saved.shape.get().native_size()
     }
 
     fn resize_hint(&self) -> ResizeHint {
-        ResizeHint::resizable().with_min_logical_size(LogicalSize::new(SMALLEST_SIZE.x, SMALLEST_SIZE.y))
+        RESIZING
     }
 }
 
@@ -121,8 +78,9 @@ impl NiceEguiApp for Open {
     fn ui(&mut self, ui: &mut egui::Ui, frame: &mut Frame) {
         self.editor.show(ui);
         let WindowSize { logical, scale_factor, .. } = frame.baseview_window().size();
-        let size = [logical.width as f32, logical.height as f32];
-        *self.parameters.saved.shape.get() = Shape { size, zoom: ui.zoom_factor(), scale: scale_factor };
+        let mut shape = self.parameters.saved.shape.get();
+        (shape.zoom, shape.scale) = (ui.zoom_factor(), scale_factor);
+        shape.resize(logical.cast());
         // The framework gives the host every key while no widget has the keyboard.
         let steering =
             ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"].iter().flat_map(|name| name.parse::<Key>());
@@ -137,7 +95,7 @@ impl NiceEguiApp for Open {
     /// Hosts ask for the size before the next frame. The logical size given here may lack the zoom.
     fn resized(&mut self, size: WindowSize) {
         let mut shape = self.parameters.saved.shape.get();
-        shape.size =
-            [size.physical.width, size.physical.height].map(|side| (f64::from(side) / shape.scale) as f32);
+        let size = size.physical.to_logical(shape.scale);
+        shape.resize(size);
     }
 }

@@ -145,6 +145,8 @@ impl Embedded for Clap {
         let plugin = self.main.0.plugin_handle();
         let gui: PluginGui = plugin.get_extension().unwrap();
         gui.create(&plugin, GuiConfiguration { api_type: GuiApiType::X11, is_floating: false }).unwrap();
+        // A DAW builds its frame meanwhile, and a window that is drawn before it is shown stays black.
+        std::thread::sleep(Duration::from_millis(60));
         // SAFETY: the test's frames live as long as its connection, which outlives the plugins.
         #[expect(unsafe_code, reason = "the plugin is given a raw window")]
         unsafe { gui.set_parent(&plugin, Window::from_x11_handle(parent.into())) }.unwrap();

@@ -1,0 +1,69 @@
+//! The window's size and zoom, which the project keeps.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use egui::Vec2;
+use nice_plug::editor::ResizeHint;
+use nice_plug::editor::dpi::{LogicalSize, NativeSize};
+use serde::{Deserialize, Serialize};
+
+use crate::editor::{DEFAULT_SIZE, SMALLEST_SIZE};
+
+/// No screen is larger, in points.
+const LARGEST_SIDE: f32 = 4096.0;
+
+pub(super) const RESIZING: ResizeHint =
+    ResizeHint::resizable().with_min_logical_size(LogicalSize::new(SMALLEST_SIZE.x, SMALLEST_SIZE.y));
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Shape {
+    /// In the screen's own points, which the zoom does not change.
+    size: [f32; 2],
+    pub zoom: f32,
+    /// The screen's own pixels a point.
+    #[serde(skip)]
+    pub scale: f64,
+}
+
+impl Default for Shape {
+    fn default() -> Self {
+        Self { size: DEFAULT_SIZE.into(), zoom: 1.0, scale: 1.0 }
+    }
+}
+
+impl Shape {
+    /// Large enough for the editor at its zoom.
+    pub fn size(&self) -> LogicalSize<f32> {
+        let size = Vec2::from(self.size).clamp(SMALLEST_SIZE * self.zoom, Vec2::splat(LARGEST_SIDE)).round();
+        LogicalSize::new(size.x, size.y)
+    }
+
+    pub fn native_size(&self) -> NativeSize<u32> {
+        NativeSize::from_size(self.size().into(), self.scale)
+    }
+
+    pub fn resize(&mut self, size: LogicalSize<f32>) {
+        self.size = [size.width, size.height];
+    }
+}
+
+#[derive(Default)]
+pub(super) struct SavedShape(Mutex<Shape>);
+
+impl SavedShape {
+    pub fn get(&self) -> MutexGuard<'_, Shape> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn text(&self) -> String {
+        serde_json::to_string(&*self.get()).unwrap_or_default()
+    }
+
+    pub fn restore(&self, text: &str) {
+        if let Ok(Shape { size, zoom, .. }) = serde_json::from_str(text) {
+            let mut shape = self.get();
+            (shape.size, shape.zoom) = (size, zoom.clamp(1.0, 2.0));
+        }
+    }
+}
