@@ -15,6 +15,9 @@ use crate::som::Som;
 use crate::sounds::SoundMap;
 use crate::trainer::{Lesson, Notice, Recorder, Session, Shelf, Subject, Work};
 
+/// Frames follow each other for this long after the engine's last news: longer than any block of audio.
+const AWAKE_SECONDS: f64 = 0.25;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Page {
     Maps,
@@ -39,6 +42,7 @@ pub struct Desk {
     pub picture: Option<(Subject, Som)>,
     /// In seconds.
     pub now: f64,
+    last_news: f64,
     pub page: Page,
     pub dialog: Option<Dialog>,
     pub lesson: Option<Lesson>,
@@ -66,6 +70,7 @@ impl Desk {
             work: None,
             picture: None,
             now: 0.0,
+            last_news: 0.0,
             page: Page::Maps,
             dialog: None,
             lesson: None,
@@ -117,6 +122,12 @@ impl Desk {
         let status = self.session.remote().status();
         self.hand.follow(status.as_ref());
         let before = std::mem::replace(&mut self.status, status.unwrap_or_default());
+        if before != self.status {
+            self.last_news = self.now;
+        }
+        if self.now - self.last_news < AWAKE_SECONDS {
+            ui.request_repaint();
+        }
         if let Some(control) = self.learning.take_if(|_| before.ccs_received != self.status.ccs_received) {
             let number = self.status.last_cc;
             self.session.edit("MIDI learn", |preset| {

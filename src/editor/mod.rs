@@ -1,6 +1,6 @@
 //! The editor: egui views of one [`Session`]. It knows no host, and reaches parameters through [`Host`].
 //!
-//! Runs on the window's thread, and asks for a frame only while something of its own moves. Imports
+//! Runs on the window's thread, and asks for a frame only while something moves. Imports
 //! `trainer` and the layers below.
 
 mod advanced;

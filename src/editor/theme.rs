@@ -53,7 +53,7 @@ pub fn strong(size: f32) -> FontId {
     FontId::new(size, STRONG.clone())
 }
 
-/// Call once on a new context, before its first frame.
+/// Call once on a new context. It holds from the next frame on.
 pub fn install(context: &Context) {
     let mut fonts = FontDefinitions::empty();
     for (family, weight) in

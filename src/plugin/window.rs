@@ -2,11 +2,12 @@
 
 use std::error::Error;
 use std::sync::Arc;
+use std::time::Duration;
 
 use nice_plug::context::gui::GuiContext;
 use nice_plug::editor::dpi::{LogicalSize, NativeSize};
 use nice_plug::editor::{HostMethods, ParentWindowHandle, ResizeHint, SpawnedEditor};
-use nice_plug_egui::baseview::{HandlerError, WindowSize};
+use nice_plug_egui::baseview::WindowSize;
 use nice_plug_egui::{
     EguiEditorState, EguiNiceSettings, Frame, Key, KeyCapture, NiceEguiApp, RepaintNotifier,
     create_egui_editor,
@@ -17,6 +18,10 @@ use super::params::{Gestures, Parameters};
 use super::shape::RESIZING;
 use crate::editor::{self, Editor};
 use crate::trainer::Shelf;
+
+/// How often an idle window looks for news; once awake, the editor asks for its own frames. The first
+/// look always asks for a frame, so it must come after the window is shown, even on a busy machine.
+const WAKE_EVERY: Duration = Duration::from_millis(100);
 
 /// Makes a new egui editor for every opening. So it has the size that was saved, and is dropped with
 /// its window, which is the only word of closing that the framework gives.
@@ -42,10 +47,14 @@ impl nice_plug::editor::Editor for Window {
             let shape = *parameters.saved.shape.get();
             let gestures = Gestures { parameters: parameters.clone(), context: context.clone() };
             let editor = Editor::new(parameters.saved.session.clone(), gestures, Shelf::of_this_user());
-            let settings = EguiNiceSettings::new().with_tile("Tonotope").with_resize_hint(RESIZING);
+            let settings = EguiNiceSettings::new()
+                .with_tile("Tonotope")
+                .with_resize_hint(RESIZING)
+                .with_repaint_poll_interval(WAKE_EVERY);
             let points = LogicalSize::new(shape.size().width / shape.zoom, shape.size().height / shape.zoom);
             let state = EguiEditorState::from_size(points, shape.zoom);
-            let egui = create_egui_editor(state, repaint, settings, Open { editor, parameters });
+            let egui =
+                create_egui_editor(state, repaint, settings, Open { editor, installed: false, parameters });
             egui.ok_or(failed("no editor"))?.spawn(parent, false, scale, context, host).map_err(failed)
         };
         let window = Opening::new(fallback_scale_factor, Box::new(spawn));
@@ -66,16 +75,17 @@ impl nice_plug::editor::Editor for Window {
 
 struct Open {
     editor: Editor,
+    installed: bool,
     parameters: Arc<Parameters>,
 }
 
 impl NiceEguiApp for Open {
-    fn build(&mut self, context: egui::Context, _: GuiContext, _: &mut Frame) -> Result<(), HandlerError> {
-        editor::install(&context);
-        Ok(())
-    }
-
     fn ui(&mut self, ui: &mut egui::Ui, frame: &mut Frame) {
+        // Not in `build`: it asks for a frame, which must wait until the window is shown.
+        if !std::mem::replace(&mut self.installed, true) {
+            editor::install(ui);
+            return ui.request_repaint();
+        }
         self.editor.show(ui);
         let WindowSize { logical, scale_factor, .. } = frame.baseview_window().size();
         let mut shape = self.parameters.saved.shape.get();
