@@ -11,6 +11,7 @@ use x11rb::protocol::xproto::{
     WindowClass,
 };
 use x11rb::rust_connection::RustConnection;
+use xtask::bundle::bundled;
 use xtask::host::{Clap, Cycle, Host, Setup};
 
 use super::vst3::Vst3;
@@ -40,6 +41,8 @@ impl Screen {
             let (x11, screen) = x11rb::connect(None).unwrap();
             return Some(Self { root: x11.setup().roots[screen].root, x11 });
         }
+        // Here and not there, since the other tests of this process may have the bundles loaded.
+        bundle("clap");
         let ((_screen, display), thread) = (xvfb(), std::thread::current());
         let mut again = Command::new(std::env::current_exe().unwrap());
         again
@@ -250,13 +253,13 @@ fn press_edit_and_resize(plugin: &mut impl Embedded, screen: &Screen, frame: u32
 #[test]
 #[ignore = "needs Xvfb, xdotool and Mesa"]
 fn two_clap_editors_open_steer_and_close_twenty_times() {
-    open_steer_and_close(|setup| Clap::load(&bundle("clap"), setup).unwrap());
+    open_steer_and_close(|setup| Clap::load(&bundled("clap"), setup).unwrap());
 }
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and Mesa"]
 fn two_vst3_editors_open_steer_and_close_twenty_times() {
-    open_steer_and_close(|setup| Vst3::load(&bundle("vst3"), setup).unwrap());
+    open_steer_and_close(|setup| Vst3::load(&bundled("vst3"), setup).unwrap());
 }
 
 #[test]
