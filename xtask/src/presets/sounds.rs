@@ -68,7 +68,12 @@ fn drums(bank: &Bank, rng: &mut Rng) -> anyhow::Result<Draft> {
     for (name, keys, hits) in DRUMS {
         for _ in 0..hits {
             let synthesised = synthesise(name, rng).filter(|_| rng.f32() < 0.6);
-            let mut hit = vary(&synthesised.map_or_else(|| sampled(keys, rng), Ok)?, rng);
+            let mut hit = synthesised.map_or_else(|| sampled(keys, rng), Ok)?;
+            // A drum machine's hat has no body at all.
+            if name == "hat" && rng.f32() < 0.25 {
+                hit = hit.windows(3).map(|three| three[0] - 2.0 * three[1] + three[2]).collect();
+            }
+            let mut hit = vary(&hit, rng);
             // Drummers keep time on the hat while they play the kick and snare.
             if matches!(name, "kick" | "snare") && rng.bool() {
                 let (hat, gain) = (vary(&sampled(&[42], rng)?, rng), between(0.05, 0.4, rng));
