@@ -69,7 +69,11 @@ pub(super) struct Tape {
 
 impl Tape {
     pub fn new() -> Self {
-        Self { slots: (0..CAPACITY).map(|_| Default::default()).collect(), written: AtomicU64::new(0) }
+        // Not zeros: those pages would be mapped only as the audio thread first wrote to them.
+        Self {
+            slots: (0..CAPACITY).map(|_| [1, 1].map(AtomicU64::new)).collect(),
+            written: AtomicU64::new(0),
+        }
     }
 
     pub fn written(&self) -> u64 {

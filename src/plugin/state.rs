@@ -1,5 +1,6 @@
 //! The preset inside the host's saved state. One that cannot be read is kept for the next save.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -17,6 +18,11 @@ const WINDOW: &str = "window";
 /// The parameters of a refused state, which any release that can read its preset applies.
 const WITHHELD: &str = "withheld_params";
 
+thread_local! {
+    /// The framework restores a state straight after it has it checked, so one reading serves both.
+    static CHECKED: Cell<Option<Result<Preset, PresetError>>> = const { Cell::new(None) };
+}
+
 fn preset_in(fields: &Fields) -> Result<Preset, PresetError> {
     let text = fields.get(PRESET).ok_or(PresetError::Foreign)?;
     Preset::from_bytes(
@@ -27,12 +33,14 @@ fn preset_in(fields: &Fields) -> Result<Preset, PresetError> {
 /// The framework sets the parameters before it shows an instance the rest, so a state that will be
 /// refused has them put aside here.
 pub(super) fn withhold_if_unreadable(state: &mut PluginState) {
-    if preset_in(&state.fields).is_err() {
+    let preset = preset_in(&state.fields);
+    if preset.is_err() {
         let params = serde_json::to_string(&std::mem::take(&mut state.params)).unwrap_or_default();
         state.fields.entry(WITHHELD.to_owned()).or_insert(params);
     } else if let Some(Ok(params)) = state.fields.remove(WITHHELD).map(|text| serde_json::from_str(&text)) {
         state.params = params;
     }
+    CHECKED.set(Some(preset));
 }
 
 pub(super) struct Saved {
@@ -49,7 +57,7 @@ impl Saved {
 
     pub fn restore(&self, fields: &Fields) {
         fields.get(WINDOW).inspect(|shape| self.shape.restore(shape));
-        let preset = preset_in(fields);
+        let preset = CHECKED.take().unwrap_or_else(|| preset_in(fields));
         if let Err(error) = &preset {
             nice_plug::nice_error!("The saved state was left as it is: {error}");
         }
