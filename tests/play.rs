@@ -1,25 +1,20 @@
 //! `tonotope play`.
 
+#[path = "common/command.rs"]
+mod command;
+
 use std::path::Path;
-use std::process::{Command, Output};
 
 use tonotope::files::audio::{self, Audio};
 use tonotope::files::midi::{self, MidiNote};
 use tonotope::preset::factory;
 
-fn play(folder: &Path, words: &str) -> Output {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_tonotope"));
-    command
-        .current_dir(folder)
-        .args(["play", "-o", "take.mid"])
-        .args(words.split_whitespace())
-        .output()
-        .unwrap()
+fn play(folder: &Path, words: &str) -> Result<serde_json::Value, String> {
+    command::tonotope(folder, &format!("play -o take.mid {words}"))
 }
 
 fn notes(folder: &Path, words: &str) -> Vec<MidiNote> {
-    let output = play(folder, words);
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    play(folder, words).unwrap();
     midi::read(&folder.join("take.mid")).unwrap().parts.into_iter().flat_map(|part| part.notes).collect()
 }
 
@@ -92,11 +87,7 @@ fn a_failure_names_its_cause_and_leaves_the_old_take() {
         ("--set loudness=1", "the controls are x, y"),
         ("--bpm nan", "--bpm"),
     ] {
-        let output = play(folder.path(), words);
-        assert!(
-            !output.status.success() && String::from_utf8_lossy(&output.stderr).contains(cause),
-            "{words}"
-        );
+        assert!(play(folder.path(), words).unwrap_err().contains(cause), "{words}");
         assert_eq!(std::fs::read(folder.path().join("take.mid")).unwrap(), b"old");
     }
 }

@@ -6,11 +6,13 @@ mod commands;
 mod growing;
 mod outputs;
 mod statistics;
+#[path = "../common/command.rs"]
+mod tool;
 
 use std::f32::consts::TAU;
 use std::fs;
 use std::path::PathBuf;
-use std::process::{Command, Output};
+use std::process::Output;
 
 use serde_json::Value;
 use tonotope::files::audio::{self, Audio};
@@ -74,24 +76,15 @@ impl Studio {
     }
 
     fn run(&self, arguments: &str) -> Output {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_tonotope"));
-        command
-            .current_dir(self.0.path())
-            .env("XDG_CACHE_HOME", self.path("cache"))
-            .env("HOME", self.0.path());
-        command.args(arguments.split(' ')).output().unwrap()
+        tool::run(self.0.path(), arguments.split(' '))
     }
 
     fn json(&self, arguments: &str) -> Value {
-        let output = self.run(&format!("{arguments} --json"));
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        serde_json::from_slice(&output.stdout).unwrap()
+        tool::tonotope(self.0.path(), arguments).unwrap()
     }
 
     fn refusal(&self, arguments: &str) -> String {
-        let output = self.run(arguments);
-        assert!(!output.status.success() && output.stdout.is_empty(), "{arguments} was not refused");
-        String::from_utf8(output.stderr).unwrap()
+        tool::tonotope(self.0.path(), arguments).unwrap_err()
     }
 }
 

@@ -1,6 +1,4 @@
 use std::fs;
-use std::path::Path;
-use std::process::{Command, Output};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -9,6 +7,7 @@ use tonotope::preset::Preset;
 use tonotope::sounds::Listen;
 
 use crate::browser::Browser;
+use crate::tool::{run, tonotope};
 use crate::{Tone, noise_burst, two_families};
 
 /// A folder whose sub-folder `tones` holds the two families.
@@ -23,18 +22,8 @@ fn save(studio: &TempDir, name: &str, sound: &Audio) {
     write_wav(&studio.path().join(format!("{name}.wav")), sound).unwrap();
 }
 
-fn run(folder: &Path, arguments: &str) -> Output {
-    Command::new(env!("CARGO_BIN_EXE_tonotope"))
-        .current_dir(folder)
-        .args(arguments.split(' '))
-        .output()
-        .unwrap()
-}
-
 fn report(studio: &TempDir, arguments: &str) -> Value {
-    let output = run(studio.path(), &format!("{arguments} --json"));
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    serde_json::from_slice(&output.stdout).unwrap()
+    tonotope(studio.path(), arguments).unwrap()
 }
 
 #[test]
@@ -56,7 +45,8 @@ fn placed_sounds_and_clashing_names_are_told_apart() {
     let studio = studio();
     fs::create_dir(studio.path().join("new")).unwrap();
     save(&studio, "new/bow1", &Tone::new(2.6, 16.5).at(48_000));
-    let text = String::from_utf8(run(studio.path(), "space tones --runs 20 --place new").stdout).unwrap();
+    let text =
+        String::from_utf8(run(studio.path(), "space tones --runs 20 --place new".split(' ')).stdout).unwrap();
     let placed = text.lines().find(|line| line.starts_with("new/bow1 (placed)")).unwrap();
     assert_eq!(placed.split_whitespace().nth(2), Some("tones/pluck2"));
     assert!(text.starts_with("{(tones/bow1 tones/bow2) tones/bow3}"), "{text}");
@@ -74,7 +64,7 @@ fn a_failure_names_file_and_cause_and_leaves_the_outputs_alone() {
         ("snare.wav", ["two sounds", "add"]),
         ("tones --map page.html", ["page.html", ": "]),
     ] {
-        let output = run(studio.path(), &format!("space {arguments} -o page.html"));
+        let output = run(studio.path(), format!("space {arguments} -o page.html").split(' '));
         let message = String::from_utf8_lossy(&output.stderr);
         assert!(!output.status.success() && causes.iter().all(|cause| message.contains(cause)), "{message}");
         assert_eq!(fs::read_to_string(studio.path().join("page.html")).unwrap(), "old");

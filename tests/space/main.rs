@@ -4,6 +4,8 @@
 mod browser;
 mod command;
 mod front_ends;
+#[path = "../common/command.rs"]
+mod tool;
 mod training;
 
 use std::f64::consts::TAU;
