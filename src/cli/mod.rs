@@ -1,35 +1,22 @@
 //! The `tonotope` command: arguments in, reports out, one file a command. Main thread; may import
 //! every layer but `plugin` and `editor`.
 
-mod collection;
-mod page;
-mod report;
-mod size;
-
 mod cluster;
-
+mod collection;
 mod features;
-
 mod harmony;
-
 mod label;
-
 mod morph;
-
+mod page;
 mod picture;
-
 mod play;
-
+mod report;
 mod show;
-
 mod similar;
-
+mod size;
 mod som;
-
 mod space;
-
 mod train_motifs;
-
 mod train_sounds;
 
 use std::num::NonZeroUsize;

@@ -1,15 +1,11 @@
 //! `cargo xtask`: the one door for bundling, testing, measuring, presets and screenshots.
 
 mod bench;
-
-mod evaluate;
-
-mod presets;
-
-mod soundfont;
-
 mod demo;
+mod evaluate;
 mod package;
+mod presets;
+mod soundfont;
 
 use clap::Parser;
 use xtask::bundle::{self, Bundle};
@@ -31,13 +27,9 @@ enum Task {
         #[arg(long)]
         hosts: bool,
     },
-
     Bench(bench::Bench),
-
     Evaluate(evaluate::Evaluate),
-
     Presets(presets::Presets),
-
     /// Redraw the pictures in docs/images
     Screenshots {
         /// Instead, draw every page at every scale into this folder
@@ -61,11 +53,8 @@ fn main() -> anyhow::Result<()> {
         Task::Package => package::make(),
         Task::Demo(demo) => demo.run(),
         Task::Test { hosts } => test(hosts),
-
         Task::Bench(bench) => bench.run(),
-
         Task::Evaluate(evaluate) => evaluate.run(),
-
         Task::Presets(presets) => presets.run(),
         Task::Screenshots { folder } => {
             let folder = folder.map(std::path::absolute).transpose()?;

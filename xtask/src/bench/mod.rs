@@ -6,7 +6,6 @@ mod library;
 mod motifs;
 mod som;
 mod sounds;
-
 mod space;
 
 use cpu_time::ProcessTime;
@@ -24,19 +23,12 @@ pub struct Bench {
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Area {
     Som,
-
     Descriptors,
-
     Sounds,
-
     Motifs,
-
     Space,
-
     Library,
-
     Engine,
-
     Editor,
 }
 
@@ -47,19 +39,12 @@ impl Bench {
         for area in if self.areas.is_empty() { all } else { &self.areas } {
             match area {
                 Area::Som => som::run(self.input.as_deref())?,
-
                 Area::Descriptors => descriptors::run(self.input.as_deref())?,
-
                 Area::Sounds => sounds::run()?,
-
                 Area::Motifs => motifs::run()?,
-
                 Area::Space => space::run()?,
-
                 Area::Library => library::run(self.input.as_deref())?,
-
                 Area::Engine => engine::run()?,
-
                 Area::Editor => xtask::run(&mut xtask::cargo("run --release --example editor_speed"))?,
             }
         }

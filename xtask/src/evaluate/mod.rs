@@ -1,13 +1,9 @@
 //! Quality on public data, one file or folder an area.
 
 mod harmony;
-
 mod library;
-
 mod listening;
-
 mod motifs;
-
 mod space;
 
 use std::path::PathBuf;
@@ -24,13 +20,9 @@ pub struct Evaluate {
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Area {
     Listening,
-
     Motifs,
-
     Harmony,
-
     Space,
-
     Library,
 }
 
@@ -41,13 +33,9 @@ impl Evaluate {
         for area in if self.areas.is_empty() { all } else { &self.areas } {
             match area {
                 Area::Listening => listening::run(&self.data)?,
-
                 Area::Motifs => motifs::run(&self.data)?,
-
                 Area::Harmony => harmony::run(&self.data)?,
-
                 Area::Space => space::run(&self.data)?,
-
                 Area::Library => library::run(&self.data)?,
             }
         }
