@@ -5,7 +5,8 @@
 
 use std::cell::{Cell, OnceCell};
 use std::io::{Error, Result};
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
 use nice_plug::editor::dpi::NativeSize;
 use nice_plug::editor::{EditorHandle, ParentWindowHandle, SpawnedEditor};
@@ -22,6 +23,27 @@ pub struct Opening {
     real: OnceCell<Real>,
     spawn: Cell<Option<Box<Spawn>>>,
     scale: Cell<Option<f64>>,
+    /// Declared last, so that it waits once the window has been told to close.
+    _end: ThreadEnd,
+}
+
+/// Dropping it waits until its sender is gone. On X11 baseview returns from closing while the window's
+/// thread is still taking OpenGL down, and a host that unloads the plugin then would crash.
+struct ThreadEnd(mpsc::Receiver<()>);
+
+impl Drop for ThreadEnd {
+    fn drop(&mut self) {
+        _ = self.0.recv_timeout(Duration::from_secs(5));
+    }
+}
+
+/// Call on the window's thread, to keep its [`Opening`] waiting until that thread ends.
+pub(super) fn hold_until_thread_ends(alive: mpsc::Sender<()>) {
+    thread_local!(static ALIVE: Cell<Option<mpsc::Sender<()>>> = const { Cell::new(None) });
+    // Elsewhere the window runs on the host's own thread.
+    if cfg!(not(any(windows, target_os = "macos"))) {
+        ALIVE.set(Some(alive));
+    }
 }
 
 pub struct Handle {
@@ -34,8 +56,13 @@ pub(super) fn failed(error: impl ToString) -> Error {
 }
 
 impl Opening {
-    pub(super) fn new(scale: Option<f64>, spawn: Box<Spawn>) -> Self {
-        Self { real: OnceCell::new(), spawn: Cell::new(Some(spawn)), scale: Cell::new(scale) }
+    pub(super) fn new(scale: Option<f64>, spawn: Box<Spawn>, end: mpsc::Receiver<()>) -> Self {
+        Self {
+            real: OnceCell::new(),
+            spawn: Cell::new(Some(spawn)),
+            scale: Cell::new(scale),
+            _end: ThreadEnd(end),
+        }
     }
 
     pub(super) fn open(&self, parent: Option<ParentWindowHandle>) -> Result<&Real> {

@@ -1,19 +1,19 @@
 //! The editor in a host's window.
 
 use std::error::Error;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use nice_plug::context::gui::GuiContext;
 use nice_plug::editor::dpi::{LogicalSize, NativeSize};
 use nice_plug::editor::{HostMethods, ParentWindowHandle, ResizeHint, SpawnedEditor};
-use nice_plug_egui::baseview::WindowSize;
+use nice_plug_egui::baseview::{HandlerError, WindowSize};
 use nice_plug_egui::{
     EguiEditorState, EguiNiceSettings, Frame, Key, KeyCapture, NiceEguiApp, RepaintNotifier,
     create_egui_editor,
 };
 
-use super::opening::{Handle, Opening, failed};
+use super::opening::{Handle, Opening, failed, hold_until_thread_ends};
 use super::params::{Gestures, Parameters};
 use super::shape::RESIZING;
 use crate::editor::{self, Editor};
@@ -43,6 +43,7 @@ impl nice_plug::editor::Editor for Window {
     ) -> Result<SpawnedEditor<Self::Handle>, Box<dyn Error>> {
         let (parameters, repaint) = (self.parameters.clone(), self.repaint.clone());
         let handle = Handle { parameters: parameters.clone(), repaint: repaint.clone() };
+        let (alive, end) = mpsc::channel();
         let spawn = move |parent, scale| {
             let shape = *parameters.saved.shape.get();
             let gestures = Gestures { parameters: parameters.clone(), context: context.clone() };
@@ -53,11 +54,15 @@ impl nice_plug::editor::Editor for Window {
                 .with_repaint_poll_interval(WAKE_EVERY);
             let points = LogicalSize::new(shape.size().width / shape.zoom, shape.size().height / shape.zoom);
             let state = EguiEditorState::from_size(points, shape.zoom);
-            let egui =
-                create_egui_editor(state, repaint, settings, Open { editor, installed: false, parameters });
+            let egui = create_egui_editor(
+                state,
+                repaint,
+                settings,
+                Open { editor, installed: false, parameters, alive },
+            );
             egui.ok_or(failed("no editor"))?.spawn(parent, false, scale, context, host).map_err(failed)
         };
-        let window = Opening::new(fallback_scale_factor, Box::new(spawn));
+        let window = Opening::new(fallback_scale_factor, Box::new(spawn), end);
         if !wait_for_parent {
             window.open(parent)?;
         }
@@ -76,10 +81,16 @@ impl nice_plug::editor::Editor for Window {
 struct Open {
     editor: Editor,
     installed: bool,
+    alive: mpsc::Sender<()>,
     parameters: Arc<Parameters>,
 }
 
 impl NiceEguiApp for Open {
+    fn build(&mut self, _: egui::Context, _: GuiContext, _: &mut Frame) -> Result<(), HandlerError> {
+        hold_until_thread_ends(self.alive.clone());
+        Ok(())
+    }
+
     fn ui(&mut self, ui: &mut egui::Ui, frame: &mut Frame) {
         // Not in `build`: it asks for a frame, which must wait until the window is shown.
         if !std::mem::replace(&mut self.installed, true) {

@@ -52,7 +52,7 @@ impl Screen {
         let output = again.output().unwrap();
         let said =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).concat();
-        assert!(output.status.success() && said.contains("1 passed"), "{said}");
+        assert!(output.status.success() && said.contains("1 passed"), "{}: {said}", output.status);
         None
     }
 
