@@ -90,8 +90,7 @@ impl Capture {
     }
 
     fn cut_now(&self, desk: &Desk) -> Option<Take> {
-        let take = desk.session.remote().capture(self.bars, desk.status.motion != Motion::Stopped);
-        take.filter(|take| !take.notes.is_empty())
+        desk.session.remote().capture(self.bars, desk.status.motion != Motion::Stopped)
     }
 
     fn light(&mut self, ui: &Ui, mut rect: Rect, desk: &Desk) {

@@ -38,7 +38,7 @@ pub(super) fn last_bars(tape: &Tape, bars: usize, playing: bool) -> Option<Take>
     marks.reverse();
     // Empty bars ahead of the first note are left out.
     let start = bar_of(tape, first_note).map_or(f64::MIN, |(line, _)| line).max(start?);
-    Some(cut(&marks, start, end?))
+    Some(cut(&marks, start, end?)).filter(|take| !take.notes.is_empty())
 }
 
 /// What was played into the MIDI input since the tape's `first` mark, with beat 0 at the bar line of

@@ -41,7 +41,8 @@ fn test(hosts: bool) -> anyhow::Result<()> {
     Bundle::release(false).run()?;
     let mut test = cargo("test --release --workspace --no-fail-fast");
     if hosts {
-        test.args(["--features", "standalone", "--", "--include-ignored"]);
+        // One at a time: real hosts and windows run by the clock, and must not be starved.
+        test.args(["--features", "standalone", "--", "--include-ignored", "--test-threads=1"]);
     }
     run(&mut test)
 }

@@ -269,7 +269,7 @@ fn two_standalones_open_steer_and_close_twenty_times() {
     for round in 0..ROUNDS {
         let mut windows = Vec::new();
         let mut programs = LEFTS.map(|left| {
-            let mut live = Command::new(xtask::root().join("target/release/tonotope-live"));
+            let mut live = Command::new(xtask::target().join("release/tonotope-live"));
             let program = Running::start(live.args(["--backend", "dummy"]).stderr(Stdio::null()));
             let new = || screen.windows_in(screen.root).into_iter().find(|window| !windows.contains(window));
             until("its window opens", || {}, || new().is_some());
