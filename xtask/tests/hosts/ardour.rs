@@ -25,7 +25,7 @@ fn record(plugin: &str) -> Vec<MidiNote> {
 
     let ardour = |program: &str| {
         let mut command = Command::new("timeout");
-        command.args(["120", program]).env_clear().env("PATH", "/usr/bin:/bin").env("HOME", home);
+        command.args(["-k2", "120", program]).env_clear().env("PATH", "/usr/bin:/bin").env("HOME", home);
         command.env("LD_LIBRARY_PATH", "/usr/lib/ardour7");
         command
     };
