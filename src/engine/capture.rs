@@ -4,9 +4,7 @@ use super::Message;
 use super::message::take_of;
 use super::tape::{Mark, Tape};
 use crate::files::midi::{Metre, Take};
-
-/// A note this far ahead of a bar line belongs to the next bar.
-const EARLY_BEATS: f64 = 0.1;
+use crate::motifs::EARLY_BEATS;
 
 /// The last `bars` bars in which anything was sent, leaving out one that is still `playing`.
 pub(super) fn last_bars(tape: &Tape, bars: usize, playing: bool) -> Option<Take> {

@@ -4,6 +4,7 @@
 //! editor sees the puck's motif.
 
 use crate::files::midi::Metre;
+pub(super) use crate::motifs::STEP_BEATS;
 
 /// What the host says about the first sample of a block. The default is a host with no transport.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -51,8 +52,6 @@ pub(super) enum Break {
     Stop,
 }
 
-/// A sixteenth note: the grid on which decisions are made.
-pub(super) const STEP_BEATS: f64 = 0.25;
 /// Hosts round their positions; a smaller jump than this is no seek.
 pub(super) const SLACK_BEATS: f64 = 1.0 / 32.0;
 const DEFAULT_BPM: f64 = 120.0;

@@ -11,7 +11,7 @@ use crate::tonal::{Key, playable};
 
 /// A note this close ahead of a bar line is its downbeat, played early: 50 ms at 120 BPM, and less
 /// than a thirty-second note.
-const EARLY_BEATS: f64 = 0.1;
+pub(crate) const EARLY_BEATS: f64 = 0.1;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]

@@ -27,6 +27,7 @@ mod token;
 mod training;
 
 pub use choice::LeftOut;
+pub(crate) use clip::EARLY_BEATS;
 pub use clip::{Clip, ClipNote, Kind};
 pub use map::{MotifMap, Source};
 pub use morph::morph;
@@ -36,7 +37,7 @@ pub use reading::read_clips;
 pub use training::{Trained, train};
 
 /// A sixteenth note, in beats: what one token stands for.
-const STEP_BEATS: f64 = 0.25;
+pub(crate) const STEP_BEATS: f64 = 0.25;
 const STEPS_PER_BEAT: usize = 4;
 
 /// The step that a beat is nearest to.
