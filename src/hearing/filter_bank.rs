@@ -8,15 +8,27 @@ use super::spectrum::AUDIBLE;
 
 /// Two equal poles pass a band this much narrower than one does.
 const NARROWING: f32 = 0.644;
+/// What is slower than this is an offset.
+const OFFSET_HZ: f32 = 10.0;
 /// States this small are zeroed, long before they or their squares turn denormal.
 const SPENT: f32 = 1e-12;
-const MOTIONS: usize = 64;
+/// Frames of the waveform that are remembered: more than a hit owns.
+const STRETCHES: usize = 128;
 
 /// One complex number a band.
 #[derive(Clone, Copy, Default)]
 pub struct Phasors {
     pub re: Bands,
     pub im: Bands,
+}
+
+/// What the waveform itself did in one frame. Unlike the bands, it answers at once and does not ring.
+#[derive(Clone, Copy, Default)]
+struct Stretch {
+    /// The summed squares of its steps from sample to sample.
+    motion: f32,
+    /// The summed squares of its samples, less their offset.
+    energy: f32,
 }
 
 /// Two complex poles a band, which give a smooth envelope, after a difference, which removes DC and
@@ -26,12 +38,14 @@ pub struct FilterBank {
     gains: Bands,
     stages: [Phasors; 2],
     last_sample: Option<f32>,
+    /// The last sample less the offset, and the share of that which is left a sample later.
+    centred: f32,
+    leak: f32,
     frame_length: usize,
     /// The frame being filled. Whole frames are filtered, so the host's blocks leave no trace.
     samples: Vec<f32>,
     powers: History,
-    /// The summed squares of each recent frame's steps from sample to sample.
-    motions: [f32; MOTIONS],
+    stretches: [Stretch; STRETCHES],
 }
 
 impl FilterBank {
@@ -49,19 +63,21 @@ impl FilterBank {
             gains: from_fn(|band| if angles[band] < 0.95 * PI { gain(band) } else { 0.0 }),
             stages: Default::default(),
             last_sample: None,
+            centred: 0.0,
+            leak: 1.0 - TAU * OFFSET_HZ / sample_rate,
             frame_length,
             samples: Vec::with_capacity(frame_length),
             powers: History::default(),
-            motions: [0.0; MOTIONS],
+            stretches: [Stretch::default(); STRETCHES],
         }
     }
 
     pub fn reset(&mut self) {
         self.stages = Default::default();
-        self.last_sample = None;
+        (self.last_sample, self.centred) = (None, 0.0);
         self.samples.clear();
         self.powers.clear();
-        self.motions.fill(0.0);
+        self.stretches.fill(Stretch::default());
     }
 
     /// In samples.
@@ -73,11 +89,21 @@ impl FilterBank {
         &self.powers
     }
 
-    /// How much the signal itself moved in `count` frames, of which the newest has this `age`. Unlike
-    /// the bands, it does not ring.
+    /// How much the waveform moved in `count` frames, of which the newest has this `age`.
     pub fn motion(&self, age: usize, count: usize) -> f32 {
-        let at = |age: usize| self.motions[(self.powers.frames() as usize).wrapping_sub(age + 1) % MOTIONS];
-        (age..age + count).map(at).sum::<f32>() / count as f32
+        self.stretches(age, count).map(|stretch| stretch.motion).sum::<f32>() / count as f32
+    }
+
+    /// Its energy in those frames.
+    #[inline(always)]
+    pub fn energy(&self, age: usize, count: usize) -> f32 {
+        self.stretches(age, count).map(|stretch| stretch.energy).sum()
+    }
+
+    #[inline(always)]
+    fn stretches(&self, age: usize, count: usize) -> impl Iterator<Item = &Stretch> {
+        let end = (self.powers.frames() as usize).saturating_sub(age);
+        (end.saturating_sub(count)..end).map(|frame| &self.stretches[frame % STRETCHES])
     }
 
     /// Each band's output at the end of the newest frame.
@@ -104,10 +130,12 @@ impl FilterBank {
     fn filter_frame(&mut self) {
         let mut last = self.last_sample.unwrap_or_else(|| self.offset_at_start());
         let ([mut first, mut second], poles, gains) = (self.stages, self.poles, self.gains);
-        let (mut powers, mut motion) = ([0.0; BANDS], 0.0);
+        let (mut powers, mut stretch, mut centred) = ([0.0; BANDS], Stretch::default(), self.centred);
         for &sample in &self.samples {
             let step = sample - last;
-            (last, motion) = (sample, motion + step * step);
+            (last, centred) = (sample, centred * self.leak + step);
+            stretch.motion += step * step;
+            stretch.energy += centred * centred;
             for band in 0..BANDS {
                 let turn = |stage: &Phasors| {
                     let (re, im) = (stage.re[band], stage.im[band]);
@@ -125,9 +153,10 @@ impl FilterBank {
         // A complex filter passes half of a real signal's power.
         let scale = 2.0 / self.frame_length as f32;
         powers.iter_mut().for_each(|power| *power *= scale);
-        self.motions[self.powers.frames() as usize % MOTIONS] = motion;
+        self.stretches[self.powers.frames() as usize % STRETCHES] = stretch;
         self.powers.push(powers);
         (self.stages, self.last_sample) = ([first, second], Some(last));
+        self.centred = if centred.abs() < SPENT { 0.0 } else { centred };
         self.samples.clear();
     }
 

@@ -12,11 +12,13 @@ pub const SLICES: usize = 5;
 /// Where the slices of a hit begin and end, in frames after its onset.
 const EDGES: [usize; SLICES + 1] = [0, 5, 10, 18, 31, 48];
 /// What was ringing is measured over this many frames before the onset.
-const BEFORE: usize = 20;
+const BEFORE: usize = 30;
 /// A band keeps this share of its power however much was ringing in it.
 const KEPT: f32 = 0.01;
-/// Ringing is restless, so a misfit in it counts for less than one in the hit, by this factor.
-const RESTLESS: f32 = 3.0;
+/// Ringing is restless, most of all in narrow bands, so a misfit in it counts for less.
+const RESTLESS: f32 = 5.2;
+/// A slice counts by this power of its lateness, since the drum that matters may come late.
+const LATENESS: f32 = 0.7;
 
 /// How long after its onset a hit is named. Longer is surer.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,6 +39,16 @@ impl Response {
     /// A millisecond short of the response, which leaves room for an onset that was placed late.
     pub fn frames(self) -> usize {
         EDGES[self.slices()]
+    }
+
+    /// How many of a template's features it hears.
+    pub fn features(self) -> usize {
+        self.slices() * BANDS
+    }
+
+    /// What each slice counts for.
+    pub fn emphases(self) -> [f32; SLICES] {
+        from_fn(|slice| (EDGES[slice + 1] as f32 / self.frames() as f32).powf(LATENESS))
     }
 
     fn slices(self) -> usize {
@@ -63,11 +75,7 @@ impl Hit {
             Some(age) => history.mean(age, frames_in(slice)),
             None => [0.0; BANDS],
         };
-        Self {
-            is_opening: onset.is_opening(),
-            before: history.mean(heard + 1, BEFORE),
-            slices: from_fn(slice),
-        }
+        Self { is_opening: onset.is_opening, before: history.mean(heard + 1, BEFORE), slices: from_fn(slice) }
     }
 
     pub fn level_db(&self, response: Response) -> f32 {
@@ -96,23 +104,41 @@ impl Hit {
         from_fn(|index| features[index] / length)
     }
 
+    /// As it would have been heard had its onset been placed this many frames later.
+    pub fn later(&self, frames: usize) -> Self {
+        let blend = |slice: usize| {
+            let (own, next) = (&self.slices[slice], &self.slices[(slice + 1).min(SLICES - 1)]);
+            let share = frames as f32 / frames_in(slice) as f32;
+            from_fn(|band| own[band] + share * (next[band] - own[band]))
+        };
+        Self { slices: from_fn(blend), ..*self }
+    }
+
     pub fn comparison(&self, response: Response) -> Comparison {
         // Steadier bands are weighed up, by scaling their powers.
         let weights: [Bands; SLICES] = from_fn(|slice| freedoms(frames_in(slice)).map(f32::sqrt));
         let each = |value: &dyn Fn(usize, usize) -> f32| from_fn(|slice| from_fn(|band| value(slice, band)));
         let weighed = |power: f32, slice: usize, band: usize| power * weights[slice][band] + 1e-20;
-        let ringing: [Bands; SLICES] = each(&|slice, band| weighed(self.before[band], slice, band));
+        // A hit may choke what was ringing. Before an opening lies only the start of the same sound.
+        let before = if self.is_opening { [0.0; BANDS] } else { self.before };
+        let ringing: [Bands; SLICES] =
+            each(&|slice, band| weighed(before[band].min(self.slices[slice][band]), slice, band));
         let heard: [Bands; SLICES] = each(&|slice, band| weighed(self.slices[slice][band], slice, band));
-        let energy =
-            |powers: &[Bands]| powers[..response.slices()].iter().flatten().map(|p| p.sqrt()).sum::<f32>();
+        let emphases = response.emphases();
+        let energy = |slice: usize| emphases[slice].powi(2) * sum(&heard[slice].map(f32::sqrt));
+        let energy: f32 = (0..response.slices()).map(energy).sum();
+        let restless = RESTLESS * response.features() as f32;
         Comparison {
             slices: response.slices(),
             fresh: from_fn(|slice| without(&heard[slice], &ringing[slice]).map(|power| power.sqrt().sqrt())),
             clearness: each(&|slice, band| {
-                (heard[slice][band] / (heard[slice][band] + ringing[slice][band])).powi(2)
+                (emphases[slice] * heard[slice][band] / (heard[slice][band] + ringing[slice][band])).powi(2)
             }),
             heard: heard.map(|powers| powers.map(fourth_root)),
-            scale: 1.0 / (energy(&heard) + RESTLESS * energy(&ringing)),
+            scales: each(&|slice, band| {
+                let unrest = restless * ringing[slice][band].sqrt() / weights[slice][band];
+                (energy / emphases[slice].powi(2) + unrest).sqrt().recip()
+            }),
             ringing,
         }
     }
@@ -149,15 +175,31 @@ pub struct Comparison {
     fresh: [Bands; SLICES],
     /// How far each feature can be trusted for the hit's loudness, from 0 to 1.
     clearness: [Bands; SLICES],
-    scale: f32,
+    /// What an error in each feature counts for.
+    scales: [Bands; SLICES],
 }
 
 impl Comparison {
     /// The share of what was heard that the template, at its best loudness, does not explain.
     #[inline(always)]
     pub fn misfit(&self, template: &[f32]) -> f32 {
-        let template = template.as_chunks::<BANDS>().0.iter().zip(0..self.slices);
-        let [mut shared, mut own, mut errors] = [[0.0; BANDS]; 3];
+        let mut squares = [0.0; BANDS];
+        self.each_error(template, |_, band, error| squares[band] += error * error);
+        sum(&squares).sqrt()
+    }
+
+    /// The parts of the misfit, laid out as the template is.
+    #[inline(always)]
+    pub fn errors(&self, template: &[f32]) -> [Bands; SLICES] {
+        let mut errors = [[0.0; BANDS]; SLICES];
+        self.each_error(template, |slice, band, error| errors[slice][band] = error);
+        errors
+    }
+
+    #[inline(always)]
+    fn each_error(&self, template: &[f32], mut visit: impl FnMut(usize, usize, f32)) {
+        let template = template.as_chunks::<BANDS>().0.iter().zip(0..self.slices.min(SLICES));
+        let [mut shared, mut own] = [[0.0; BANDS]; 2];
         for (features, slice) in template.clone() {
             for band in 0..BANDS {
                 let trusted = features[band] * self.clearness[slice][band];
@@ -170,11 +212,9 @@ impl Comparison {
             for band in 0..BANDS {
                 // The offset keeps the fourth power of an empty band from being denormal.
                 let amplitude = (gain * features[band] + 1e-8).powi(2);
-                let error =
-                    fourth_root(amplitude * amplitude + self.ringing[slice][band]) - self.heard[slice][band];
-                errors[band] += error * error;
+                let expected = fourth_root(amplitude * amplitude + self.ringing[slice][band]);
+                visit(slice, band, (expected - self.heard[slice][band]) * self.scales[slice][band]);
             }
         }
-        (sum(&errors) * self.scale).sqrt()
     }
 }

@@ -1,14 +1,15 @@
-//! Finding hits, and the frame on which each began.
-
-use std::array::from_fn;
+//! Noticing hits.
 
 use super::bands::{Bands, History, larger, power, sum, vectorised};
 use super::filter_bank::FilterBank;
-use super::rise::{Rise, excess_db};
+use super::pulse::Pulse;
+use super::rise::{Rise, step_db};
+use super::search::Search;
 use super::surprise::Surprise;
+use super::waveform;
 
 /// The mean rise that makes a hit at the default sensitivity.
-const THRESHOLD_DB: f32 = 0.23;
+const THRESHOLD_DB: f32 = 0.26;
 /// Below this share of it, noise alone would trigger.
 const KEENEST: f32 = 0.6;
 /// What lies this far below the loudest recent sound is pedal noise, room and pre-echo,
@@ -21,30 +22,17 @@ const HIGHEST_FLOOR: f32 = 1e-3;
 const PEAK_DECAY: f32 = 0.9995;
 /// A hit owns this many frames: just under the 40 ms of a fast roll, and over a clap's bursts.
 const OWNED: u64 = 74;
-/// Two hits within this many frames are someone playing. One may be a noise that was switched on.
-const PLAYING: u64 = 1200;
+/// Hits closer than this are heard as one stroke, and no flam.
+const ONE_STROKE: u64 = OWNED / 2;
+/// Within this many frames of a hit, a step of this many dB is the next stroke of a roll.
+const STROKE: (u64, f32) = (130, 2.1);
+const EXPECTED_STROKE: (u64, f32) = (300, 1.3);
 /// Buzz and reflections follow a strong hit, so the threshold rises by this share of its strength,
-const WARINESS: f32 = 0.1;
+const WARINESS: f32 = 0.12;
 /// and relaxes within about 50 ms.
 const WARINESS_DECAY: f32 = 0.99;
-/// A rise over the hit's own peaks that is a new, far louder hit, however soon it comes.
-const OVERTAKING_DB: f32 = 7.0;
-/// A weak hit may have been a stick brushing the head. It yields to this, plus half its own rise.
-const YIELDING_DB: f32 = 3.0;
-/// An onset's place is final this many frames after it, in time for the shortest response.
-const SETTLING: usize = 10;
-/// A hit began at most this many frames before it was noticed,
+/// A hit began at most this many frames before it was noticed.
 const LOOK_BACK: usize = 7;
-/// and the search for its start never spans more than this many.
-const SEARCHED: usize = 40;
-/// What lies this far below the attack's strongest band is not yet the attack.
-const PRELUDE: f32 = 3e-4;
-/// The attack starts where the rise reaches this share of its height.
-const FOOT: f32 = 0.38;
-/// A low sound that is there from the first sample takes this many frames to show.
-const OPENING: u64 = 6;
-/// A sample that stops dead makes a click, after which less than this share of its motion is left.
-const CUT_OFF: f32 = 0.05;
 
 /// The start of a hit.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -52,21 +40,14 @@ pub struct Onset {
     pub frame: u64,
     /// About the greatest mean rise over the bands.
     pub strength_db: f32,
+    /// The sound was already there when listening began, or has only grown since.
+    pub is_opening: bool,
 }
 
 impl Onset {
-    /// Whether the sound was already there when listening began.
-    pub fn is_opening(self) -> bool {
-        self.frame < OPENING
+    pub fn is_part_of(self, earlier: Self) -> bool {
+        self.frame < earlier.frame + ONE_STROKE
     }
-}
-
-/// A hit that has been noticed, and whose start may still move.
-#[derive(Clone, Copy)]
-struct Search {
-    earliest: u64,
-    background: Bands,
-    due: u64,
 }
 
 #[derive(Default)]
@@ -84,12 +65,10 @@ struct State {
     wariness_db: f32,
     /// The last four frames' rises.
     rises_db: [f32; 4],
+    /// Whether the last frame stood on a step.
+    has_stepped: bool,
     search: Option<Search>,
-    last: Option<Onset>,
-    /// The frame of the hit before it.
-    last_but_one: Option<u64>,
-    /// Each band's greatest power since the last onset.
-    hit_peaks: Bands,
+    pulse: Pulse,
 }
 
 impl Onsets {
@@ -110,21 +89,24 @@ impl Onsets {
             || self.notice(bank, sensitivity),
         );
         let (state, now) = (&mut self.state, self.surprises.frames());
-        let search = state.search.as_mut().filter(|search| now >= search.due)?;
-        let onset = Onset { frame: search.start(&self.surprises), strength_db: state.wariness_db / WARINESS };
-        search.due = (onset.frame + SETTLING as u64).min(search.earliest + SEARCHED as u64);
-        if now < search.due {
-            return None;
-        }
+        let frame = state.search.as_mut()?.settle(&self.surprises)?;
         state.search = None;
-        let age = (now - onset.frame) as usize;
-        if bank.motion(0, 4) < CUT_OFF * bank.motion(age + 2, 16) {
+        let age = (now - frame) as usize;
+        if waveform::was_cut_off(bank, age) {
             return None;
         }
-        let separate = state.last.map(|last| last.frame).filter(|&frame| onset.frame >= frame + OWNED / 2);
-        state.last_but_one = separate.or(state.last_but_one);
-        (state.last, state.hit_peaks) = (Some(onset), bank.powers().mean(age.saturating_sub(4), 4));
-        Some(onset)
+        let is_opening = waveform::is_opening(bank, age);
+        if is_opening || state.pulse.since_hit(now).saturating_sub(age as u64) < ONE_STROKE {
+            state.pulse.correct(frame);
+        } else {
+            state.pulse.add(frame);
+        }
+        Some(Onset { frame, strength_db: state.wariness_db / WARINESS, is_opening })
+    }
+
+    /// Whether a hit has been noticed, and its onset is about to be given.
+    pub fn is_placing(&self) -> bool {
+        self.state.search.is_some()
     }
 
     #[inline(always)]
@@ -140,70 +122,34 @@ impl Onsets {
                 larger(floor, dullness * MASKED_IN_BAND * power).min(HIGHEST_FLOOR),
             );
         }
-        let age = state.last.map_or(u64::MAX, |last| now - last.frame);
-        let is_playing = state.last_but_one.is_some_and(|frame| now < frame + PLAYING);
-        let rise_db = state.rise.measure(&self.surprises, &state.floors, age, is_playing);
+        let age = state.pulse.since_hit(now);
+        let rise_db = state.rise.measure(&self.surprises, &state.floors, &state.pulse);
         let earlier_db = std::mem::replace(&mut state.rises_db[now as usize % 4], rise_db);
         state.wariness_db = (state.wariness_db * WARINESS_DECAY).max(1e-6);
         if state.search.is_some() || age < OWNED - 20 {
             state.wariness_db = state.wariness_db.max(WARINESS * rise_db);
         }
+        let (roll, needed_db) = if state.pulse.expects(now) { EXPECTED_STROKE } else { STROKE };
+        let needed_db = needed_db * dullness.max(KEENEST).sqrt();
+        let has_stepped = age < roll && step_db(&self.surprises, &state.floors) > needed_db;
+        let is_stroke = has_stepped && !state.has_stepped;
+        state.has_stepped = has_stepped;
         let look_back = if state.search.is_some() {
             return;
         } else if age < OWNED {
-            if !state.is_overtaken(powers, age as usize) {
+            if !waveform::is_overtaken(bank, age as usize) {
                 return;
             }
-            6
+            waveform::LOUDNESS
         } else {
             let threshold_db = THRESHOLD_DB * dullness.max(KEENEST) + state.wariness_db;
             // A rise that is not growing is the old hit's slow attack.
-            if rise_db < threshold_db || (earlier_db > threshold_db && rise_db < 1.3 * earlier_db) {
+            let is_growing = earlier_db <= threshold_db || rise_db >= 1.3 * earlier_db;
+            if !(is_stroke || rise_db >= threshold_db && is_growing) {
                 return;
             }
             LOOK_BACK.min(now as usize)
         };
-        let background = self.surprises.mean(look_back, 40).map(|power| 2.0 * power);
-        state.search = Some(Search { earliest: now - look_back as u64, background, due: now });
-    }
-}
-
-impl State {
-    #[inline(always)]
-    fn is_overtaken(&mut self, powers: &History, age: usize) -> bool {
-        let earlier = powers.mean(6, 3);
-        self.hit_peaks = from_fn(|band| larger(self.hit_peaks[band], earlier[band]));
-        // The narrowest bands are still filling with the old hit, by up to the fourth power of its age.
-        let filling = 18usize.saturating_sub(age / 3);
-        let growth = (age as f32 / age.saturating_sub(6).max(1) as f32).powi(4);
-        let peaks = from_fn(|band| self.hit_peaks[band] * if band < filling { growth } else { 1.0 });
-        // A sound that was there when listening began may be only a tail.
-        let is_opening = self.last.is_some_and(Onset::is_opening);
-        let strength_db = if is_opening { 0.0 } else { self.wariness_db / WARINESS };
-        let needed_db = OVERTAKING_DB.min(YIELDING_DB + 0.5 * strength_db);
-        self.rise.above(&powers.mean(0, 3), &peaks, &self.floors) > needed_db
-    }
-}
-
-impl Search {
-    /// Walks back from the height of the attack to its foot.
-    fn start(&self, history: &History) -> u64 {
-        let frames = ((history.frames() - self.earliest) as usize).min(SEARCHED);
-        let strongest = (0..frames).flat_map(|age| history.frame(age)).fold(1e-20, |a, &b| larger(a, b));
-        let floor = strongest * PRELUDE;
-        let mut rises = [0.0; SEARCHED];
-        for (age, rise) in rises[..frames].iter_mut().enumerate() {
-            let powers = history.frame(age);
-            *rise = sum(&from_fn(|band| excess_db(powers[band] + floor, self.background[band] + floor)));
-        }
-        let top = (0..frames).max_by(|&a, &b| rises[a].total_cmp(&rises[b])).unwrap_or(0);
-        let (mut gain, mut best) = (0.0, (0.0, top));
-        for age in top + 1..frames {
-            gain += rises[age] - FOOT * rises[top];
-            if gain > best.0 {
-                best = (gain, age);
-            }
-        }
-        history.frames() - 1 - best.1 as u64
+        state.search = Some(Search::new(&self.surprises, look_back, age));
     }
 }

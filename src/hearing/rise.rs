@@ -3,6 +3,7 @@
 use std::array::from_fn;
 
 use super::bands::{BANDS, Bands, History, freedoms, larger, sum};
+use super::pulse::Pulse;
 
 /// A rise is measured over this many frames.
 const WINDOW: usize = 10;
@@ -11,11 +12,6 @@ const WINDOW: usize = 10;
 /// windows, `STRIDE` frames apart.
 const WINDOWS: usize = 15;
 const STRIDE: u64 = 4;
-/// In a roll it would hold the last hit's attack, so it leaves out that hit's first frames.
-const ATTACK: u64 = 36;
-const FEWEST_WINDOWS: usize = 6;
-/// Bands up to about 3 kHz swell and beat too slowly for so short a look.
-const SLOW_BANDS: usize = 18;
 /// Frames between the background and the window, so that an attack does not raise its own bar.
 const GAP: usize = 2;
 /// A band must pass the loudest of those windows by this factor,
@@ -29,15 +25,30 @@ const LULL: f32 = 5.0;
 const PLAYING_LULL: f32 = 0.1;
 /// Wide bands are steadier witnesses: each weighs its freedom to this power.
 const TRUST: f32 = 0.25;
+/// Where a hit is expected, powers count for this much more. That finds ghost notes and strokes of a roll.
+const EXPECTED: f32 = 1.25;
 /// No band counts for more than this, so that one partial is not a hit.
-const MOST_DB: f32 = 15.0;
+const MOST_DB: f32 = 10.0;
 
-/// How far `power` is above `base` in dB, and 0 if it is below. A float's bits are its logarithm to
-/// within 0.3 dB, and unlike `log10` they vectorise.
+/// How far `power` is above or below `base` in dB. A float's bits are its logarithm to within 0.3 dB,
+/// and unlike `log10` they vectorise.
+#[inline(always)]
+fn difference_db(power: f32, base: f32) -> f32 {
+    (power.to_bits() as i32 - base.to_bits() as i32) as f32 * (3.0103 / (1 << 23) as f32)
+}
+
+/// 0 if `power` is below `base`.
 #[inline(always)]
 pub fn excess_db(power: f32, base: f32) -> f32 {
-    let steps = (power.to_bits() as i32 - base.to_bits() as i32).max(0);
-    steps as f32 * (3.0103 / (1 << 23) as f32)
+    larger(difference_db(power, base), 0.0)
+}
+
+/// The mean step in dB from the moment before. In a roll no band passes the last stroke's peak, but
+/// all step up together, while the ups and downs of noise cancel.
+#[inline(always)]
+pub fn step_db(history: &History, floors: &Bands) -> f32 {
+    let (now, before) = (history.mean(0, WINDOW), history.mean(WINDOW + GAP, 2 * WINDOW));
+    sum(&from_fn(|band| difference_db(now[band] + floors[band], before[band] + floors[band]))) / BANDS as f32
 }
 
 pub struct Rise {
@@ -67,39 +78,32 @@ impl Default for Rise {
 impl Rise {
     /// The mean rise in dB at the newest frame. Powers below `floors` hardly count.
     #[inline(always)]
-    pub fn measure(&mut self, history: &History, floors: &Bands, since_hit: u64, is_playing: bool) -> f32 {
+    pub fn measure(&mut self, history: &History, floors: &Bands, pulse: &Pulse) -> f32 {
+        let now = history.frames();
         self.noise.follow(history);
-        if history.frames().is_multiple_of(STRIDE) {
-            let newest = (history.frames() / STRIDE) as usize % WINDOWS;
+        if now.is_multiple_of(STRIDE) {
+            let newest = (now / STRIDE) as usize % WINDOWS;
             self.windows[newest] = history.mean(WINDOW + GAP, WINDOW);
-            let room = since_hit.saturating_sub(ATTACK + (2 * WINDOW + GAP) as u64) / STRIDE + 1;
-            let count = (room.min(WINDOWS as u64) as usize).max(FEWEST_WINDOWS);
-            let counts: Bands = from_fn(|band| if band < SLOW_BANDS { WINDOWS } else { count } as f32);
-            let wariness = if is_playing { PLAYING_LULL } else { 1.0 };
+            let wariness = if pulse.is_playing(now) { PLAYING_LULL } else { 1.0 };
             let (mut peak, mut total) = ([0.0; BANDS], [0.0; BANDS]);
-            for older in 0..WINDOWS {
-                let window = &self.windows[(newest + WINDOWS - older) % WINDOWS];
+            for window in &self.windows {
                 for band in 0..BANDS {
-                    let power = if (older as f32) < counts[band] { window[band] } else { 0.0 };
-                    peak[band] = larger(peak[band], power);
-                    total[band] += power;
+                    peak[band] = larger(peak[band], window[band]);
+                    total[band] += window[band];
                 }
             }
             for band in 0..BANDS {
                 let mean = larger(
-                    total[band] / counts[band],
+                    total[band] / WINDOWS as f32,
                     self.noise.powers[band] * (1.0 + wariness * self.lulls[band]),
                 );
                 self.background[band] = larger(mean * self.margins[band], peak[band] * OVER_PEAK);
             }
         }
-        self.above(&history.mean(0, WINDOW), &self.background, floors)
-    }
-
-    #[inline(always)]
-    pub fn above(&self, now: &Bands, background: &Bands, floors: &Bands) -> f32 {
-        let rise =
-            |band: usize| excess_db(now[band] + floors[band], background[band] + floors[band]).min(MOST_DB);
+        let (powers, favour) = (history.mean(0, WINDOW), if pulse.expects(now) { EXPECTED } else { 1.0 });
+        let rise = |band: usize| {
+            excess_db(favour * powers[band] + floors[band], self.background[band] + floors[band]).min(MOST_DB)
+        };
         sum(&from_fn(|band| self.weights[band] * rise(band)))
     }
 }

@@ -79,6 +79,8 @@ struct State {
     character: Character,
     unnamed: Option<Onset>,
     untaught: Option<Onset>,
+    /// The last hit and its sound. A sound that swells may overtake itself, and is not sent again.
+    named: Option<(Onset, usize)>,
     flow_is_running: bool,
     /// One of the flow's frames ended within the bank's.
     flow_is_new: bool,
@@ -157,8 +159,10 @@ impl Listener {
 
     fn follow_hit(&mut self, map: Option<&SoundMap>, listening: &Listening, send: &mut impl FnMut(Heard)) {
         let (powers, response) = (self.bank.powers(), listening.response);
-        let is_heard =
-            |onset: &Onset, response: Response| powers.frames() >= onset.frame + response.frames() as u64;
+        // A hit that is being overtaken is not worth sending.
+        let is_heard = |onset: &Onset, response: Response| {
+            powers.frames() >= onset.frame + response.frames() as u64 && !self.onsets.is_placing()
+        };
         if let Some(onset) = self.state.unnamed.take_if(|onset| is_heard(onset, response))
             && map.is_none_or(|map| map.listen() == Listen::Hits)
         {
@@ -169,7 +173,13 @@ impl Listener {
             };
             let samples_since_onset =
                 (powers.frames() - onset.frame) as u32 * self.bank.frame_length() as u32 - 1;
-            send(Heard::Hit { sound, confidence, velocity, node, place, samples_since_onset });
+            let is_swell = |(last, named): (Onset, usize)| {
+                onset.is_part_of(last) && sound.is_none_or(|sound| sound == named)
+            };
+            if !self.state.named.is_some_and(is_swell) {
+                self.state.named = sound.map(|sound| (onset, sound));
+                send(Heard::Hit { sound, confidence, velocity, node, place, samples_since_onset });
+            }
         }
         if let Some(onset) = self.state.untaught.take_if(|onset| is_heard(onset, Response::Ms25))
             && listening.teaching == Some(Listen::Hits)

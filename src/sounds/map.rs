@@ -15,6 +15,10 @@ const SOFTEST_VELOCITY: f32 = 24.0;
 /// The levels that velocities span when nothing has been taught.
 const UNTAUGHT_LEVELS_DB: [f32; 2] = [-50.0, -10.0];
 
+/// A beginning is plainly that of a taught sound at this nearness, and the whole hit then gets the second.
+const PLAINLY: f32 = 0.4;
+const JOINED_NEARNESS: f32 = 0.3;
+
 /// Immutable. Everything but [`SoundMap::draft`] and [`SoundMap::renamed`] is safe on the audio thread.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(try_from = "Parts")]
@@ -109,15 +113,26 @@ impl SoundMap {
 
     /// `moment` must be of the kind that the map listens for.
     pub(super) fn name(&self, moment: &Moment, response: Response) -> Naming {
-        let Vote { sound, share, best, place } = self.0.fit.vote(moment, response);
+        let Vote { sound, share, node, distance, place } = self.0.fit.vote(moment, response);
         let (score, level_db) = (&self.scores(response)[sound], moment.level_db(response));
-        let nearness = score.nearness(moment, best.distance, response);
+        let mut nearness = score.nearness(moment, distance, response);
+        if nearness == 0.0 && self.began_as_taught(moment, response) {
+            nearness = JOINED_NEARNESS;
+        }
         Naming {
             sound: (nearness > 0.0).then_some(sound),
             confidence: nearness * share,
             velocity: velocity(level_db, score.levels_db),
-            node: best.node,
+            node,
             place,
+        }
+    }
+
+    /// Two drums at once are like nothing that was taught, but the first of them began alone.
+    fn began_as_taught(&self, moment: &Moment, response: Response) -> bool {
+        self.listen() == Listen::Hits && response != Response::Ms6 && {
+            let Vote { sound, distance, .. } = self.0.fit.vote(moment, Response::Ms6);
+            self.scores(Response::Ms6)[sound].nearness(moment, distance, Response::Ms6) > PLAINLY
         }
     }
 }

@@ -5,6 +5,7 @@
 
 mod bounds;
 mod clusters;
+mod discernment;
 mod draft;
 mod example;
 mod fit;

@@ -2,9 +2,10 @@
 
 use ndarray::{Array2, ArrayView1, ArrayView2, Axis, aview1, aview2};
 
-use super::Listen;
+use super::discernment::Discernment;
 use super::example::{Moment, features};
 use super::fit::{Fit, MOST_AXES};
+use super::{Listen, Response};
 use crate::som::{Cancelled, Lattice, Progress, Som, Start, Training};
 use crate::stats::{discriminant, squared_distance};
 
@@ -22,6 +23,9 @@ const WITNESSES: usize = 5;
 const PURITY: f32 = 0.8;
 /// Weights are rounded to steps of one over this, which halves a saved map.
 const STEPS: f32 = 2000.0;
+
+/// Over ringing, a hit's soft beginning is lost, and its onset is placed about this many frames late.
+const LATE: usize = 3;
 
 /// One example, ready to learn from.
 #[derive(Clone, Copy)]
@@ -45,6 +49,7 @@ pub struct Plan {
 impl Plan {
     /// Every sound needs a lesson, and the lattice a node for every sound.
     pub fn fit(&self, lessons: &[Lesson], progress: &Progress) -> Result<Fit, Cancelled> {
+        let lessons = &*with_late_copies(lessons);
         let sounds: Vec<usize> = lessons.iter().map(|lesson| lesson.sound).collect();
         let (mut points, mut axes) = (features(lessons.iter().map(|lesson| &lesson.moment)), Vec::new());
         if self.listen == Listen::Flow {
@@ -59,8 +64,11 @@ impl Plan {
         let own =
             |(node, row)| if labels[node] == sounds[row] { f32::powi(apart[(node, row)], -3) } else { 0.0 };
         let pure = blend(Array2::from_shape_fn(apart.dim(), own), points.view());
-        let weights = (pure * PURITY + som.weights() * (1.0 - PURITY)).mapv(|w| (w * STEPS).round() / STEPS);
-        Ok(Fit { som: Som::new(self.lattice, weights), axes, labels, centres })
+        let weights = (pure * PURITY + som.weights() * (1.0 - PURITY)).mapv(rounded);
+        let discern =
+            |response| Discernment::learn(response, (weights.view(), &labels), (points.view(), &sounds));
+        let discernments = (self.listen == Listen::Hits).then(|| Response::ALL.map(discern));
+        Ok(Fit { som: Som::new(self.lattice, weights), axes, labels, centres, discernments })
     }
 
     fn training(&self, lessons: &[Lesson], points: ArrayView2<f32>) -> Training {
@@ -84,11 +92,8 @@ impl Plan {
     /// Each node's sound, given how far each node is from each lesson.
     fn label(&self, apart: &Array2<f32>, sounds: &[usize]) -> Vec<usize> {
         let vote = |apart: ArrayView1<f32>| {
-            let mut near: Vec<(f32, usize)> = apart.iter().copied().zip(sounds.iter().copied()).collect();
-            let witnesses = WITNESSES.min(near.len());
-            near.select_nth_unstable_by(witnesses - 1, |a, b| a.0.total_cmp(&b.0));
             let mut votes = vec![0.0_f32; self.sound_count];
-            near[..witnesses].iter().for_each(|&(apart, sound)| votes[sound] += apart.powi(-2));
+            nearest(apart, WITNESSES).iter().for_each(|&(row, apart)| votes[sounds[row]] += apart.powi(-2));
             (0..votes.len()).max_by(|&a, &b| votes[a].total_cmp(&votes[b])).unwrap_or(0)
         };
         let mut labels: Vec<usize> = apart.rows().into_iter().map(vote).collect();
@@ -116,6 +121,29 @@ impl Plan {
         let nearest = places.iter().copied().min_by(|a, b| off(a).total_cmp(&off(b)));
         given.map_or(nearest, |lesson| lesson.place).unwrap_or([0.5; 3])
     }
+}
+
+/// Each hit is followed by its late copy.
+fn with_late_copies(lessons: &[Lesson]) -> Vec<Lesson> {
+    let late = |lesson: &Lesson| match &lesson.moment {
+        Moment::Hit(hit) => Some(Lesson { moment: Moment::Hit(hit.later(LATE)), ..*lesson }),
+        Moment::Flow(_) => None,
+    };
+    lessons.iter().flat_map(|lesson| [Some(*lesson), late(lesson)]).flatten().collect()
+}
+
+pub fn rounded(weight: f32) -> f32 {
+    (weight * STEPS).round() / STEPS
+}
+
+/// Up to `count` of the least distances, each with its index, in no order.
+pub fn nearest(distances: ArrayView1<f32>, count: usize) -> Vec<(usize, f32)> {
+    let mut near: Vec<(usize, f32)> = distances.iter().copied().enumerate().collect();
+    if count < near.len() {
+        near.select_nth_unstable_by(count, |a, b| a.1.total_cmp(&b.1));
+        near.truncate(count);
+    }
+    near
 }
 
 /// From each row of `from` to each of `to`, and never quite 0.

@@ -18,7 +18,7 @@ const STRAYING: f32 = 1.7;
 /// and at least this far, since it is played in more ways than it was taught.
 const LEAST_FLOW_REACH: f32 = 2.5;
 /// For each response.
-const LEAST_HIT_REACH: [f32; 3] = [0.25, 0.275, 0.29];
+const LEAST_HIT_REACH: [f32; 3] = [0.225, 0.25, 0.26];
 /// Steady noise begins like a hit when listening does. A real hit has nothing ringing under it then,
 /// so it can be held to this.
 const LEAST_OPENING_REACH: f32 = 0.18;
@@ -102,7 +102,7 @@ pub fn cross_validate(
         let votes: Vec<_> = folds.iter().flatten().map(|(lesson, votes)| (lesson, &votes[column])).collect();
         let limits = |own: &&[Lesson]| {
             let distances =
-                votes.iter().filter(|vote| vote.0.sound == own[0].sound).map(|vote| vote.1.best.distance);
+                votes.iter().filter(|vote| vote.0.sound == own[0].sound).map(|vote| vote.1.distance);
             let spread = quantile(distances, 0.75);
             Score {
                 spread,
@@ -118,7 +118,7 @@ pub fn cross_validate(
 
 fn tally(mut scores: Vec<Score>, votes: &[(&Lesson, &Vote)], response: Response) -> Vec<Score> {
     for &(&Lesson { ref moment, sound, .. }, vote) in votes {
-        let is_known = scores[vote.sound].nearness(moment, vote.best.distance, response) > 0.0;
+        let is_known = scores[vote.sound].nearness(moment, vote.distance, response) > 0.0;
         let score = &mut scores[sound];
         score.tried += 1;
         match score.taken_for.iter_mut().find(|(other, _)| *other == vote.sound) {

@@ -20,7 +20,6 @@ const SUBSPACE_ITERATIONS: usize = 24;
 #[derive(Debug, Clone, PartialEq)]
 pub struct Pca {
     mean: Array1<f32>,
-    /// One unit row a component.
     axes: Array2<f32>,
     variances: Vec<f32>,
 }
@@ -47,6 +46,11 @@ impl Pca {
             variances[component] = (scatter / (count.max(2) - 1) as f64) as f32;
         }
         Self { mean: mean.mapv(|mean| mean as f32), axes, variances }
+    }
+
+    /// One unit row a component.
+    pub fn axes(&self) -> &Array2<f32> {
+        &self.axes
     }
 
     /// The variance along each component, largest first.
