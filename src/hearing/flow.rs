@@ -4,6 +4,7 @@ use std::array::from_fn;
 use std::f32::consts::TAU;
 
 use super::bands::{decibels, power};
+use super::hum::Hum;
 use super::spectrum::AUDIBLE;
 use super::{Description, Descriptors, MEL_BANDS, MFCCS, cepstrum};
 
@@ -52,6 +53,8 @@ pub struct Flow {
     frame_length: f32,
     dc_step: f32,
     dc: Option<f32>,
+    hum: Hum,
+    is_hum: bool,
     note: Option<Note>,
     texture: Option<Texture>,
 }
@@ -82,6 +85,8 @@ impl Flow {
             frame_length: frame as f32,
             dc_step: TAU * DC_CORNER_HZ / sample_rate,
             dc: None,
+            hum: Hum::new(sample_rate),
+            is_hum: false,
             note: None,
             texture: None,
         }
@@ -89,6 +94,7 @@ impl Flow {
 
     pub fn reset(&mut self) {
         self.descriptors.reset();
+        self.hum.reset();
         (self.dc, self.note, self.texture) = (None, None, None);
     }
 
@@ -107,9 +113,10 @@ impl Flow {
                 *centred = sample - *dc;
                 // It rests just above 0, and so never decays into denormals.
                 *dc += self.dc_step * (*centred + 1e-20);
+                self.hum.hear(*centred);
             }
             self.descriptors.hear(&centred[..samples.len()], |_, frame| {
-                ended = true;
+                (ended, self.is_hum) = (true, self.hum.judge());
                 let level_db = decibels(frame.rms * frame.rms);
                 if level_db < gate_db - self.texture.map_or(0.0, |_| GATE_HYSTERESIS_DB) {
                     (self.note, self.texture) = (None, None);
@@ -122,6 +129,11 @@ impl Flow {
             });
         }
         ended
+    }
+
+    /// Whether the last frame held only mains hum.
+    pub fn is_hum(&self) -> bool {
+        self.is_hum
     }
 
     /// `None` in silence.

@@ -11,6 +11,7 @@ mod filter_bank;
 mod flow;
 mod heterodyne;
 mod hit;
+mod hum;
 mod mel;
 mod onsets;
 mod pulse;

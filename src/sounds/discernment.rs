@@ -79,7 +79,7 @@ fn leeway(mut examples: Array2<f32>, sounds: &[usize]) -> Vec<f32> {
 }
 
 /// A node among other sounds' examples was taught by a stray, or sounds like them at this response.
-/// A sound with many nodes would win by numbers, so each of them counts for less.
+/// Each sound's best node is trusted fully, however few its examples.
 fn trusts(apart: &Array2<f32>, labels: &[usize], sounds: &[usize]) -> Vec<f32> {
     let support = |(apart, &label): (ArrayView1<f32>, &usize)| {
         let witnesses = nearest(apart, WITNESSES);
@@ -87,14 +87,7 @@ fn trusts(apart: &Array2<f32>, labels: &[usize], sounds: &[usize]) -> Vec<f32> {
         (agreeing as f32 / witnesses.len() as f32 + 0.05).powf(1.5)
     };
     let supports: Vec<f32> = apart.outer_iter().zip(labels).map(support).collect();
-    let mut best_and_count = vec![(0.0_f32, 0.0_f32); labels.iter().max().map_or(0, |last| last + 1)];
-    for (&label, &support) in labels.iter().zip(&supports) {
-        let (best, count) = &mut best_and_count[label];
-        (*best, *count) = (best.max(support), *count + 1.0);
-    }
-    let trust = |(&label, support): (&usize, f32)| {
-        let (best, count) = best_and_count[label];
-        rounded(support / best / count.sqrt())
-    };
-    labels.iter().zip(supports).map(trust).collect()
+    let mut best = vec![0.0_f32; labels.iter().max().map_or(0, |last| last + 1)];
+    labels.iter().zip(&supports).for_each(|(&label, &support)| best[label] = best[label].max(support));
+    labels.iter().zip(supports).map(|(&label, support)| rounded(support / best[label])).collect()
 }

@@ -69,9 +69,13 @@ fn drums(bank: &Bank, rng: &mut Rng) -> anyhow::Result<Draft> {
         for _ in 0..hits {
             let synthesised = synthesise(name, rng).filter(|_| rng.f32() < 0.6);
             let mut hit = synthesised.map_or_else(|| sampled(keys, rng), Ok)?;
-            // A drum machine's hat has no body at all.
-            if name == "hat" && rng.f32() < 0.25 {
-                hit = hit.windows(3).map(|three| three[0] - 2.0 * three[1] + three[2]).collect();
+            // A drum machine's hat has no body at all, and one across the room little else.
+            match (name, rng.u8(..20)) {
+                ("hat", 0..5) => {
+                    hit = hit.windows(3).map(|three| three[0] - 2.0 * three[1] + three[2]).collect()
+                }
+                ("hat", 5..9) => shelve(&mut hit, between(1500.0, 6000.0, rng), 0.0),
+                _ => {}
             }
             let mut hit = vary(&hit, rng);
             // Drummers keep time on the hat while they play the kick and snare.
@@ -115,17 +119,22 @@ fn synthesise(name: &str, rng: &mut Rng) -> Option<Vec<f32>> {
     Some((0..(0.3 * RATE) as usize).map(sample).collect())
 }
 
+/// Scales what lies above the corner by `treble`.
+fn shelve(samples: &mut [f32], corner_hz: f32, treble: f32) {
+    let mut low = 0.0;
+    for sample in samples {
+        low += (*sample - low) * (1.0 - (-TAU * corner_hz / RATE).exp());
+        *sample = low + treble * (*sample - low);
+    }
+}
+
 /// The hit retuned, through two random shelves and a few reflections, at a peak of 1.
 fn vary(hit: &[f32], rng: &mut Rng) -> Vec<f32> {
     let (speed, length) = (between(0.8, 1.25, rng), (HIT_SECONDS * RATE) as usize);
     let at = |time: f32| hit[time as usize] * (1.0 - time.fract()) + hit[time as usize + 1] * time.fract();
     let mut varied: Vec<f32> = (0..length).map(|index| at(index as f32 * speed)).collect();
     for (corner_hz, treble) in [(between(100.0, 800.0, rng), 2.5), (between(1500.0, 6000.0, rng), 1.5)] {
-        let (mut low, treble) = (0.0, between(0.25, treble, rng));
-        for sample in &mut varied {
-            low += (*sample - low) * (1.0 - (-TAU * corner_hz / RATE).exp());
-            *sample = low + treble * (*sample - low);
-        }
+        shelve(&mut varied, corner_hz, between(0.25, treble, rng));
     }
     for _ in 0..4 {
         let (delay, gain) = ((between(0.001, 0.02, rng) * RATE) as usize, rng.f32() - 0.5);
