@@ -16,8 +16,8 @@ const RATE: f32 = SAMPLE_RATE as f32;
 const KITS: [u8; 7] = [0, 8, 16, 24, 25, 32, 40];
 /// Each drum's General MIDI keys, and how many hits teach it.
 const DRUMS: [(&str, &[u8], usize); 8] = [
-    ("kick", &[35, 36], 220),
-    ("snare", &[38, 40], 200),
+    ("kick", &[35, 36], 250),
+    ("snare", &[38, 40], 250),
     ("hat", &[42, 42, 44, 46], 200),
     ("tom", &[41, 43, 45, 47], 30),
     ("cymbal", &[49, 51, 57, 59], 24),
@@ -74,7 +74,7 @@ fn drums(bank: &Bank, rng: &mut Rng) -> anyhow::Result<Draft> {
                 ("hat", 0..5) => {
                     hit = hit.windows(3).map(|three| three[0] - 2.0 * three[1] + three[2]).collect()
                 }
-                ("hat", 5..9) => shelve(&mut hit, between(1500.0, 6000.0, rng), 0.0),
+                ("hat", 5..8) => shelve(&mut hit, between(1500.0, 6000.0, rng), 0.0),
                 _ => {}
             }
             let mut hit = vary(&hit, rng);
@@ -102,7 +102,7 @@ fn synthesise(name: &str, rng: &mut Rng) -> Option<Vec<f32>> {
     let ranges = match name {
         // Skin Hz, its sweep, noise gain, the noise's lower edge in Hz, and its decay in seconds.
         "kick" => [(42.0, 75.0), (0.3, 12.0), (0.01, 0.5), (200.0, 2000.0), (0.002, 0.012)],
-        "snare" => [(160.0, 300.0), (0.05, 0.8), (0.04, 0.9), (200.0, 1500.0), (0.03, 0.12)],
+        "snare" => [(150.0, 340.0), (0.05, 0.8), (0.02, 1.2), (200.0, 1500.0), (0.03, 0.12)],
         "hat" => [(80.0, 600.0), (0.01, 0.02), (3.0, 60.0), (300.0, 7000.0), (0.015, 0.15)],
         _ => return None,
     };
