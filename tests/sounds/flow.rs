@@ -68,6 +68,20 @@ fn noise_and_hum_are_given_no_name() {
 }
 
 #[test]
+fn a_map_of_low_notes_tells_them_from_the_mains() {
+    let (mut draft, note) = (Draft::new(Listen::Flow), |hz| tone(hz, 1.5, |_| 1.0));
+    let scale = [46.25, 49.0, 51.91, 55.0, 58.27, 61.74, 349.23];
+    scale.iter().for_each(|&hz| draft.teach(Some("bass"), &examples(&note(hz), Listen::Flow)));
+    let map = trained(&draft);
+    let is_named = |hz| {
+        let events = events(&note(hz), RATE, 64, Some(&map), Listening::default());
+        events.iter().any(|(_, heard)| matches!(heard, Heard::Flow { sound: Some(_), .. }))
+    };
+    assert!(scale.into_iter().all(is_named));
+    assert_eq!([49.97, 50.0, 60.0, 60.03, 100.0, 120.0].map(is_named), [false; 6]);
+}
+
+#[test]
 fn flow_is_the_same_at_any_block_size_and_allocates_nothing() {
     let samples = [tone(220.0, 0.5, |_| SOFT), vec![f32::NAN; 9000], tone(185.0, 0.5, |_| BUZZY)].concat();
     let at = |block| events(&samples, RATE, block, Some(&MAP), Listening::default());

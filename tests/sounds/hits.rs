@@ -2,7 +2,7 @@ use std::f32::consts::TAU;
 
 use tonotope::sounds::{Heard, Listen, Listener, Listening, Response};
 
-use crate::synth::{Drum, LEAD_S, RATE, silence, take};
+use crate::synth::{Drum, LEAD_S, RATE, mix, silence, take};
 use crate::{KIT, allocations, draft_of, events, examples, kit, lesson, names, trained};
 
 fn at(response: Response) -> Listening {
@@ -71,6 +71,51 @@ fn rolls_and_flams_forty_milliseconds_apart_trigger_once_each() {
         let flam = take([(Drum::Snare, -14.0), (Drum::Snare, 0.0)], 0.04, RATE);
         assert_eq!(names(&flam, RATE, kit(), at(response)), ["snare", "snare"]);
     }
+}
+
+#[test]
+fn a_roll_is_followed_although_each_stroke_hardly_fades() {
+    let roll = take([(Drum::Brush, -3.0); 12], 0.04, RATE);
+    let events = events(&roll, RATE, 64, None, Listening::default());
+    assert_eq!(events.iter().filter(|(_, heard)| matches!(heard, Heard::Hit { .. })).count(), 12);
+}
+
+#[test]
+fn a_loud_drum_just_behind_a_hat_is_not_lost() {
+    for drum in [Drum::Kick, Drum::Snare, Drum::Tom] {
+        for gap_ms in [12.0, 16.0, 20.0, 30.0] {
+            let samples = take([(Drum::Hat, -3.0), (drum, 0.0)], gap_ms / 1e3, RATE);
+            for response in Response::ALL {
+                // The hat goes out too, if it was due before the drum came.
+                let hat = (gap_ms > response.milliseconds() as f32).then_some("hat");
+                let expected: Vec<_> = hat.into_iter().chain([drum.name()]).collect();
+                assert_eq!(names(&samples, RATE, kit(), at(response)), expected, "{gap_ms} ms, {response:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_drum_that_sounds_twice_within_one_stroke_is_sent_once() {
+    let samples = take([(Drum::Snare, -14.0), (Drum::Snare, 0.0)], 0.014, RATE);
+    for response in Response::ALL {
+        assert_eq!(names(&samples, RATE, kit(), at(response)), ["snare"], "{response:?}");
+    }
+}
+
+#[test]
+fn a_hit_that_another_drum_joins_still_gets_a_name() {
+    let samples = take([(Drum::Kick, -4.0), (Drum::Bell, -2.0)], 0.012, RATE);
+    assert_eq!(names(&samples, RATE, kit(), at(Response::Ms25)), ["kick"]);
+}
+
+#[test]
+fn a_recording_keeps_a_first_hit_that_comes_just_after_its_noise() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let hiss: Vec<f32> = (0..20_000).map(|_| 0.002 * (rng.f32() - 0.5)).collect();
+    let together = mix(&take([(Drum::Kick, -3.0)], 0.5, RATE), &take([(Drum::Hat, -14.0)], 0.5, RATE));
+    let samples = mix(&hiss, &together[((LEAD_S - 0.015) * RATE) as usize..]);
+    assert_eq!(names(&samples, RATE, kit(), at(Response::Ms25)), ["kick"]);
 }
 
 #[test]

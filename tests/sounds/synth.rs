@@ -14,11 +14,12 @@ pub enum Drum {
     Tom,
     Cymbal,
     Bell,
+    Brush,
 }
 
 impl Drum {
     pub fn name(self) -> &'static str {
-        ["kick", "snare", "hat", "tom", "cymbal", "bell"][self as usize]
+        ["kick", "snare", "hat", "tom", "cymbal", "bell", "brush"][self as usize]
     }
 
     /// A decaying tone, and decaying noise between two frequencies. The noise is a sum of sines, so
@@ -31,6 +32,7 @@ impl Drum {
             Self::Tom => [130.0, 0.8, 0.12, 300.0, 1200.0, 0.15, 0.01],
             Self::Cymbal => [0.0, 0.0, 0.01, 3000.0, 15_000.0, 0.15, 0.5],
             Self::Bell => [1900.0, 0.5, 0.08, 2500.0, 2600.0, 0.1, 0.05],
+            Self::Brush => [0.0, 0.0, 0.01, 100.0, 12_000.0, 0.3, 0.07],
         };
         let mut samples = vec![0.0; (8.0 * f32::max(tone_s, noise_s) * rate) as usize];
         let mut add = |hz: f32, phase: f32, gain: f32, decay_s: f32| {
@@ -74,6 +76,12 @@ pub fn tone(hz: f32, seconds: f32, slope: impl Fn(f32) -> f32) -> Vec<f32> {
         0.1 * harmonics.sum::<f32>() * (time.min(seconds - time) / 0.01).min(1.0)
     };
     (0..(seconds * RATE) as usize).map(sample).collect()
+}
+
+/// Both at once.
+pub fn mix(a: &[f32], b: &[f32]) -> Vec<f32> {
+    let at = |samples: &[f32], index: usize| samples.get(index).copied().unwrap_or(0.0);
+    (0..a.len().max(b.len())).map(|index| at(a, index) + at(b, index)).collect()
 }
 
 pub fn silence(seconds: f32) -> Vec<f32> {

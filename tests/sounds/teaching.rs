@@ -29,6 +29,16 @@ fn cross_validation_tells_which_sounds_are_confused() {
 }
 
 #[test]
+fn stray_hits_in_another_sounds_lesson_do_not_take_their_drums_name() {
+    let mut draft = draft_of(&KIT);
+    draft.teach(Some("snare"), &examples(&take([(Drum::Kick, -3.0); 4], 0.77, RATE), Listen::Hits));
+    let (map, kicks) = (trained(&draft), take([(Drum::Kick, -5.0); 30], 0.31, RATE));
+    for response in Response::ALL {
+        assert_eq!(names(&kicks, RATE, &map, Listening { response, ..Listening::default() }), ["kick"; 30]);
+    }
+}
+
+#[test]
 fn retraining_a_saved_map_keeps_its_orientation_names_and_notes() {
     let mut draft = kit().draft();
     draft.sounds[0] = Sound { name: "boom".into(), note: 12, ..draft.sounds[0].clone() };
