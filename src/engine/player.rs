@@ -90,11 +90,7 @@ impl Player {
     pub fn follow(&mut self, now: u64, block: &Block, asks: &Asks, program: &Program, outlet: &mut Outlet) {
         let was_panicked = self.panel.panicked;
         self.panel.follow_host(block.controls, asks.touched);
-        if self.panel.panicked && !was_panicked {
-            // A key whose note-off never came would go on transposing.
-            self.harmony.release_keys();
-            outlet.synth.release_all();
-        }
+        self.follow_panic(was_panicked, outlet);
         let audition = asks.audition.filter(|_| !block.transport.playing);
         self.entering |= std::mem::replace(&mut self.audition, audition) != audition;
         if self.recording.is_some() != asks.recording {
@@ -128,6 +124,14 @@ impl Player {
         self.entering = true;
     }
 
+    fn follow_panic(&mut self, was_panicked: bool, outlet: &mut Outlet) {
+        if self.panel.panicked && !was_panicked {
+            // A key whose note-off never came would go on transposing.
+            self.harmony.release_keys();
+            outlet.synth.release_all();
+        }
+    }
+
     pub fn receive(&mut self, now: u64, message: Message, program: &Program, outlet: &mut Outlet) {
         if let Message::NoteOn { pitch, .. } = message
             && self.recording.is_none()
@@ -136,7 +140,9 @@ impl Player {
             self.panel.next_scene = Some(scene);
         } else if let Message::Cc { number, value, .. } = message {
             (self.seen.last_cc, self.seen.ccs_received) = (number, self.seen.ccs_received.wrapping_add(1));
+            let was_panicked = self.panel.panicked;
             self.panel.follow_cc(program.preset(), number, value);
+            self.follow_panic(was_panicked, outlet);
             self.harmony.receive(now, message, &self.panel.controls);
         } else if let Some(first_note) = self.recording {
             if matches!(message, Message::NoteOn { .. }) {

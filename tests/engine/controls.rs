@@ -139,3 +139,15 @@ fn a_learnt_cc_moves_its_control_until_the_hand_does() {
     rig.remote.touch(Control::Octave);
     assert_eq!(rig.play(4.0), written("walk"));
 }
+
+#[test]
+fn panic_from_a_learnt_cc_lets_go_of_a_stuck_key() {
+    let mut preset = MOTIFS.clone();
+    preset.learnt.insert(20, Control::Panic);
+    let mut rig = Rig::new(&preset);
+    assert_ne!(rig.go_to("walk").press(&[65]).play(4.0), written("walk"));
+    rig.midi.push(Message::Cc { channel: 0, number: 20, value: 127 });
+    assert_eq!(rig.play(4.0), []);
+    rig.midi.push(Message::Cc { channel: 0, number: 20, value: 0 });
+    assert_eq!(rig.play(4.0), written("walk"));
+}
