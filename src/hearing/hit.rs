@@ -61,6 +61,8 @@ impl Response {
 pub struct Hit {
     /// It was there when listening began.
     pub is_opening: bool,
+    /// As its onset's.
+    pub rebound: Option<u8>,
     pub before: Bands,
     pub slices: [Bands; SLICES],
 }
@@ -75,7 +77,12 @@ impl Hit {
             Some(age) => history.mean(age, frames_in(slice)),
             None => [0.0; BANDS],
         };
-        Self { is_opening: onset.is_opening, before: history.mean(heard + 1, BEFORE), slices: from_fn(slice) }
+        Self {
+            is_opening: onset.is_opening,
+            rebound: onset.rebound,
+            before: history.mean(heard + 1, BEFORE),
+            slices: from_fn(slice),
+        }
     }
 
     pub fn level_db(&self, response: Response) -> f32 {

@@ -32,5 +32,5 @@ pub use flow::{Flow, Texture};
 pub use heterodyne::{HARMONICS, Harmonics, Unpitched};
 pub use hit::{Comparison, Hit, Response, SLICES};
 pub use mel::{MEL_BANDS, MFCCS, cepstrum};
-pub use onsets::{Onset, Onsets};
+pub use onsets::{ONE_STROKE, Onset, Onsets};
 pub use spectrum::{Frame, Spectrum};

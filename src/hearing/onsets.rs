@@ -23,7 +23,7 @@ const PEAK_DECAY: f32 = 0.9995;
 /// A hit owns this many frames: just under the 40 ms of a fast roll, and over a clap's bursts.
 const OWNED: u64 = 74;
 /// Hits closer than this are heard as one stroke, and no flam.
-const ONE_STROKE: u64 = OWNED / 2;
+pub const ONE_STROKE: u64 = OWNED / 2;
 /// Within this many frames of a hit, a step of this many dB is the next stroke of a roll.
 const STROKE: (u64, f32) = (130, 2.1);
 const EXPECTED_STROKE: (u64, f32) = (300, 1.3);
@@ -42,12 +42,8 @@ pub struct Onset {
     pub strength_db: f32,
     /// The sound was already there when listening began, or has only grown since.
     pub is_opening: bool,
-}
-
-impl Onset {
-    pub fn is_part_of(self, earlier: Self) -> bool {
-        self.frame < earlier.frame + ONE_STROKE
-    }
+    /// The frames since the hit before, if it may be part of that one.
+    pub rebound: Option<u8>,
 }
 
 #[derive(Default)]
@@ -101,7 +97,12 @@ impl Onsets {
         } else {
             state.pulse.add(frame);
         }
-        Some(Onset { frame, strength_db: state.wariness_db / WARINESS, is_opening })
+        Some(Onset {
+            frame,
+            strength_db: state.wariness_db / WARINESS,
+            is_opening,
+            rebound: state.pulse.rebound(),
+        })
     }
 
     /// Whether a hit has been noticed, and its onset is about to be given.

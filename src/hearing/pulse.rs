@@ -8,6 +8,8 @@ const LONGEST_GAP: u64 = 600;
 const NOTICED: u64 = 5;
 /// A player keeps to a pulse within this many frames, plus a fiftieth of the gap.
 const LOOSENESS: u64 = 11;
+/// A clap's last burst, or the second clash of an open hat, comes within this many frames.
+const REBOUND: u64 = 140;
 
 #[derive(Default)]
 pub struct Pulse {
@@ -24,6 +26,13 @@ impl Pulse {
     /// For a hit that overtook the last one.
     pub fn correct(&mut self, frame: u64) {
         self.hits[0] = Some(frame);
+    }
+
+    /// The frames by which the last hit followed a lone one, if it may have been that one's rebound.
+    pub fn rebound(&self) -> Option<u8> {
+        let [Some(last), Some(lone), earlier] = self.hits else { return None };
+        let is_alone = earlier.is_none_or(|earlier| lone - earlier > 2 * REBOUND);
+        (is_alone && last - lone < REBOUND).then_some((last - lone) as u8)
     }
 
     #[inline(always)]

@@ -66,6 +66,13 @@ impl Moment {
         }
     }
 
+    pub fn rebound(&self) -> Option<u8> {
+        match self {
+            Self::Hit(hit) => hit.rebound,
+            Self::Flow(_) => None,
+        }
+    }
+
     /// From 0 to 1.
     pub fn brightness(&self) -> f32 {
         match self {
@@ -85,7 +92,12 @@ impl Moment {
 
 /// A few hundred bytes from which a map retrains without the audio.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Example(Kept);
+pub struct Example {
+    #[serde(flatten)]
+    kept: Kept,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rebound: Option<u8>,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -102,7 +114,7 @@ enum Kept {
 
 impl Example {
     pub fn listen(&self) -> Listen {
-        match self.0 {
+        match self.kept {
             Kept::Hit(_) => Listen::Hits,
             Kept::Flow { .. } => Listen::Flow,
         }
@@ -113,7 +125,7 @@ impl Example {
     }
 
     pub(super) fn of(moment: &Moment) -> Self {
-        Self(match moment {
+        let kept = match moment {
             Moment::Hit(hit) => {
                 let mut powers = hit.before.iter().chain(hit.slices.as_flattened());
                 let floor = powers.clone().fold(0.0, |top: f32, &power| top.max(power)) * power(-DEPTH_DB);
@@ -125,16 +137,18 @@ impl Example {
                 noisiness_percent: (100.0 * texture.noisiness) as u8,
                 features: Packed::new(texture.features),
             },
-        })
+        };
+        Self { kept, rebound: moment.rebound() }
     }
 
     pub(super) fn moment(&self) -> Moment {
-        match &self.0 {
+        match &self.kept {
             Kept::Hit(levels) => {
                 let levels_db = levels.unpack();
                 let bands = |row: usize| from_fn(|band| power(levels_db[row * BANDS + band]));
                 Moment::Hit(Hit {
                     is_opening: false,
+                    rebound: self.rebound,
                     before: bands(0),
                     slices: from_fn(|slice| bands(slice + 1)),
                 })

@@ -79,8 +79,8 @@ struct State {
     character: Character,
     unnamed: Option<Onset>,
     untaught: Option<Onset>,
-    /// The last hit and its sound. A sound that swells may overtake itself, and is not sent again.
-    named: Option<(Onset, usize)>,
+    /// The last hit's sound, and the frame until which it is not sent again.
+    stroke: Option<(usize, u64)>,
     flow_is_running: bool,
     /// One of the flow's frames ended within the bank's.
     flow_is_new: bool,
@@ -173,11 +173,11 @@ impl Listener {
             };
             let samples_since_onset =
                 (powers.frames() - onset.frame) as u32 * self.bank.frame_length() as u32 - 1;
-            let is_swell = |(last, named): (Onset, usize)| {
-                onset.is_part_of(last) && sound.is_none_or(|sound| sound == named)
-            };
-            if !self.state.named.is_some_and(is_swell) {
-                self.state.named = sound.map(|sound| (onset, sound));
+            let is_same_stroke =
+                |(named, end): (usize, u64)| onset.frame < end && sound.is_none_or(|sound| sound == named);
+            if !self.state.stroke.is_some_and(is_same_stroke) {
+                self.state.stroke =
+                    map.zip(sound).map(|(map, sound)| (sound, onset.frame + map.stroke_frames(sound)));
                 send(Heard::Hit { sound, confidence, velocity, node, place, samples_since_onset });
             }
         }

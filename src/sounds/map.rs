@@ -8,6 +8,7 @@ use super::example::Moment;
 use super::fit::{Fit, Vote};
 use super::scores::ROOM_DB;
 use super::{Draft, Listen, Response, Score, Sound};
+use crate::hearing::ONE_STROKE;
 use crate::som::{Lattice, Som};
 
 /// The velocity of the softest taught hit. Softer ones go on down to 1.
@@ -109,6 +110,11 @@ impl SoundMap {
     pub(super) fn room_db(&self) -> f32 {
         let softest = self.scores(Response::default()).iter().map(|score| score.levels_db[0]);
         softest.fold(f32::MAX, f32::min) - ROOM_DB
+    }
+
+    /// The frames within which a hit of this sound may swell or rebound, and so trigger again.
+    pub(super) fn stroke_frames(&self, sound: usize) -> u64 {
+        self.scores(Response::default())[sound].rebound.map_or(ONE_STROKE, u64::from)
     }
 
     /// `moment` must be of the kind that the map listens for.

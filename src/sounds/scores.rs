@@ -1,6 +1,7 @@
 //! What cross-validation says of each sound: how well it is told apart, and how far it strays.
 
 use std::cmp::Reverse;
+use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -26,6 +27,10 @@ const LEAST_OPENING_REACH: f32 = 0.18;
 pub const ROOM_DB: f32 = 22.0;
 /// Taught levels that span less are widened to this, or a steady player would get wild velocities.
 const LEAST_RANGE_DB: f32 = 15.0;
+/// A sound rebounds if this share of its examples did. Far over half are cuts that start in a tail.
+const REBOUNDING: RangeInclusive<f32> = 0.25..=0.6;
+/// A rebound may come this many frames later than most of those that were taught.
+const REBOUND_SLACK: f32 = 16.0;
 
 /// How a sound's examples were named by maps that were trained without them.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -38,6 +43,9 @@ pub struct Score {
     spread: f32,
     /// The softest and the loudest that was taught.
     pub(super) levels_db: [f32; 2],
+    /// For a sound that triggers twice of itself, the frames within which it does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) rebound: Option<u8>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     bounds: Option<Bounds>,
 }
@@ -107,6 +115,7 @@ pub fn cross_validate(
             Score {
                 spread,
                 bounds: Bounds::of(own),
+                rebound: rebound(own),
                 levels_db: level_range(own, response),
                 ..Score::default()
             }
@@ -130,6 +139,12 @@ fn tally(mut scores: Vec<Score>, votes: &[(&Lesson, &Vote)], response: Response)
     }
     scores.iter_mut().for_each(|score| score.taken_for.sort_by_key(|&(_, times)| Reverse(times)));
     scores
+}
+
+fn rebound(lessons: &[Lesson]) -> Option<u8> {
+    let gaps = lessons.iter().filter_map(|lesson| lesson.moment.rebound()).map(f32::from);
+    let share = gaps.clone().count() as f32 / lessons.len() as f32;
+    REBOUNDING.contains(&share).then(|| (quantile(gaps, 0.9) + REBOUND_SLACK) as u8)
 }
 
 /// The levels that a sound's velocities span, leaving out the odd stray.

@@ -39,6 +39,19 @@ fn stray_hits_in_another_sounds_lesson_do_not_take_their_drums_name() {
 }
 
 #[test]
+fn a_sound_that_rebounded_in_its_lesson_is_sent_once_and_others_still_roll() {
+    let clash = take([(Drum::Hat, -3.0), (Drum::Hat, -5.0)], 0.05, RATE);
+    let roll = take([(Drum::Snare, -3.0); 20], 0.05, RATE);
+    let mut draft = draft_of(&[Drum::Kick]);
+    draft.teach(Some("clash"), &examples(&clash.repeat(20), Listen::Hits));
+    draft.teach(Some("snare"), &examples(&roll, Listen::Hits));
+    let saved = serde_json::to_string(&trained(&draft)).unwrap();
+    let map = trained(&serde_json::from_str::<SoundMap>(&saved).unwrap().draft());
+    assert_eq!(names(&clash.repeat(3), RATE, &map, Listening::default()), ["clash"; 3]);
+    assert_eq!(names(&roll, RATE, &map, Listening::default()), ["snare"; 20]);
+}
+
+#[test]
 fn retraining_a_saved_map_keeps_its_orientation_names_and_notes() {
     let mut draft = kit().draft();
     draft.sounds[0] = Sound { name: "boom".into(), note: 12, ..draft.sounds[0].clone() };
