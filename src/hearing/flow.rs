@@ -54,7 +54,6 @@ pub struct Flow {
     dc_step: f32,
     dc: Option<f32>,
     hum: Hum,
-    is_hum: bool,
     note: Option<Note>,
     texture: Option<Texture>,
 }
@@ -86,7 +85,6 @@ impl Flow {
             dc_step: TAU * DC_CORNER_HZ / sample_rate,
             dc: None,
             hum: Hum::new(sample_rate),
-            is_hum: false,
             note: None,
             texture: None,
         }
@@ -113,10 +111,10 @@ impl Flow {
                 *centred = sample - *dc;
                 // It rests just above 0, and so never decays into denormals.
                 *dc += self.dc_step * (*centred + 1e-20);
-                self.hum.hear(*centred);
             }
+            self.hum.hear(&centred[..samples.len()]);
             self.descriptors.hear(&centred[..samples.len()], |_, frame| {
-                (ended, self.is_hum) = (true, self.hum.judge());
+                ended = true;
                 let level_db = decibels(frame.rms * frame.rms);
                 if level_db < gate_db - self.texture.map_or(0.0, |_| GATE_HYSTERESIS_DB) {
                     (self.note, self.texture) = (None, None);
@@ -131,9 +129,9 @@ impl Flow {
         ended
     }
 
-    /// Whether the last frame held only mains hum.
-    pub fn is_hum(&self) -> bool {
-        self.is_hum
+    /// Whether it has heard only mains hum since it was last asked. Ask once a frame.
+    pub fn was_hum(&mut self) -> bool {
+        self.hum.judge()
     }
 
     /// `None` in silence.

@@ -9,6 +9,8 @@ const CORNER_HZ: f32 = 150.0;
 const LOW_SHARE: f32 = 0.25;
 /// From one period to the next it changes by less than this share. The lowest G, at 49 Hz, changes more.
 const CHANGE: f32 = 0.01;
+/// Added to what would otherwise decay, or be squared, into denormals.
+const DUST: f32 = 1e-12;
 
 /// Allocates only in [`Hum::new`].
 pub struct Hum {
@@ -19,7 +21,7 @@ pub struct Hum {
     energies: Energies,
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Energies {
     whole: f32,
     low: f32,
@@ -37,15 +39,18 @@ impl Hum {
         (self.low, self.energies) = Default::default();
     }
 
-    pub fn hear(&mut self, sample: f32) {
-        // It rests just above 0, and so neither it nor its square decays into denormals.
-        self.low += self.step * (sample - self.low + 1e-12);
-        self.energies.whole += sample * sample;
-        self.energies.low += self.low * self.low;
-        for ((period, oldest), change) in self.periods.iter_mut().zip(&mut self.energies.changes) {
-            *change += (std::mem::replace(&mut period[*oldest], self.low) - self.low).powi(2);
-            *oldest = if *oldest + 1 < period.len() { *oldest + 1 } else { 0 };
+    pub fn hear(&mut self, samples: &[f32]) {
+        let (mut low, mut energies) = (self.low, self.energies);
+        for sample in samples.iter().map(|sample| sample + DUST) {
+            low += self.step * (sample - low);
+            energies.whole += sample * sample;
+            energies.low += low * low;
+            for ((period, oldest), change) in self.periods.iter_mut().zip(&mut energies.changes) {
+                *change += (std::mem::replace(&mut period[*oldest], low) - low + DUST).powi(2);
+                *oldest = if *oldest + 1 < period.len() { *oldest + 1 } else { 0 };
+            }
         }
+        (self.low, self.energies) = (low, energies);
     }
 
     /// Whether all that it has heard since it was last asked was hum.

@@ -14,6 +14,9 @@ const WAYS: usize = 10;
 const LEEWAY: f32 = 0.4;
 /// The nearest examples that vouch for a node.
 const WITNESSES: usize = 20;
+/// The share that agree is raised by this, and then to the next power.
+const BENEFIT_OF_DOUBT: f32 = 0.05;
+const STERNNESS: f32 = 1.5;
 
 #[derive(Serialize, Deserialize)]
 pub struct Discernment {
@@ -24,7 +27,7 @@ pub struct Discernment {
 }
 
 impl Discernment {
-    /// Each template, of a node or of an example, comes with its sound.
+    /// Each template, of a node or of an example, comes with its sound. Examples come sound by sound.
     pub fn learn(
         response: Response,
         (nodes, labels): (ArrayView2<f32>, &[usize]),
@@ -84,7 +87,7 @@ fn trusts(apart: &Array2<f32>, labels: &[usize], sounds: &[usize]) -> Vec<f32> {
     let support = |(apart, &label): (ArrayView1<f32>, &usize)| {
         let witnesses = nearest(apart, WITNESSES);
         let agreeing = witnesses.iter().filter(|&&(row, _)| sounds[row] == label).count();
-        (agreeing as f32 / witnesses.len() as f32 + 0.05).powf(1.5)
+        (agreeing as f32 / witnesses.len() as f32 + BENEFIT_OF_DOUBT).powf(STERNNESS)
     };
     let supports: Vec<f32> = apart.outer_iter().zip(labels).map(support).collect();
     let mut best = vec![0.0_f32; labels.iter().max().map_or(0, |last| last + 1)];

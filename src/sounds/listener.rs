@@ -193,14 +193,14 @@ impl Listener {
             send(Heard::Silence);
         }
         let is_new = std::mem::take(&mut self.state.flow_is_new);
+        let is_hum = is_new && self.flow.was_hum();
         let Some(texture) = self.flow.texture().filter(|_| is_new).copied().map(Moment::Flow) else { return };
         if let Some(map) = map {
             let Naming { sound, confidence, velocity, node, place } = map.name(&texture, listening.response);
-            let sound = sound.filter(|_| !self.flow.is_hum());
+            let sound = sound.filter(|_| !is_hum);
             let held = self.state.held.get_or_insert(Held { sound, lead: 0, place });
             // The room, heard between notes, is unknown and softer than all that was taught.
-            let place =
-                if self.flow.is_hum() || sound.is_none() && velocity == 1 { held.place } else { place };
+            let place = if is_hum || sound.is_none() && velocity == 1 { held.place } else { place };
             held.follow(sound, place, map.sounds().len());
             let confidence = if held.sound == sound { confidence } else { 0.0 };
             send(Heard::Flow { sound: held.sound, confidence, velocity, node, place: held.place });

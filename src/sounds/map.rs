@@ -16,8 +16,9 @@ const SOFTEST_VELOCITY: f32 = 24.0;
 /// The levels that velocities span when nothing has been taught.
 const UNTAUGHT_LEVELS_DB: [f32; 2] = [-50.0, -10.0];
 
-/// A beginning is plainly that of a taught sound at this nearness, and the whole hit then gets the second.
+/// A hit plainly began as a taught sound at this nearness.
 const PLAINLY: f32 = 0.4;
+/// What it is given if another sound then joined it.
 const JOINED_NEARNESS: f32 = 0.3;
 
 /// Immutable. Everything but [`SoundMap::draft`] and [`SoundMap::renamed`] is safe on the audio thread.

@@ -29,7 +29,7 @@ pub const ROOM_DB: f32 = 22.0;
 const LEAST_RANGE_DB: f32 = 15.0;
 /// A sound rebounds if this share of its examples did. Far over half are cuts that start in a tail.
 const REBOUNDING: RangeInclusive<f32> = 0.25..=0.6;
-/// A rebound may come this many frames later than most of those that were taught.
+/// A rebound keeps its time within this many frames. Gaps that differ more were played.
 const REBOUND_SLACK: f32 = 16.0;
 
 /// How a sound's examples were named by maps that were trained without them.
@@ -144,7 +144,8 @@ fn tally(mut scores: Vec<Score>, votes: &[(&Lesson, &Vote)], response: Response)
 fn rebound(lessons: &[Lesson]) -> Option<u8> {
     let gaps = lessons.iter().filter_map(|lesson| lesson.moment.rebound()).map(f32::from);
     let share = gaps.clone().count() as f32 / lessons.len() as f32;
-    REBOUNDING.contains(&share).then(|| (quantile(gaps, 0.9) + REBOUND_SLACK) as u8)
+    let [early, late] = [0.2, 0.8].map(|share| quantile(gaps.clone(), share));
+    (REBOUNDING.contains(&share) && late - early < REBOUND_SLACK).then_some((late + REBOUND_SLACK) as u8)
 }
 
 /// The levels that a sound's velocities span, leaving out the odd stray.
