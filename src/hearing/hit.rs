@@ -216,9 +216,9 @@ impl Comparison {
         }
         let gain = sum(&shared) / (sum(&own) + 1e-20);
         for (features, slice) in template {
-            for band in 0..BANDS {
+            for (band, feature) in features.iter().enumerate() {
                 // The offset keeps the fourth power of an empty band from being denormal.
-                let amplitude = (gain * features[band] + 1e-8).powi(2);
+                let amplitude = (gain * feature + 1e-8).powi(2);
                 let expected = fourth_root(amplitude * amplitude + self.ringing[slice][band]);
                 visit(slice, band, (expected - self.heard[slice][band]) * self.scales[slice][band]);
             }
