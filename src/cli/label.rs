@@ -82,9 +82,7 @@ impl Label {
         })?;
         let mut paths = Vec::new();
         for path in &self.audio {
-            let found = files::find(path, audio::EXTENSIONS)?;
-            anyhow::ensure!(!found.is_empty(), FileError::new(path, "holds no audio files"));
-            paths.extend(found);
+            paths.extend(files::find_some(path, audio::EXTENSIONS, "audio")?);
         }
         let listening = Listening { response: self.response, sensitivity: self.sensitivity, teaching: None };
         let files: Vec<_> = with_progress("Listening", |progress| {

@@ -173,10 +173,7 @@ impl Space {
 }
 
 fn find_all(paths: &[PathBuf]) -> Result<Vec<PathBuf>, FileError> {
-    let find = |path: &PathBuf| match files::find(path, audio::EXTENSIONS)? {
-        found if found.is_empty() => Err(FileError::new(path, "holds no audio files")),
-        found => Ok(found),
-    };
+    let find = |path: &PathBuf| files::find_some(path, audio::EXTENSIONS, "audio");
     Ok(paths.iter().map(find).collect::<Result<Vec<_>, _>>()?.concat())
 }
 

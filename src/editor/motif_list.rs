@@ -139,8 +139,7 @@ fn row(ui: &mut Ui, rect: Rect, map: &MotifMap, index: usize, desk: &mut Desk) {
         desk.audition = Some(node);
     }
     if response.on_hover_text("Moves the puck to this motif").clicked() {
-        let [x, y, _] = map.lattice().place(node);
-        desk.hand.place_puck([x, y]);
+        desk.hand.place_puck(map.lattice().flat_place(node));
     }
     widgets::from_right(ui, &mut line, |ui| {
         if Button::icon(Icon::Close, &format!("Remove {name}")).clicked(ui) {

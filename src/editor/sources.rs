@@ -55,10 +55,6 @@ pub fn survey(map: &MotifMap) -> (Lattice, Vec<Land>) {
         2.0 * motif.written().filter(kept).count() as f32
             / (motif.written().count() + source.written().count()).max(1) as f32
     };
-    let pitch = |node: usize| {
-        let written = || map.motif(node).written();
-        written().map(|note| f32::from(note.pitch)).sum::<f32>() / written().count().max(1) as f32
-    };
     let land = |(pitch, likeness): (f32, f32)| {
         let [low, middle, high] = REGISTERS;
         let colour = if pitch < 0.5 {
@@ -68,7 +64,7 @@ pub fn survey(map: &MotifMap) -> (Lattice, Vec<Land>) {
         };
         (colour, 0.14 + 0.86 * likeness.powf(1.5))
     };
-    let pitches = stretched(nodes.clone().map(pitch).collect());
+    let pitches = stretched(nodes.clone().map(|node| map.motif(node).mean_pitch()).collect());
     (map.lattice(), pitches.into_iter().zip(stretched(nodes.map(likeness).collect())).map(land).collect())
 }
 

@@ -51,9 +51,7 @@ impl Program {
             })
         });
         let notes = |motif: &Motif| motif.written().count() as f32;
-        let pitch =
-            |motif: &Motif| motif.written().map(|n| f32::from(n.pitch)).sum::<f32>() / notes(motif).max(1.0);
-        let higher = map.map_or([0.0; 2], |map| rise(map, pitch));
+        let higher = map.map_or([0.0; 2], |map| rise(map, Motif::mean_pitch));
         let denser = map.map_or([0.0; 2], |map| rise(map, notes));
         let chords = preset.chords.clone().unwrap_or_else(|| ChordNet::pretrained().into());
         Self { corners, frames, links: links.collect(), higher, denser, chords, preset }
@@ -75,7 +73,7 @@ impl Program {
 
     pub fn spot_of(&self, node: usize) -> Option<Spot> {
         let lattice = self.preset.motifs.as_ref()?.lattice();
-        (node < lattice.node_count()).then(|| lattice.place(node)).map(|[x, y, _]| Spot::at([x, y]))
+        (node < lattice.node_count()).then(|| Spot::at(lattice.flat_place(node)))
     }
 
     /// The places that the path passes, in order.
@@ -109,10 +107,8 @@ fn measure(points: &[Place]) -> Vec<(f32, Place)> {
 fn tour(map: &MotifMap, names: &[String]) -> (Vec<(f32, Place)>, Vec<Motif>) {
     let mut stops: Vec<usize> = names.iter().filter_map(|name| map.source_named(name)).collect();
     stops.extend(stops.first().copied());
-    let corners = (0u8..).zip(&stops).map(|(leg, &stop)| {
-        let [x, y, _] = map.lattice().place(map.sources()[stop].node);
-        (f32::from(leg), [x, y])
-    });
+    let place_of = |stop: usize| map.lattice().flat_place(map.sources()[stop].node);
+    let corners = (0u8..).zip(&stops).map(|(leg, &stop)| (f32::from(leg), place_of(stop)));
     let legs = stops.windows(2).map(|leg| motifs::morph(map, leg[0], leg[1], LEG_FRAMES + 1));
     (corners.collect(), legs.flat_map(|leg| leg.into_iter().take(LEG_FRAMES)).collect())
 }

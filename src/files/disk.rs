@@ -36,6 +36,12 @@ pub fn find(path: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, FileError>
     Ok(found)
 }
 
+/// As [`find`], but a folder with none of this `kind`, such as "audio", is an error.
+pub fn find_some(path: &Path, extensions: &[&str], kind: &str) -> Result<Vec<PathBuf>, FileError> {
+    let found = find(path, extensions)?;
+    if found.is_empty() { Err(FileError::new(path, format!("holds no {kind} files"))) } else { Ok(found) }
+}
+
 /// In any letter case.
 pub fn has_extension(file: &Path, extensions: &[&str]) -> bool {
     file.extension().is_some_and(|ending| extensions.iter().any(|known| ending.eq_ignore_ascii_case(known)))

@@ -9,7 +9,7 @@ pub mod table;
 
 use std::path::{Path, PathBuf};
 
-pub use disk::{find, has_extension, read_at_most, stem, write_atomically};
+pub use disk::{find, find_some, has_extension, read_at_most, stem, write_atomically};
 
 /// A file that could not be used, and why.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

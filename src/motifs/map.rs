@@ -96,9 +96,10 @@ impl MotifMap {
 
     /// The sources as they were given, each with its place, to train with again.
     pub fn clips(&self) -> Vec<Clip> {
-        let clip = |Source { name, node, clip }: &Source| {
-            let [x, y, _] = self.0.lattice.place(*node);
-            Clip { name: name.clone(), place: Some([x, y]), ..clip.clone() }
+        let clip = |Source { name, node, clip }: &Source| Clip {
+            name: name.clone(),
+            place: Some(self.0.lattice.flat_place(*node)),
+            ..clip.clone()
         };
         self.0.sources.iter().map(clip).collect()
     }

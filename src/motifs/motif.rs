@@ -56,6 +56,11 @@ impl Motif {
         self.notes.iter().filter(|note| note.is_written())
     }
 
+    /// Of the written notes; 0 if there are none.
+    pub fn mean_pitch(&self) -> f32 {
+        self.written().map(|note| f32::from(note.pitch)).sum::<f32>() / self.written().count().max(1) as f32
+    }
+
     /// The written notes, moved to start at `first_beat`.
     pub fn midi_notes(&self, first_beat: f64, channel: u8) -> impl Iterator<Item = MidiNote> {
         self.written().map(move |&Note { beat, length, pitch, velocity, .. }| MidiNote {

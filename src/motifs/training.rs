@@ -70,7 +70,7 @@ fn keep_places(clips: &mut [Clip], previous: &MotifMap, options: &Options) {
     let kept = layout(options) == layout(&previous.options());
     for clip in clips {
         let known = previous.source_named(&clip.name).map(|source| previous.sources()[source].node);
-        let place = known.map(|node| previous.lattice().place(node)).map(|[x, y, _]| [x, y]);
+        let place = known.map(|node| previous.lattice().flat_place(node));
         clip.place = clip.place.or(place).filter(|_| kept);
     }
 }

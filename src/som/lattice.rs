@@ -129,6 +129,12 @@ impl Lattice {
         [0, 1, 2].map(|axis| if extent[axis] > 0.0 { position[axis] / extent[axis] } else { 0.5 })
     }
 
+    /// Its place without the depth.
+    pub fn flat_place(&self, node: usize) -> [f32; 2] {
+        let [x, y, _] = self.place(node);
+        [x, y]
+    }
+
     /// The node of the first layer that is nearest to `place`, which may lie outside the map.
     pub fn node_at(&self, place: [f32; 2]) -> usize {
         let [x, y] = [0, 1].map(|axis| place[axis].clamp(0.0, 1.0) * self.extent()[axis]);

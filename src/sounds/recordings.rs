@@ -108,10 +108,7 @@ impl Draft {
             let own_name = path.file_name().filter(|_| are_siblings && path.is_dir());
             let label =
                 |file: &Path| Some(sub_folder(path, file).or(own_name)?.to_string_lossy().into_owned());
-            match files::find(path, EXTENSIONS) {
-                Ok(found) if found.is_empty() => {
-                    unused.push(FileError::new(path, "holds no audio files").into())
-                }
+            match files::find_some(path, EXTENSIONS, "audio") {
                 Ok(found) => sources.extend(found.into_iter().map(|file| (label(&file), file))),
                 Err(error) => unused.push(error.into()),
             }
