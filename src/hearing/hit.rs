@@ -105,7 +105,7 @@ impl Hit {
     /// The hit as it would sound alone, with its loudness divided out. Shorter responses use only
     /// the first features.
     pub fn template(&self) -> [f32; Self::FEATURES] {
-        let Comparison { fresh, .. } = self.comparison(Response::Ms25);
+        let Weighed { fresh, .. } = self.weighed();
         let features = fresh.as_flattened();
         let length = features.iter().map(|feature| feature * feature).sum::<f32>().sqrt().max(1e-12);
         from_fn(|index| features[index] / length)
@@ -122,27 +122,19 @@ impl Hit {
     }
 
     pub fn comparison(&self, response: Response) -> Comparison {
-        // Steadier bands are weighed up, by scaling their powers.
-        let weights: [Bands; SLICES] = from_fn(|slice| freedoms(frames_in(slice)).map(f32::sqrt));
-        let each = |value: &dyn Fn(usize, usize) -> f32| from_fn(|slice| from_fn(|band| value(slice, band)));
-        let weighed = |power: f32, slice: usize, band: usize| power * weights[slice][band] + 1e-20;
-        // A hit may choke what was ringing. Before an opening lies only the start of the same sound.
-        let before = if self.is_opening { [0.0; BANDS] } else { self.before };
-        let ringing: [Bands; SLICES] =
-            each(&|slice, band| weighed(before[band].min(self.slices[slice][band]), slice, band));
-        let heard: [Bands; SLICES] = each(&|slice, band| weighed(self.slices[slice][band], slice, band));
+        let Weighed { weights, heard, ringing, fresh } = self.weighed();
         let emphases = response.emphases();
         let energy = |slice: usize| emphases[slice].powi(2) * sum(&heard[slice].map(f32::sqrt));
         let energy: f32 = (0..response.slices()).map(energy).sum();
         let restless = RESTLESS * response.features() as f32;
         Comparison {
             slices: response.slices(),
-            fresh: from_fn(|slice| without(&heard[slice], &ringing[slice]).map(|power| power.sqrt().sqrt())),
-            clearness: each(&|slice, band| {
+            fresh,
+            clearness: each(|slice, band| {
                 (emphases[slice] * heard[slice][band] / (heard[slice][band] + ringing[slice][band])).powi(2)
             }),
             heard: heard.map(|powers| powers.map(fourth_root)),
-            scales: each(&|slice, band| {
+            scales: each(|slice, band| {
                 let unrest = restless * ringing[slice][band].sqrt() / weights[slice][band];
                 (energy / emphases[slice].powi(2) + unrest).sqrt().recip()
             }),
@@ -150,9 +142,33 @@ impl Hit {
         }
     }
 
+    fn weighed(&self) -> Weighed {
+        let weights: [Bands; SLICES] = from_fn(|slice| freedoms(frames_in(slice)).map(f32::sqrt));
+        let weighed = |power: f32, slice: usize, band: usize| power * weights[slice][band] + 1e-20;
+        // A hit may choke what was ringing. Before an opening lies only the start of the same sound.
+        let before = if self.is_opening { [0.0; BANDS] } else { self.before };
+        let ringing = each(|slice, band| weighed(before[band].min(self.slices[slice][band]), slice, band));
+        let heard = each(|slice, band| weighed(self.slices[slice][band], slice, band));
+        let fresh = from_fn(|slice| without(&heard[slice], &ringing[slice]).map(|power| power.sqrt().sqrt()));
+        Weighed { weights, heard, ringing, fresh }
+    }
+
     fn fresh(&self, slice: usize) -> Bands {
         without(&self.slices[slice], &self.before)
     }
+}
+
+/// A hit's powers, scaled so that steadier bands count for more.
+struct Weighed {
+    weights: [Bands; SLICES],
+    heard: [Bands; SLICES],
+    ringing: [Bands; SLICES],
+    /// Fourth roots of what was heard beyond the ringing.
+    fresh: [Bands; SLICES],
+}
+
+fn each(value: impl Fn(usize, usize) -> f32) -> [Bands; SLICES] {
+    from_fn(|slice| from_fn(|band| value(slice, band)))
 }
 
 fn frames_in(slice: usize) -> usize {

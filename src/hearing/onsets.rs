@@ -124,13 +124,14 @@ impl Onsets {
             );
         }
         let age = state.pulse.since_hit(now);
-        let rise_db = state.rise.measure(&self.surprises, &state.floors, &state.pulse);
+        let (is_playing, is_expected) = (state.pulse.is_playing(now), state.pulse.expects(now));
+        let rise_db = state.rise.measure(&self.surprises, &state.floors, is_playing, is_expected);
         let earlier_db = std::mem::replace(&mut state.rises_db[now as usize % 4], rise_db);
         state.wariness_db = (state.wariness_db * WARINESS_DECAY).max(1e-6);
         if state.search.is_some() || age < OWNED - 20 {
             state.wariness_db = state.wariness_db.max(WARINESS * rise_db);
         }
-        let (roll, needed_db) = if state.pulse.expects(now) { EXPECTED_STROKE } else { STROKE };
+        let (roll, needed_db) = if is_expected { EXPECTED_STROKE } else { STROKE };
         let needed_db = needed_db * dullness.max(KEENEST).sqrt();
         let has_stepped = age < roll && step_db(&self.surprises, &state.floors) > needed_db;
         let is_stroke = has_stepped && !state.has_stepped;

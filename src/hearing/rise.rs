@@ -3,7 +3,6 @@
 use std::array::from_fn;
 
 use super::bands::{BANDS, Bands, History, freedoms, larger, sum};
-use super::pulse::Pulse;
 
 /// A rise is measured over this many frames.
 const WINDOW: usize = 10;
@@ -78,13 +77,13 @@ impl Default for Rise {
 impl Rise {
     /// The mean rise in dB at the newest frame. Powers below `floors` hardly count.
     #[inline(always)]
-    pub fn measure(&mut self, history: &History, floors: &Bands, pulse: &Pulse) -> f32 {
+    pub fn measure(&mut self, history: &History, floors: &Bands, is_playing: bool, is_expected: bool) -> f32 {
         let now = history.frames();
         self.noise.follow(history);
         if now.is_multiple_of(STRIDE) {
             let newest = (now / STRIDE) as usize % WINDOWS;
             self.windows[newest] = history.mean(WINDOW + GAP, WINDOW);
-            let wariness = if pulse.is_playing(now) { PLAYING_LULL } else { 1.0 };
+            let wariness = if is_playing { PLAYING_LULL } else { 1.0 };
             let (mut peak, mut total) = ([0.0; BANDS], [0.0; BANDS]);
             for window in &self.windows {
                 for band in 0..BANDS {
@@ -100,7 +99,7 @@ impl Rise {
                 self.background[band] = larger(mean * self.margins[band], peak[band] * OVER_PEAK);
             }
         }
-        let (powers, favour) = (history.mean(0, WINDOW), if pulse.expects(now) { EXPECTED } else { 1.0 });
+        let (powers, favour) = (history.mean(0, WINDOW), if is_expected { EXPECTED } else { 1.0 });
         let rise = |band: usize| {
             excess_db(favour * powers[band] + floors[band], self.background[band] + floors[band]).min(MOST_DB)
         };
