@@ -2,7 +2,8 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use tonotope::files::midi::{self, Control, Metre, MidiError, MidiNote, Song, Take};
+use tonotope::files::midi::{self, MidiError};
+use tonotope::music::{Message, Metre, MidiNote, Song, Take};
 
 const END: &[u8] = &[0, 0xFF, 0x2F, 0];
 const TICKS: [u8; 2] = [0, 96];
@@ -95,7 +96,7 @@ fn the_pedal_holds_a_note_until_it_lifts_or_the_key_is_struck_again() {
         ]
     };
     assert_eq!(track_notes(&track(0)), [(0.0, 1.0, 60), (1.0, 1.5, 60), (2.5, 0.25, 62)]);
-    assert!(track_notes(&track(midi::DRUM_CHANNEL)).iter().all(|note| note.1 == 0.25));
+    assert!(track_notes(&track(tonotope::music::DRUM_CHANNEL)).iter().all(|note| note.1 == 0.25));
 }
 
 #[test]
@@ -122,7 +123,7 @@ fn parts_have_their_names_and_know_a_drum_channel() {
     let latin_1 = [0, 0xFF, 3, 4, b'C', b'a', b'f', 0xE9];
     let tracks: [&[u8]; 2] = [&[&latin_1, C_THEN_D].concat(), &[&gs_drums, C_THEN_D].concat()];
     let song = Song::parse(&file(1, TICKS, &tracks)).unwrap();
-    let parts: Vec<_> = song.parts.iter().map(|part| (part.name.as_str(), part.drums)).collect();
+    let parts: Vec<_> = song.tracks.iter().map(|part| (part.name.as_str(), part.drums)).collect();
     assert_eq!(parts, [("Caf\u{FFFD}", false), ("", true)]);
 }
 
@@ -152,14 +153,17 @@ fn a_take_comes_back_exactly_at_the_usual_resolutions() {
     notes.push(MidiNote { beat: 40_000.0, ..notes[0] });
     let take = Take {
         notes,
-        controls: vec![(0.0, Control::PitchBend { channel: 2, value: 8192 })],
+        controls: vec![(0.0, Message::Bend { channel: 2, value: 8192 })],
         tempos: vec![(0.0, 100.0), (6.0, 150.0)],
         metres: vec![(0.0, Metre { numerator: 6, denominator: 8 })],
         beats: 40_002.0,
     };
     let song = Song::parse(&take.to_bytes()).unwrap();
-    assert_eq!((&song.parts[0].notes, &song.tempos, &song.metres), (&take.notes, &take.tempos, &take.metres));
-    assert_eq!(song.parts[0].beats, 0.0..take.beats);
+    assert_eq!(
+        (&song.tracks[0].notes, &song.tempos, &song.metres),
+        (&take.notes, &take.tempos, &take.metres)
+    );
+    assert_eq!(song.tracks[0].beats, 0.0..take.beats);
 }
 
 proptest! {

@@ -6,7 +6,8 @@ mod command;
 use std::path::Path;
 
 use tonotope::files::audio::{self, Audio};
-use tonotope::files::midi::{self, MidiNote};
+use tonotope::files::midi;
+use tonotope::music::MidiNote;
 use tonotope::preset::factory;
 
 fn play(folder: &Path, words: &str) -> Result<serde_json::Value, String> {
@@ -15,7 +16,7 @@ fn play(folder: &Path, words: &str) -> Result<serde_json::Value, String> {
 
 fn notes(folder: &Path, words: &str) -> Vec<MidiNote> {
     play(folder, words).unwrap();
-    midi::read(&folder.join("take.mid")).unwrap().parts.into_iter().flat_map(|part| part.notes).collect()
+    midi::read(&folder.join("take.mid")).unwrap().tracks.into_iter().flat_map(|part| part.notes).collect()
 }
 
 /// Four seconds, with a burst of noise every quarter of a second.

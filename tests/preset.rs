@@ -4,8 +4,9 @@ use std::io::{Read, Write};
 use std::path::Path;
 
 use serde_json::Value;
+use tonotope::controls::{Control, Controls, Output, PathMode};
 use tonotope::engine::{Block, Engine, Program, Transport};
-use tonotope::preset::{Control, Controls, FORMAT_VERSION, Output, PathMode, Preset, PresetError, factory};
+use tonotope::preset::{FORMAT_VERSION, Preset, PresetError, factory};
 
 fn saved(version: u32) -> Vec<u8> {
     std::fs::read(

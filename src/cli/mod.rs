@@ -1,27 +1,19 @@
 //! The `tonotope` command: arguments in, reports out, one file a command. Main thread; may import
 //! every layer but `plugin` and `editor`.
 
-mod cluster;
 mod collection;
-mod features;
-mod harmony;
-mod label;
-mod morph;
+mod commands;
 mod page;
 mod picture;
-mod play;
 mod report;
-mod show;
-mod similar;
 mod size;
-mod som;
-mod space;
-mod train_motifs;
-mod train_sounds;
 
 use std::num::NonZeroUsize;
 
 use clap::{Args, Parser, Subcommand};
+use commands::{
+    cluster, features, harmony, label, morph, play, show, similar, som, space, train_motifs, train_sounds,
+};
 
 /// Names what it hears and morphs your motifs, on self-organising maps.
 #[derive(Parser)]

@@ -3,16 +3,15 @@
 use egui::{Align2, Color32, Rect, Ui, vec2};
 
 use super::browser::Errand;
-use super::controls;
 use super::desk::Desk;
 use super::theme::{BODY, DIM, FAINT, GUTTER, LISTEN, PLAY, ROW, TEXT};
 use super::training::Training;
 use super::widgets::{self, Button, Cut};
-use super::{DEFAULT_SIZE, SMALLEST_SIZE};
+use super::{DEFAULT_SIZE, SMALLEST_SIZE, controls};
+use crate::controls::Control;
 use crate::motifs::{Metric, MotifMap, Options};
-use crate::preset::Control;
+use crate::session::{Job, Subject};
 use crate::som::Lattice;
-use crate::trainer::{Job, Subject};
 
 const COLUMNS: [(&str, Color32, &[Control]); 3] = {
     use Control::*;

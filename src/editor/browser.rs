@@ -10,11 +10,11 @@ use super::dialog;
 use super::theme::{ALARM, BODY, DIM, FAINT, LISTEN, PLAY, ROW};
 use super::widgets::{self, Button, Cut, Icon};
 use crate::files::listing::{Entry, Listing};
-use crate::files::midi::{self, Take};
-use crate::files::{self, audio};
+use crate::files::{self, audio, midi};
+use crate::music::Take;
 use crate::preset;
+use crate::session::{Job, Notice};
 use crate::sounds::Listen;
-use crate::trainer::{Job, Notice};
 
 /// What the files are for. With `afresh`, they make a new map.
 pub enum Errand {

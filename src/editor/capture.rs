@@ -8,9 +8,9 @@ use super::desk::Desk;
 use super::roll::Staff;
 use super::theme::{DIM, FAINT, HOVERED, LINE, PLAY, SMALL};
 use super::widgets::{self, Button, Cut, Icon};
+use crate::controls::Control;
 use crate::engine::Motion;
-use crate::files::midi::Take;
-use crate::preset::Control;
+use crate::music::Take;
 
 /// The longest is ten minutes at 200 BPM.
 const BARS: [usize; 8] = [2, 4, 8, 16, 32, 64, 128, 512];

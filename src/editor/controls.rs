@@ -7,8 +7,8 @@ use egui::{
 use super::desk::Desk;
 use super::theme::{self, BODY, DIM, HOVERED, LISTEN, PLAY, RAISED, ROUND, ROW, TEXT, WELL};
 use super::widgets::{self, Button, Cut, Icon, arc, around};
-use crate::preset::{Control, Range};
-use crate::trainer::Notice;
+use crate::controls::{Control, Range};
+use crate::session::Notice;
 
 /// The drag that takes a knob from end to end, in points.
 const KNOB_TRAVEL: f32 = 180.0;

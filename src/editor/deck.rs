@@ -6,7 +6,8 @@ use super::controls;
 use super::desk::Desk;
 use super::theme::{self, BODY, DIM, FAINT, GUTTER, HOVERED, LINE, PLAY, RAISED, ROUND, SMALL, TEXT};
 use super::widgets::{self, Cut, Icon};
-use crate::preset::{Control, SCENES, Scene};
+use crate::controls::Control;
+use crate::preset::{SCENES, Scene};
 
 const KNOBS: [Control; 6] =
     [Control::Density, Control::Variation, Control::Follow, Control::Glide, Control::Quantise, Control::Key];

@@ -8,12 +8,13 @@ use egui::Ui;
 use super::browser::{Browser, Errand};
 use super::hand::{Hand, Host};
 use super::presets::Presets;
+use crate::controls::Control;
 use crate::engine::{Program, Status};
 use crate::motifs::MotifMap;
-use crate::preset::{Control, Place, Preset};
-use crate::som::Som;
+use crate::preset::Preset;
+use crate::session::{Lesson, Notice, Recorder, Session, Shelf, Subject, Work};
+use crate::som::{Place, Som};
 use crate::sounds::SoundMap;
-use crate::trainer::{Lesson, Notice, Recorder, Session, Shelf, Subject, Work};
 
 /// Frames follow each other for this long after the engine's last news: longer than any block of audio.
 const AWAKE_SECONDS: f64 = 0.25;

@@ -6,9 +6,9 @@ use super::controls;
 use super::desk::Desk;
 use super::theme::{self, DIM, FAINT, LISTEN, PANEL, PLAY, RAISED, ROW, SMALL, TEXT, WELL};
 use super::widgets::{self, Cut, arc, around};
+use crate::controls::{Control, KeyMode};
 use crate::engine::Tonality;
 use crate::motifs::Kind;
-use crate::preset::{Control, KeyMode};
 use crate::tonal::{Chord, Key, Musact, Tones, tones_of};
 
 /// The rings' edges as shares of the radius: major chords outside, their relative minors inside.

@@ -2,8 +2,10 @@
 
 use std::ops::Index;
 
+use crate::controls::{Control, Controls, Settings};
 use crate::engine::{Remote, Status};
-use crate::preset::{Control, Controls, Place, Scene, Settings};
+use crate::preset::Scene;
+use crate::som::Place;
 
 /// Closer than this, a value has only been rounded on its way through the host.
 const SAME: f32 = 1e-5;

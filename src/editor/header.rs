@@ -7,9 +7,9 @@ use super::desk::{Desk, Dialog, Page};
 use super::presets::{self, Presets};
 use super::theme::{self, ALARM, BODY, DIM, LISTEN, PLAY, ROUND, ROW, TEXT};
 use super::widgets::{self, Button, Cut, Icon, around};
+use crate::controls::Control;
 use crate::engine::Motion;
-use crate::preset::Control;
-use crate::trainer::Direction;
+use crate::session::Direction;
 
 const ZOOMS: [f32; 4] = [1.0, 1.25, 1.5, 2.0];
 

@@ -8,8 +8,10 @@ use super::listen::{Name, colour_of};
 use super::terrain::Field;
 use super::theme::WELL;
 use super::widgets::around;
-use crate::preset::{Control, Link, Place};
-use crate::trainer::Notice;
+use crate::controls::Control;
+use crate::preset::Link;
+use crate::session::Notice;
+use crate::som::Place;
 
 /// A link that is let go this near the Play map, in points, lands on it.
 const CATCH: f32 = 40.0;

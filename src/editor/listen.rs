@@ -13,9 +13,8 @@ use super::theme::{self, BODY, DIM, FAINT, GUTTER, LISTEN, ROW, SMALL, TEXT, WEL
 use super::training::Training;
 use super::widgets::{self, Button, Cut, Icon};
 use crate::engine::Flash;
-
+use crate::session::Subject;
 use crate::sounds::{Listen, SoundMap};
-use crate::trainer::Subject;
 
 const TRAIL_SECONDS: f64 = 1.6;
 const FLASH_SECONDS: f64 = 0.5;

@@ -6,8 +6,8 @@ use super::controls;
 use super::desk::Desk;
 use super::theme::{BODY, DIM, FAINT, LISTEN, SMALL, TEXT};
 use super::widgets::{self, Cut};
+use crate::controls::Control;
 use crate::engine::Input;
-use crate::preset::Control;
 
 /// A pause in the playing is not yet a missing cable.
 const QUIET_SECONDS: f64 = 3.0;

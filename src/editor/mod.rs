@@ -1,7 +1,7 @@
 //! The editor: egui views of one [`Session`]. It knows no host, and reaches parameters through [`Host`].
 //!
 //! Runs on the window's thread, and asks for a frame only while something moves. Imports
-//! `trainer` and the layers below.
+//! `session` and the layers below.
 
 mod advanced;
 mod browser;
@@ -35,7 +35,7 @@ use std::sync::Arc;
 
 use egui::{Key, Modifiers, Rect, Ui, Vec2, vec2};
 
-use crate::trainer::{Session, Shelf};
+use crate::session::{Session, Shelf};
 use desk::{Desk, Dialog, Page};
 use theme::GUTTER;
 use widgets::Cut;

@@ -7,11 +7,11 @@ use super::desk::{Desk, Page};
 use super::theme::{self, ALARM, BODY, DIM, FAINT, GUTTER, LINE, PANEL, PLAY, RAISED, ROW, TEXT};
 use super::widgets::{self, Button, Cut, Icon};
 use super::{capture, roll};
+use crate::controls::Control;
 use crate::engine::Motion;
-use crate::files::midi::Take;
 use crate::motifs::MotifMap;
-use crate::preset::Control;
-use crate::trainer::{Job, Recorder};
+use crate::music::Take;
+use crate::session::{Job, Recorder};
 
 const ROW_HEIGHT: f32 = 38.0;
 /// What is being recorded is cut from the tape this often.

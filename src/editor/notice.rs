@@ -5,7 +5,7 @@ use egui::{Align, Align2, Area, Frame, Id, Label, Layout, Margin, Order, Rect, R
 use super::desk::Desk;
 use super::theme::{self, ALARM, DIM, LISTEN, ROW};
 use super::widgets::{Button, Icon};
-use crate::trainer::Notice;
+use crate::session::Notice;
 
 const DONE_SECONDS: f64 = 4.0;
 const WIDTH: f32 = 520.0;

@@ -7,7 +7,9 @@ use super::desk::Desk;
 use super::terrain::Field;
 use super::theme::{DIM, PLAY, SMALL, TEXT};
 use super::widgets::{self, Button, Cut, Icon};
-use crate::preset::{Control, PathMode, Place, Route};
+use crate::controls::{Control, PathMode};
+use crate::preset::Route;
+use crate::som::Place;
 
 /// The points of a drawn path lie this far apart on the screen, which smooths a shaky hand.
 const STRIDE: f32 = 6.0;

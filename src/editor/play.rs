@@ -12,10 +12,10 @@ use super::theme::{BODY, DIM, FAINT, GUTTER, LISTEN, PLAY, ROW, TEXT, WELL};
 use super::training::Training;
 use super::widgets::{self, Button, Cut, Icon};
 use super::{controls, sources};
+use crate::controls::Control;
 use crate::engine::Motion;
 use crate::motifs::MotifMap;
-use crate::preset::Control;
-use crate::trainer::{Job, Subject};
+use crate::session::{Job, Subject};
 
 #[derive(Default)]
 pub struct PlayMap {

@@ -10,9 +10,10 @@ use super::teach::{self, Teach};
 use super::theme::{self, ALARM, BODY, DIM, GUTTER, LINE, LISTEN, ROW, SMALL};
 use super::widgets::{self, Button, Cut, Icon};
 use super::{controls, links};
-use crate::preset::{Control, Output, Preset};
+use crate::controls::{Control, Output};
+use crate::preset::Preset;
+use crate::session::{Job, Lesson};
 use crate::sounds::{Score, SoundMap};
-use crate::trainer::{Job, Lesson};
 
 const ROW_HEIGHT: f32 = 46.0;
 /// Below this share, a sound is worth teaching again.

@@ -6,8 +6,8 @@ use super::browser::Errand;
 use super::desk::Desk;
 use super::theme::{self, DIM, HOVERED, LISTEN, ROW, SMALL, TEXT};
 use super::widgets::{self, Button, Cut, Icon, arc};
+use crate::session::Lesson;
 use crate::sounds::Listen;
-use crate::trainer::Lesson;
 
 /// A flow gives an example this often.
 const FLOW_EXAMPLE_SECONDS: f32 = 0.075;

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use egui::{Color32, Mesh, Pos2, Rect, Ui, Vec2, pos2};
 
 use super::theme::WELL;
-use crate::preset::Place;
-use crate::som::Lattice;
+use crate::som::{Lattice, Place};
 
 /// The spacing of the mesh in points, up to a count that keeps a huge window as quick as a usual one.
 const CELL: f32 = 5.0;

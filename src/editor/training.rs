@@ -7,9 +7,8 @@ use super::desk::Desk;
 use super::terrain::{Field, stretched};
 use super::theme::{BODY, TEXT, WELL};
 use super::widgets::{self, Button, Cut};
-use crate::preset::Place;
-use crate::som::{Lattice, Som};
-use crate::trainer::Subject;
+use crate::session::Subject;
+use crate::som::{Lattice, Place, Som};
 
 /// Training is over in a blink, so the net takes this long to lie down flat afterwards.
 const SETTLING_SECONDS: f64 = 0.9;

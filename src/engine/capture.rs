@@ -1,10 +1,7 @@
 //! Cuts whole bars off the tape. Never on the audio thread.
 
-use super::Message;
-use super::message::take_of;
 use super::tape::{Mark, Tape};
-use crate::files::midi::{Metre, Take};
-use crate::motifs::EARLY_BEATS;
+use crate::music::{EARLY_BEATS, Message, Metre, Take, take_of};
 
 /// The last `bars` bars in which anything was sent, leaving out one that is still `playing`.
 pub(super) fn last_bars(tape: &Tape, bars: usize, playing: bool) -> Option<Take> {

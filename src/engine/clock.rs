@@ -3,8 +3,8 @@
 //! The clock runs even while the transport is stopped, so that labels are captured in bars and the
 //! editor sees the puck's motif.
 
-use crate::files::midi::Metre;
-pub(super) use crate::motifs::STEP_BEATS;
+use crate::music::Metre;
+use crate::music::STEP_BEATS;
 
 /// What the host says about the first sample of a block. The default is a host with no transport.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]

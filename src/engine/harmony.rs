@@ -2,10 +2,10 @@
 
 use arrayvec::ArrayVec;
 
+use super::Program;
 use super::clock::Clock;
-use super::{Message, Program};
-use crate::files::midi::DRUM_CHANNEL;
-use crate::preset::{Control, Controls, KeyMode, ScaleChoice};
+use crate::controls::{Control, Controls, KeyMode, ScaleChoice};
+use crate::music::{DRUM_CHANNEL, Message};
 use crate::tonal::{self, Accent, Chord, Follower, Key, ScaleNet, Tones};
 
 const MIDDLE_C: i16 = 60;
@@ -30,7 +30,7 @@ impl Tuning {
             Some(harmony) => written_in.carry(pitch, harmony.key),
             None => pitch,
         };
-        tonal::playable(i32::from(pitch) + i32::from(self.semitones))
+        crate::music::playable(i32::from(pitch) + i32::from(self.semitones))
     }
 }
 

@@ -2,9 +2,9 @@
 
 use arrayvec::ArrayVec;
 
-use super::Message;
 use super::clock::Clock;
 use super::outlet::Outlet;
+use crate::music::Message;
 
 /// Far more than two hands or a drum kit hold; past it the oldest note makes room.
 const MOST_HELD: usize = 64;

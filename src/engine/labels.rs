@@ -1,10 +1,10 @@
 //! Sends what was heard: a note for the label, and CCs for its place and confidence.
 
-use super::Message;
 use super::clock::Clock;
 use super::held::{HeldNote, HeldNotes, Holder};
 use super::outlet::Outlet;
-use crate::preset::{Control, Controls};
+use crate::controls::{Control, Controls};
+use crate::music::Message;
 use crate::sounds::{Heard, SoundMap};
 
 /// Long enough for a gated sampler to sound.

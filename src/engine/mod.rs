@@ -5,7 +5,8 @@
 //!
 //! ```
 //! use tonotope::engine::{Block, Engine, Program, Transport};
-//! use tonotope::preset::{Controls, factory};
+//! use tonotope::controls::Controls;
+//! use tonotope::preset::factory;
 //!
 //! let (mut engine, _remote) = Engine::new(Program::new(factory::default_preset()), 48_000.0);
 //! let transport = Transport::steady(120.0, 0, 48_000.0);
@@ -18,12 +19,12 @@
 //! assert!(sent > 0);
 //! ```
 
+mod block;
 mod capture;
 mod clock;
 mod harmony;
 mod held;
 mod labels;
-mod message;
 mod outlet;
 mod panel;
 mod phrase;
@@ -38,8 +39,8 @@ mod tape;
 
 use std::sync::Arc;
 
+use crate::controls::{Control, Controls, KeyMode};
 use crate::hearing::Chroma;
-use crate::preset::{Control, Controls, KeyMode};
 use crate::sounds::{Heard, Listener, Listening};
 use outlet::{Deliveries, Outlet};
 use player::Player;
@@ -47,9 +48,9 @@ use remote::{Asks, Shared};
 use synth::Synth;
 use tape::Recorder;
 
+pub use block::{Received, Sent};
 pub use clock::{Motion, Transport};
 pub use harmony::Tonality;
-pub use message::{Message, Received, Sent, take_of};
 pub use phrase::Phrase;
 pub use program::{Program, Spot};
 pub use remote::{Flash, Recording, Remote};

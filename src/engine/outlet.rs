@@ -1,9 +1,10 @@
 //! Where a message goes: to the host, the capture tape and the preview synth.
 
+use super::Sent;
 use super::synth::Synth;
 use super::tape::{Mark, Recorder};
-use super::{Message, Sent};
-use crate::preset::{Control, Controls};
+use crate::controls::{Control, Controls};
+use crate::music::Message;
 
 /// What the host has taken. Its queue can be full, and a note-off must never be what is lost.
 #[derive(Default)]

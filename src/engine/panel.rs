@@ -1,6 +1,7 @@
 //! The controls as they stand. Host, hand, CC and scene all move them, and the last touch wins.
 
-use crate::preset::{Control, Controls, Preset, SCENES};
+use crate::controls::{Control, Controls};
+use crate::preset::{Preset, SCENES};
 
 /// A set of controls.
 #[derive(Clone, Copy, Default)]

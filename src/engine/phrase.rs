@@ -3,9 +3,9 @@
 use super::harmony::Tuning;
 use super::program::{Program, Spot};
 use super::steering::Course;
-use crate::files::midi::Metre;
+use crate::controls::{Control, Controls};
 use crate::motifs::{Kind, Motif, Note};
-use crate::preset::{Control, Controls};
+use crate::music::Metre;
 use crate::tonal::Accent;
 
 /// What the last change that landed has asked for. Small, so that the editor can be shown it.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::clock::{Break, Clock, Motion, Own, SLACK_BEATS, STEP_BEATS};
+use super::clock::{Break, Clock, Motion, Own, SLACK_BEATS};
 use super::harmony::Harmony;
 use super::held::HeldNotes;
 use super::labels::{Labels, Scope};
@@ -13,10 +13,10 @@ use super::remote::Asks;
 use super::sequencer::Sequencer;
 use super::steering::Steering;
 use super::tape::Mark;
-use super::{Block, Message, Phrase, Status};
-use crate::files::midi::DRUM_CHANNEL;
+use super::{Block, Phrase, Status};
+use crate::controls::{Control, Output, Quantise};
 use crate::motifs::Kind;
-use crate::preset::{Control, Output, Quantise};
+use crate::music::{DRUM_CHANNEL, Message, STEP_BEATS};
 use crate::sounds::Heard;
 
 pub(super) struct Player {

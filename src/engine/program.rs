@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::motifs::{self, Motif, MotifMap};
-use crate::preset::{Place, Preset, Route};
+use crate::preset::{Preset, Route};
+use crate::som::Place;
 use crate::tonal::ChordNet;
 
 /// How many motifs lie on the way from one source to the next: about one an edit.

@@ -10,8 +10,8 @@ use crossbeam::queue::ArrayQueue;
 use super::panel::Touched;
 use super::tape::Tape;
 use super::{Program, Status, capture};
-use crate::files::midi::Take;
-use crate::preset::Control;
+use crate::controls::Control;
+use crate::music::Take;
 use crate::sounds::{Example, Listen};
 
 /// A hit, for the editor to flash.

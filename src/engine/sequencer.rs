@@ -2,14 +2,14 @@
 
 use arrayvec::ArrayVec;
 
-use super::Message;
-use super::clock::{Clock, SLACK_BEATS, STEP_BEATS};
+use super::clock::{Clock, SLACK_BEATS};
 use super::held::{HeldNote, HeldNotes, Holder};
 use super::outlet::Outlet;
 use super::phrase::Phrase;
 use super::program::Program;
+use crate::controls::Microtones;
 use crate::motifs::Note;
-use crate::preset::Microtones;
+use crate::music::{Message, STEP_BEATS};
 
 /// More notes than this in a sixteenth are not music.
 const MOST_PLANNED: usize = 96;

@@ -1,7 +1,7 @@
 //! What the engine is doing, as the editor is told it.
 
 use super::{Course, Motion, Phrase, Tonality};
-use crate::preset::Controls;
+use crate::controls::Controls;
 
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Status {

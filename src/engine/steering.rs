@@ -1,10 +1,12 @@
 //! Where the puck is. The hand or the path sets its centre, and the live sound pulls it from there.
 
 use super::Program;
-use super::clock::{Clock, STEP_BEATS};
+use super::clock::Clock;
 use super::panel::Panel;
 use super::program::Spot;
-use crate::preset::{Control, PathMode, Place};
+use crate::controls::{Control, PathMode};
+use crate::music::STEP_BEATS;
+use crate::som::Place;
 use crate::sounds::Heard;
 
 /// The brightest and the darkest sound are a whole map apart.

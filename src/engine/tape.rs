@@ -6,9 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
-use super::Message;
 use super::clock::{Clock, SLACK_BEATS};
-use crate::files::midi::Metre;
+use crate::music::{Message, Metre};
 
 /// Ten minutes of four CCs at their top rate and a hundred notes a second, in 4 MB.
 const CAPACITY: usize = 1 << 18;

@@ -4,7 +4,7 @@ use std::array::from_fn;
 use std::f32::consts::{PI, TAU};
 
 use super::bands::{BANDS, Bands, FRAMES_PER_SECOND, History, centres_hz, vectorised, widths_hz};
-use super::spectrum::AUDIBLE;
+use super::spectral::AUDIBLE;
 
 /// Two equal poles pass a band this much narrower than one does.
 const NARROWING: f32 = 0.644;

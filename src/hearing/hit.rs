@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::bands::{BANDS, Bands, History, decibels, freedoms, larger, sum};
 use super::character::brightness;
-use super::onsets::Onset;
+use super::onset::Onset;
 
 pub const SLICES: usize = 5;
 /// Where the slices of a hit begin and end, in frames after its onset.

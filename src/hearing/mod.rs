@@ -1,36 +1,18 @@
-//! Audio features. Everything streams, and allocates only when it is built. Imports `stats`.
-//!
-//! The exceptions are [`Timbre`] and [`Harmonics`], which take whole sounds, off the audio thread.
+//! Audio features. Everything streams, runs on the audio thread, and allocates only when it is built.
+//! Imports `stats`.
 
 mod bands;
 mod character;
-mod chroma;
-mod descriptors;
-mod ear;
 mod filter_bank;
-mod flow;
-mod heterodyne;
 mod hit;
-mod hum;
-mod mel;
-mod onsets;
-mod pulse;
-mod rise;
-mod search;
-mod spectrum;
-mod sums;
-mod surprise;
-mod waveform;
+mod onset;
+mod spectral;
 
-pub use bands::{BANDS, Bands, History, decibels, power, vectorised};
+pub use bands::{BANDS, Bands, History, decibels, power, sum, vectorised};
 pub use character::Character;
-pub use chroma::Chroma;
-pub use descriptors::{Description, Descriptors};
-pub use ear::Timbre;
 pub use filter_bank::FilterBank;
-pub use flow::{Flow, Texture};
-pub use heterodyne::{HARMONICS, Harmonics, Unpitched};
 pub use hit::{Comparison, Hit, Response, SLICES};
-pub use mel::{MEL_BANDS, MFCCS, cepstrum};
-pub use onsets::{ONE_STROKE, Onset, Onsets};
-pub use spectrum::{Frame, Spectrum};
+pub use onset::{ONE_STROKE, Onset, Onsets};
+pub use spectral::{
+    Chroma, Description, Descriptors, Flow, Frame, MEL_BANDS, MFCCS, Spectrum, Texture, cepstrum,
+};

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::options::{MOST_BARS, MOST_SIDE, MOST_SOURCES};
-use super::{Clip, Kind, Motif, Options};
-use crate::files::midi::Metre;
+use super::{Clip, ClipNote, Kind, Motif, Options};
+use crate::music::Metre;
 use crate::som::Lattice;
 use crate::tonal::Key;
 
@@ -92,6 +92,12 @@ impl MotifMap {
         let mut map = self.clone();
         map.0.sources[index].name = to.to_owned();
         Some(map)
+    }
+
+    /// The written notes of one of its motifs, or of a morph on it, as a new source.
+    pub fn clip_of(&self, name: &str, motif: &Motif) -> Clip {
+        let notes = motif.midi_notes(0.0, 0).map(|note| ClipNote::from(&note)).collect();
+        Clip { key: self.key(), ..Clip::new(name, self.kind(), self.metre(), self.bars(), notes) }
     }
 
     /// The sources as they were given, each with its place, to train with again.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::options::{LONGEST_NOTE_BEATS, MOST_NOTES_IN_CLIP};
-use crate::files::midi::MidiNote;
+use crate::music::MidiNote;
 
 /// The Density at which a motif plays as written.
 pub(super) const WRITTEN_DENSITY: f32 = 0.5;
@@ -77,7 +77,7 @@ impl Motif {
         let fits = |note: &Note| {
             (0.0..beats).contains(&note.beat)
                 && note.grid_beat <= beats
-                && (note.grid_beat - note.beat).abs() <= super::STEP_BEATS
+                && (note.grid_beat - note.beat).abs() <= crate::music::STEP_BEATS
                 && (f64::MIN_POSITIVE..=LONGEST_NOTE_BEATS).contains(&note.length)
                 && (note.pitch | note.velocity | note.lane) < 128
                 && note.velocity > 0

@@ -1,5 +1,7 @@
 //! What a musician can ask of training, its limits, and how it can fail.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use crate::som::Cancelled;
@@ -14,7 +16,8 @@ pub(super) const MOST_NOTES_IN_MAP: usize = 400_000;
 pub(super) const LONGEST_NOTE_BEATS: f64 = 256.0;
 
 /// How unlike two motifs are taken to be.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "snake_case")]
 pub enum Metric {
     /// Count the steps that differ; notes step to other notes of the scale
@@ -40,12 +43,25 @@ pub struct Options {
     pub seed: u64,
 }
 
+/// Something that was given to training and is not on the map.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct LeftOut {
+    pub what: String,
+    pub why: String,
+}
+
+impl fmt::Display for LeftOut {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}: {}", self.what, self.why)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum MotifError {
     #[error("no notes to make motifs from; add MIDI clips")]
     NoClips,
     #[error("{0}")]
-    Unusable(super::LeftOut),
+    Unusable(LeftOut),
     #[error("a motif is 1 to {MOST_BARS} bars long; choose another length")]
     Bars,
     #[error("a motif map has 2 to {MOST_SIDE} nodes a side; choose another size")]

@@ -2,7 +2,8 @@
 
 use nice_plug::midi::{Channel, Key, NoteEvent, VoiceID};
 
-use crate::engine::{Message, Received, Sent};
+use crate::engine::{Received, Sent};
+use crate::music::Message;
 
 const FULL_BEND: f32 = 16_383.0;
 

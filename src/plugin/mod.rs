@@ -3,13 +3,12 @@
 //! `process` and `reset` run on the audio thread, the rest on the host's. May import any layer but `cli`.
 
 mod events;
-mod opening;
 mod params;
 mod roles;
 mod shape;
 mod state;
-mod timeline;
 mod window;
+mod workarounds;
 
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -19,10 +18,10 @@ use nice_plug_egui::RepaintNotifier;
 
 use crate::engine::{Block, Engine, Received};
 use crate::preset::factory;
-use crate::trainer::Session;
+use crate::session::Session;
 use params::Parameters;
 use roles::Role;
-use timeline::Timeline;
+use workarounds::timeline::Timeline;
 
 pub use roles::{Effect, Instrument, Live};
 

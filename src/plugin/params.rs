@@ -8,9 +8,9 @@ use nice_plug::plugin::ParamValue;
 use nice_plug::prelude::*;
 
 use super::state::Saved;
+use crate::controls::{Control, Controls};
 use crate::editor::Host;
-use crate::preset::{Control, Controls};
-use crate::trainer::Session;
+use crate::session::Session;
 
 /// CLAP remote pages, of at most eight knobs each.
 const PAGES: [(&str, &[Control]); 4] = {

@@ -3,7 +3,7 @@
 use nice_plug::prelude::*;
 
 use super::Tonotope;
-use crate::preset::Control;
+use crate::controls::Control;
 
 pub trait Role: Send + 'static {
     const NAME: &'static str;

@@ -9,7 +9,7 @@ use nice_plug::plugin::{ParamValue, PluginState};
 
 use super::shape::SavedShape;
 use crate::preset::{Preset, PresetError};
-use crate::trainer::Session;
+use crate::session::Session;
 
 type Fields = BTreeMap<String, String>;
 

@@ -13,11 +13,11 @@ use nice_plug_egui::{
     create_egui_editor,
 };
 
-use super::opening::{Handle, Opening, failed, hold_until_thread_ends};
 use super::params::{Gestures, Parameters};
 use super::shape::RESIZING;
+use super::workarounds::opening::{Handle, Opening, failed, hold_until_thread_ends};
 use crate::editor::{self, Editor};
-use crate::trainer::Shelf;
+use crate::session::Shelf;
 
 /// How often an idle window looks for news; once awake, the editor asks for its own frames. The first
 /// look always asks for a frame, so it must come after the window is shown, even on a busy machine.

@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use super::{Preset, Settings};
+use super::Preset;
+use crate::controls::Settings;
 
 pub struct Factory {
     /// The stem of its file in `presets`, and what `--preset` takes.

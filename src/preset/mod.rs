@@ -1,9 +1,7 @@
-//! The saved document and its version: maps, what is laid over them, and the controls.
+//! The saved document and its version: maps, and what is laid over them.
 //!
-//! Built and saved off the audio thread, which only reads it. Imports the maps and the layers below.
+//! Built and saved off the audio thread, which only reads it. Imports `controls`, the maps and the layers below.
 
-mod choices;
-mod controls;
 pub mod factory;
 mod format;
 mod performance;
@@ -15,15 +13,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::controls::{Control, Controls, Settings};
 use crate::files::{self, FileError};
 use crate::motifs::MotifMap;
 use crate::sounds::SoundMap;
 use crate::tonal::ChordNet;
 
-pub use choices::{KeyMode, Microtones, Output, PathMode, Quantise, ScaleChoice};
-pub use controls::{Control, Controls, Range, Spec};
 pub use format::{FORMAT_VERSION, PresetError};
-pub use performance::{Link, Place, Route, SCENES, Scene, Settings};
+pub use performance::{Link, Route, SCENES, Scene};
 
 pub const EXTENSION: &str = "tonotope";
 

@@ -1,16 +1,10 @@
 //! What a musician lays over the maps: scenes, the path and links.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
-use super::{Control, Controls};
-
-/// A point on a map: left to right and bottom to top, each from 0 to 1.
-pub type Place = [f32; 2];
-
-/// Values for some of the controls.
-pub type Settings = BTreeMap<Control, f32>;
+use crate::controls::Settings;
+use crate::controls::{Control, Controls};
+use crate::som::Place;
 
 pub const SCENES: usize = 8;
 

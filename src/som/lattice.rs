@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 /// The rows of a hexagonal lattice lie this close, so that all six neighbours are one spacing away.
 const HEXAGON_ROW_SPACING: f32 = 0.866_025_4;
 
+/// A point on a map: left to right and bottom to top, each from 0 to 1.
+pub type Place = [f32; 2];
+
 /// A lattice that cannot be built.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum LatticeError {

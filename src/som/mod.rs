@@ -3,6 +3,7 @@
 //! The search for one query runs on any thread and never allocates; training runs off the audio
 //! thread. Imports `stats` only.
 
+#[cfg(feature = "cli")]
 mod growing;
 mod index;
 mod lanes;
@@ -13,8 +14,9 @@ mod progress;
 mod search;
 mod training;
 
+#[cfg(feature = "cli")]
 pub use growing::{GrowingMap, Growth, Unit};
-pub use lattice::{Lattice, LatticeError};
+pub use lattice::{Lattice, LatticeError, Place};
 pub use map::{Quality, Som};
 pub use neighbourhood::Ruler;
 pub use progress::{Cancelled, Progress};

@@ -12,7 +12,8 @@ use crate::hearing::{BANDS, Hit, Response, SLICES, Texture, decibels, power};
 const DEPTH_DB: f32 = 100.0;
 
 /// What a map listens for.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "snake_case")]
 pub enum Listen {
     /// Drums, beatboxing and anything tapped: one name a hit

@@ -15,7 +15,8 @@ mod plan;
 mod recordings;
 mod scores;
 mod sound;
-pub mod space;
+#[cfg(feature = "cli")]
+mod space;
 mod training;
 
 pub use crate::hearing::Response;
@@ -23,7 +24,7 @@ pub use draft::Draft;
 pub use example::{Example, Listen};
 pub use listener::{Heard, Listener, Listening};
 pub use map::SoundMap;
-pub use recordings::{Unused, examples_in, listen_to_file};
+pub use recordings::{examples_in, listen_to_file};
 pub use scores::Score;
 pub use sound::Sound;
 pub use training::{TrainError, train};

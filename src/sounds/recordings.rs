@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::{Draft, Example, Heard, Listen, Listener, Listening, Response, SoundMap};
+use crate::files::audio::Unused;
 use crate::files::audio::{AudioReader, EXTENSIONS};
 use crate::files::{self, FileError};
 use crate::som::{Cancelled, Progress};
@@ -17,15 +18,6 @@ const STRAY_DB: f32 = 30.0;
 /// A file that opens on a sound, and has a hit this soon or this nearly as loud, may open on a tail.
 const SOON_SECONDS: f64 = 0.1;
 const NEARLY_DB: f32 = 10.0;
-
-/// A file that taught nothing.
-#[derive(Debug, Clone, PartialEq, thiserror::Error)]
-pub enum Unused {
-    #[error(transparent)]
-    Unreadable(#[from] FileError),
-    #[error("{}: nothing was heard in it", .0.display())]
-    Silent(PathBuf),
-}
 
 /// Streams a file through a listener. `heard` gets each event with the second at which it is sent
 /// and the second at which its sound began. Returns the file's length in seconds.

@@ -2,18 +2,22 @@
 
 mod discriminant;
 mod linkage;
+#[cfg(feature = "cli")]
 mod mixture;
 mod pca;
 mod scores;
+#[cfg(feature = "cli")]
 mod standardiser;
 
 use ndarray::{Array1, ArrayView2};
 
 pub use discriminant::discriminant;
 pub use linkage::{Merge, Tree};
+#[cfg(feature = "cli")]
 pub use mixture::{Fitting, Mixture};
 pub use pca::Pca;
 pub use scores::{adjusted_rand_index, calinski_harabasz, centre, members, silhouettes, squared_distance};
+#[cfg(feature = "cli")]
 pub use standardiser::Standardiser;
 
 /// Summed in `f64`, so that a long column loses nothing; 0 for no rows.

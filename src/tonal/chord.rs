@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::{TONE_NAMES, playable};
+use super::TONE_NAMES;
+use crate::music::playable;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Chord {

@@ -1,6 +1,7 @@
 //! Fitting a motif's pitches to what the band plays.
 
-use super::{Chord, Key, playable};
+use super::{Chord, Key};
+use crate::music::playable;
 
 /// What a follower has heard, small enough to hold until the next quantised change.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

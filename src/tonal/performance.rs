@@ -1,7 +1,9 @@
 //! A whole song or recording, heard as the plugin would hear it live.
 
-use super::{Chord, Follower, Key, Tones};
-use crate::files::midi::Song;
+use rayon::prelude::*;
+
+use super::{Chord, ChordNet, Follower, Key, NoChords, Tones};
+use crate::music::Song;
 
 /// Long enough for the fingers of a chord to land and be named.
 const NAMED_S: f64 = 0.03;
@@ -24,7 +26,7 @@ impl Performance {
     /// Hears every part but the drums, and ignores key signatures.
     pub fn of_song(song: &Song) -> Self {
         let mut notes: Vec<_> =
-            song.parts.iter().filter(|part| !part.drums).flat_map(|part| &part.notes).collect();
+            song.tracks.iter().filter(|part| !part.drums).flat_map(|part| &part.notes).collect();
         // The bass comes last among notes that begin together, since it is the one that ends on the tonic.
         notes.sort_by(|a, b| a.beat.total_cmp(&b.beat).then(b.pitch.cmp(&a.pitch)));
         let key = Key::of_notes(notes.iter().map(|note| (note.pitch, note.length)));
@@ -82,5 +84,13 @@ impl Performance {
         let last = self.chords.last().map(|&(_, chord)| chord);
         self.chords
             .extend(self.follower.chord().filter(|&chord| Some(chord) != last).map(|chord| (seconds, chord)));
+    }
+}
+
+impl ChordNet {
+    /// The pretrained network, trained further on the chords that a follower hears in `songs`.
+    pub fn of_songs(songs: &[Song]) -> Result<Self, NoChords> {
+        let pieces: Vec<_> = songs.par_iter().map(|song| Performance::of_song(song).progression()).collect();
+        Self::of_progressions(&pieces)
     }
 }

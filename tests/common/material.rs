@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 use std::path::{Path, PathBuf};
 
-use tonotope::files::midi::{MidiNote, Take};
+use tonotope::music::{MidiNote, Take};
 
 pub const RATE: f32 = 48_000.0;
 

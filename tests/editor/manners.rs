@@ -1,9 +1,10 @@
 //! Gestures, keys, MIDI learn, repainting, and what closing the window leaves behind.
 
 use egui::{Key, PointerButton, vec2};
-use tonotope::engine::Message;
-use tonotope::preset::{Control, Preset, factory};
-use tonotope::trainer::{Job, Subject};
+use tonotope::controls::Control;
+use tonotope::music::Message;
+use tonotope::preset::{Preset, factory};
+use tonotope::session::{Job, Subject};
 
 use super::material::{Tap, taps};
 use super::rig::{BAR, Rig};

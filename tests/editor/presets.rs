@@ -1,6 +1,7 @@
 //! Presets, and undoing.
 
-use tonotope::preset::{Control, PresetError, factory};
+use tonotope::controls::Control;
+use tonotope::preset::{PresetError, factory};
 
 use super::material::Tap;
 use super::rig::Rig;

@@ -7,10 +7,12 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
+use tonotope::controls::{Control, Controls};
 use tonotope::editor::{self, DEFAULT_SIZE, Editor, Host};
-use tonotope::engine::{Block, Engine, Message, Received, Transport};
-use tonotope::preset::{Control, Controls, Preset};
-use tonotope::trainer::{Session, Shelf};
+use tonotope::engine::{Block, Engine, Received, Transport};
+use tonotope::music::Message;
+use tonotope::preset::Preset;
+use tonotope::session::{Session, Shelf};
 
 use super::material::{RATE, Tap, taps};
 

@@ -1,11 +1,12 @@
 //! A walk through every page and dialog, for the screenshots and for the checks on layout.
 
 use egui::{PointerButton, Vec2};
-use tonotope::engine::Message;
-use tonotope::preset::{Control, KeyMode, Preset, factory};
+use tonotope::controls::{Control, KeyMode};
+use tonotope::music::Message;
+use tonotope::preset::{Preset, factory};
+use tonotope::session::Job;
 use tonotope::som::Lattice;
 use tonotope::sounds::Listen;
-use tonotope::trainer::Job;
 
 use super::material::{Tap, riff, riffs, strum, taps};
 use super::rig::{BAR, Rig};

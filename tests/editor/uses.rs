@@ -1,10 +1,11 @@
 //! The five uses, from the first click to the MIDI.
 
 use egui::Vec2;
-use tonotope::engine::Message;
+use tonotope::controls::Control;
 use tonotope::files::audio::{self, Audio};
-use tonotope::files::midi::{self, MidiNote, Take};
-use tonotope::preset::{Control, Preset, factory};
+use tonotope::files::midi;
+use tonotope::music::{Message, MidiNote, Take};
+use tonotope::preset::{Preset, factory};
 
 use super::material::{RATE, Tap, riff, riffs, strum, taps};
 use super::rig::{BAR, Rig};
@@ -49,7 +50,7 @@ fn in_the_first_minute_the_puck_changes_the_riff_and_the_last_eight_bars_are_sav
     rig.browse_to(&folder);
     rig.enter("File name", "idea");
     let saved = midi::read(&folder.join("idea.mid")).unwrap();
-    assert_eq!(steps(&saved.parts[0].notes), sent);
+    assert_eq!(steps(&saved.tracks[0].notes), sent);
 }
 
 #[test]

@@ -1,5 +1,6 @@
-use tonotope::files::midi::{DRUM_CHANNEL, Take};
-use tonotope::preset::{Control, Output, factory};
+use tonotope::controls::{Control, Output};
+use tonotope::music::{DRUM_CHANNEL, Take};
+use tonotope::preset::factory;
 
 use crate::rig::*;
 

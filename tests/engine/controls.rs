@@ -1,5 +1,6 @@
-use tonotope::engine::Message;
-use tonotope::preset::{Control, Quantise, Scene, factory};
+use tonotope::controls::{Control, Quantise};
+use tonotope::music::Message;
+use tonotope::preset::{Scene, factory};
 
 use crate::rig::*;
 

@@ -1,4 +1,4 @@
-use tonotope::preset::{Control, KeyMode, Quantise, ScaleChoice};
+use tonotope::controls::{Control, KeyMode, Quantise, ScaleChoice};
 
 use crate::rig::*;
 

@@ -1,5 +1,6 @@
-use tonotope::engine::Message;
-use tonotope::preset::{Control, Output, factory};
+use tonotope::controls::{Control, Output};
+use tonotope::music::Message;
+use tonotope::preset::factory;
 use tonotope::sounds::Listen;
 
 use crate::rig::*;

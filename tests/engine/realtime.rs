@@ -1,7 +1,9 @@
 use std::sync::Arc;
 
-use tonotope::engine::{Block, Engine, Message, Program, Received, Transport};
-use tonotope::preset::{Control, Controls, factory};
+use tonotope::controls::{Control, Controls};
+use tonotope::engine::{Block, Engine, Program, Received, Transport};
+use tonotope::music::Message;
+use tonotope::preset::factory;
 use tonotope::sounds::Listen;
 
 use crate::rig::*;

@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
 
-use tonotope::engine::{Block, Engine, Message, Program, Received, Remote, Transport, take_of};
-use tonotope::files::midi::{Metre, MidiNote};
+use tonotope::controls::{Control, Controls};
+use tonotope::engine::{Block, Engine, Program, Received, Remote, Transport};
 use tonotope::motifs::{self, Clip, ClipNote, Kind, Options};
-use tonotope::preset::{Control, Controls, Place, Preset};
-use tonotope::som::Progress;
+use tonotope::music::{Message, Metre, MidiNote, take_of};
+use tonotope::preset::Preset;
+use tonotope::som::{Place, Progress};
 
 pub const RATE: f64 = 48_000.0;
 /// Samples a beat, at 120 BPM.

@@ -1,4 +1,5 @@
-use tonotope::preset::{Control, Link, PathMode, Preset, Route, factory};
+use tonotope::controls::{Control, PathMode};
+use tonotope::preset::{Link, Preset, Route, factory};
 
 use crate::rig::*;
 

@@ -1,5 +1,6 @@
+use tonotope::controls::Control;
 use tonotope::hearing::Spectrum;
-use tonotope::preset::{Control, factory};
+use tonotope::preset::factory;
 
 use crate::rig::*;
 

@@ -1,5 +1,7 @@
-use tonotope::engine::{Message, Transport};
-use tonotope::preset::{Control, Output, factory};
+use tonotope::controls::{Control, Output};
+use tonotope::engine::Transport;
+use tonotope::music::Message;
+use tonotope::preset::factory;
 
 use crate::rig::*;
 

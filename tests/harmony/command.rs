@@ -3,7 +3,7 @@ use std::process::{Command, Output};
 
 use serde_json::Value;
 use tonotope::files::audio::{Audio, write_wav};
-use tonotope::files::midi::{DRUM_CHANNEL, MidiNote, Take};
+use tonotope::music::{DRUM_CHANNEL, MidiNote, Take};
 
 use crate::{chords, strum, voiced};
 

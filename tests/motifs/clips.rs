@@ -1,7 +1,7 @@
 //! From files and playing to clips, and which of them a map takes.
 
-use tonotope::files::midi::{Metre, Song, Take};
 use tonotope::motifs::{self, Clip, ClipNote, Kind, Options, Trained};
+use tonotope::music::{Metre, Song, Take};
 use tonotope::som::Progress;
 
 use crate::material::*;

@@ -4,8 +4,9 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
-use tonotope::files::midi::{Metre, MidiNote, Song, Take};
-use tonotope::motifs::{self, Clip, Kind, Metric, MotifMap, Options, morph};
+use tonotope::motifs::morph;
+use tonotope::motifs::{self, Clip, Kind, Metric, MotifMap, Options};
+use tonotope::music::{Metre, MidiNote, Song, Take};
 use tonotope::som::Progress;
 
 use crate::material::*;

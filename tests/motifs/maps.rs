@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use tonotope::files::midi::Metre;
-use tonotope::motifs::{self, Clip, ClipNote, Kind, MotifError, MotifMap, Options, morph};
+use tonotope::motifs::morph;
+use tonotope::motifs::{self, Clip, ClipNote, Kind, MotifError, MotifMap, Options};
+use tonotope::music::Metre;
 use tonotope::som::Progress;
 
 use crate::material::*;
@@ -138,7 +139,7 @@ fn a_kept_morph_joins_the_map_and_the_other_sources_stay_in_place() {
     let saved = serde_json::to_string(&pitched_map((0..16).map(melody))).unwrap();
     let before: MotifMap = serde_json::from_str(&saved).unwrap();
     let node = (100..).find(|&node| before.source_at(node).is_none()).unwrap();
-    let mut kept = Clip::of_motif("0", &before, before.motif(node));
+    let mut kept = before.clip_of("0", before.motif(node));
     kept.place = Some([0, 1].map(|axis| before.lattice().place(node)[axis]));
     let new = Clip::new("new", Kind::Pitched, Metre::COMMON, 2, melody(99));
     let clips = [before.clips(), vec![kept, new]].concat();

@@ -1,7 +1,7 @@
 //! Clips to test with, and plain ways to compare motifs.
 
-use tonotope::files::midi::{Metre, MidiNote, Take};
 use tonotope::motifs::{self, Clip, ClipNote, Kind, Motif, MotifMap, Options};
+use tonotope::music::{Metre, MidiNote, Take};
 use tonotope::som::Progress;
 
 pub const C_MAJOR: [u8; 12] = [55, 57, 59, 60, 62, 64, 65, 67, 69, 71, 72, 74];

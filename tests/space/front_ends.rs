@@ -1,7 +1,6 @@
 use clap::ValueEnum;
 use tonotope::files::audio::{Audio, write_wav};
-use tonotope::hearing::{Harmonics, Unpitched};
-use tonotope::sounds::space::{FrontEnd, feature_distances, read_sound};
+use tonotope::timbre::{FrontEnd, Harmonics, Unpitched, feature_distances, read_sound};
 
 use crate::{Tone, noise_burst};
 

@@ -1,8 +1,8 @@
 use clap::ValueEnum;
 use ndarray::Array2;
 use tonotope::som::{Lattice, Progress, Ruler};
-use tonotope::sounds::space::{Averaging, FrontEnd, Space, SpaceError};
 use tonotope::stats::Tree;
+use tonotope::timbre::{Averaging, FrontEnd, Space, SpaceError};
 
 use crate::two_families;
 

@@ -30,7 +30,8 @@ impl Bundle {
     pub fn run(self) -> anyhow::Result<()> {
         let macs = MAC_TARGETS.map(|mac| Some(format!("--target={mac}")));
         for platform in if self.universal { &macs[..] } else { &[None] } {
-            let mut build = cargo("rustc --lib --crate-type cdylib --package");
+            let mut build =
+                cargo("rustc --lib --crate-type cdylib --no-default-features --features plugin --package");
             run(build.arg(&self.package).args(&self.cargo_args).args(platform))?;
         }
         // The bundler reads bundler.toml from the current folder.

@@ -2,9 +2,10 @@
 
 use std::fs;
 
-use tonotope::engine::take_of;
+use tonotope::controls::{Control, PathMode};
 use tonotope::files::audio::{Audio, write_wav};
-use tonotope::preset::{Control, PathMode, factory};
+use tonotope::music::take_of;
+use tonotope::preset::factory;
 use xtask::bundle::{Bundle, bundled};
 use xtask::host::{Clap, Host, Setup, drummer};
 use xtask::{target, tonotope};

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use rustysynth::{SoundFont, Synthesizer, SynthesizerSettings};
-use tonotope::files::audio::{Audio, write_wav};
+use tonotope::files::audio::{Audio, Unused, write_wav};
 use tonotope::som::Progress;
-use tonotope::sounds::{Example, Listen, Unused, examples_in};
+use tonotope::sounds::{Example, Listen, examples_in};
 
 pub const SAMPLE_RATE: u32 = 44_100;
 /// Notes start on the synthesiser's blocks, so these are short.

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::{Page, embedded};
+use crate::files::audio::Unused;
 use crate::som::Progress;
-use crate::sounds::Unused;
-use crate::sounds::space::{Space, read_sound};
 use crate::stats::Merge;
+use crate::timbre::{Space, read_sound};
 
 /// All the sounds together, which makes a page of 64 MB at most.
 const MOST_SAMPLES: usize = 24_000_000;

@@ -3,8 +3,7 @@
 mod drum;
 mod voice;
 
-use super::Message;
-use crate::files::midi::DRUM_CHANNEL;
+use crate::music::{DRUM_CHANNEL, Message};
 use drum::Drum;
 use voice::Voice;
 

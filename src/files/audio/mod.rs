@@ -3,6 +3,7 @@
 mod encoded;
 mod m4a;
 mod reader;
+mod unused;
 mod wav;
 mod writer;
 
@@ -15,6 +16,7 @@ use rubato::{Fft, FixedSync, Resampler};
 
 use super::FileError;
 pub use reader::AudioReader;
+pub use unused::Unused;
 pub use writer::{preview_wav, stream_wav, write_wav};
 
 /// The endings by which audio is picked out of a folder. A file's content decides how it is read.

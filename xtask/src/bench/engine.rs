@@ -4,9 +4,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use cpu_time::ThreadTime;
+use tonotope::controls::{Control, Controls, KeyMode, Output, PathMode};
 use tonotope::engine::{Block, Engine, Program, Transport};
 use tonotope::files::audio::Audio;
-use tonotope::preset::{Control, Controls, KeyMode, Output, PathMode, Preset, factory};
+use tonotope::preset::{Preset, factory};
 use xtask::bundle::{Bundle, bundled};
 use xtask::host::{Clap, Cycle, Host, Setup, drummer};
 
@@ -138,7 +139,7 @@ fn eight_hours(drums: &Audio) -> anyhow::Result<()> {
     for audio in drums.samples.chunks(4096).cycle() {
         let transport = Transport::steady(133.3, sample, 48_000.0);
         for (offset, message) in plugin.process(&Cycle { audio, transport, ..Cycle::default() })?.midi {
-            if let tonotope::engine::Message::NoteOn { channel: 0, .. } = message {
+            if let tonotope::music::Message::NoteOn { channel: 0, .. } = message {
                 // The default motifs lie on sixteenths.
                 let (at, step) = ((sample + offset as u64) as f64, 48_000.0 * 15.0 / 133.3);
                 worst_samples = worst_samples.max((at - (at / step).round() * step).abs());

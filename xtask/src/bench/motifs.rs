@@ -1,8 +1,8 @@
 //! Training, morphing and restoring motif maps, on random clips that have nothing in common.
 
 use anyhow::Result;
-use tonotope::files::midi::Metre;
 use tonotope::motifs::{self, Clip, ClipNote, Kind, MotifMap, Options};
+use tonotope::music::Metre;
 use tonotope::som::Progress;
 
 use super::{best_seconds, print};

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use tonotope::files::audio::Audio;
 use tonotope::som::Progress;
-use tonotope::sounds::space::{Averaging, FrontEnd, Space};
+use tonotope::timbre::{Averaging, FrontEnd, Space};
 
 use super::{best_seconds, print};
 

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use tonotope::files::midi::{self, Song};
-use tonotope::files::{audio, find, stem};
-use tonotope::hearing::{Chroma, Harmonics};
+use tonotope::files::{audio, find, midi, stem};
+use tonotope::hearing::Chroma;
+use tonotope::music::Song;
+use tonotope::timbre::Harmonics;
 use tonotope::tonal::{Chord, ChordNet, History, Performance, TONE_NAMES};
 
 const RATE: f32 = 44_100.0;
@@ -40,7 +41,7 @@ fn keys(songs: &[Song]) {
     let (mut ours, mut profiles, mut all) = (0, 0, 0);
     for (mut song, written) in songs.iter().filter_map(|song| Some((song.clone(), signature(song)?))) {
         let shift = random.u8(0..12);
-        song.parts.iter_mut().flat_map(|part| &mut part.notes).for_each(|note| note.pitch += shift);
+        song.tracks.iter_mut().flat_map(|part| &mut part.notes).for_each(|note| note.pitch += shift);
         let truth = (written + usize::from(shift)) % 12;
         let key = Performance::of_song(&song).key();
         let found = key.map(|key| (usize::from(key.tonic) + 3 * usize::from(key.scale.is_minor())) % 12);

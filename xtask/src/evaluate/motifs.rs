@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use anyhow::Result;
-use tonotope::files::midi::{self, Metre, Song};
-use tonotope::files::{find, stem};
+use tonotope::files::{find, midi, stem};
 use tonotope::motifs::{self, Clip, ClipNote, Kind, Motif, MotifMap, Options};
+use tonotope::music::{Metre, Song};
 use tonotope::som::Progress;
 
 const DRAWS: u64 = 20;
@@ -32,7 +32,7 @@ pub fn run(data: &Path) -> Result<()> {
     songs(&data.join("midi-pop"))?;
     let files = find(&data.join("midi-conformance"), midi::EXTENSIONS)?;
     let songs: Vec<Song> = files.iter().filter_map(|file| midi::read(file).ok()).collect();
-    let with_notes = songs.iter().filter(|song| !song.parts.is_empty()).count();
+    let with_notes = songs.iter().filter(|song| !song.tracks.is_empty()).count();
     println!("conformance: {} of {} files read, {with_notes} with notes", songs.len(), files.len());
     Ok(())
 }
@@ -170,7 +170,7 @@ fn songs(folder: &Path) -> Result<()> {
         for source in map.sources() {
             let notes = written(map.motif(source.node));
             let part: Vec<_> = song
-                .parts
+                .tracks
                 .iter()
                 .filter(|part| source.name.contains(&part.name))
                 .flat_map(|part| &part.notes)

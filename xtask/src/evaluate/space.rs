@@ -7,10 +7,9 @@ use clap::ValueEnum;
 use ndarray::{Array1, Array2, ArrayView1, Axis};
 use tonotope::files::audio::Audio;
 use tonotope::files::{find, stem};
-use tonotope::hearing::Timbre;
 use tonotope::som::{Progress, Ruler};
-use tonotope::sounds::space::{Averaging, FrontEnd, Space, feature_distances, read_sound};
 use tonotope::stats::Tree;
+use tonotope::timbre::{Averaging, FrontEnd, Space, Timbre, feature_distances, read_sound};
 
 /// The paper's training tones, with the listeners' first branch first; then its test tones.
 const GREY: [&str; 16] =

@@ -16,7 +16,8 @@ use clack_host::events::{EventFlags, EventHeader, UnknownEvent};
 use clack_host::prelude::*;
 use clack_host::process::StartedPluginAudioProcessor;
 use clack_host::utils::{BeatTime, SecondsTime};
-use tonotope::engine::{Message, Transport};
+use tonotope::engine::Transport;
+use tonotope::music::Message;
 
 use super::{Cycle, Host, LONGEST_BLOCK, Output, Setup, message_of};
 

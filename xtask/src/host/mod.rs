@@ -4,10 +4,12 @@ mod clap;
 
 use std::path::Path;
 
-use tonotope::engine::{Message, Received, Transport};
+use tonotope::controls::Control;
+use tonotope::engine::{Received, Transport};
 use tonotope::files::audio::{self, Audio};
 use tonotope::motifs::Kind;
-use tonotope::preset::{Control, factory};
+use tonotope::music::Message;
+use tonotope::preset::factory;
 
 pub use clap::Clap;
 

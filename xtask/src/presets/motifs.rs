@@ -9,9 +9,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use tonotope::files::{self, midi::Metre};
+use tonotope::controls::{Control, Settings};
+use tonotope::files;
 use tonotope::motifs::{self, Clip, Kind, MotifMap, Options};
-use tonotope::preset::{Control, Preset, Route, SCENES, Scene, Settings};
+use tonotope::music::Metre;
+use tonotope::preset::{Preset, Route, SCENES, Scene};
 use tonotope::som::Progress;
 
 use super::notation::{Notation, pitch};

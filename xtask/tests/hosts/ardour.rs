@@ -4,7 +4,8 @@ use std::fs;
 use std::process::Command;
 use std::time::Duration;
 
-use tonotope::files::midi::{self, DRUM_CHANNEL, MidiNote};
+use tonotope::files::midi;
+use tonotope::music::{DRUM_CHANNEL, MidiNote};
 use xtask::bundle::copy_tree;
 use xtask::host::Setup;
 
@@ -35,7 +36,7 @@ fn record(plugin: &str) -> Vec<MidiNote> {
 
     let files = tonotope::files::find(&home.join("take/interchange"), midi::EXTENSIONS).unwrap();
     let songs = files.iter().filter_map(|file| midi::read(file).ok());
-    let mut notes: Vec<_> = songs.flat_map(|song| song.parts).flat_map(|part| part.notes).collect();
+    let mut notes: Vec<_> = songs.flat_map(|song| song.tracks).flat_map(|part| part.notes).collect();
     notes.retain(|note| note.beat < 7.9);
     notes.sort_by(|a, b| a.beat.total_cmp(&b.beat));
     notes

@@ -1,9 +1,10 @@
 //! Both formats and both plugins do what the command line does.
 
-use tonotope::engine::{Message, Transport};
+use tonotope::controls::{Control, Output};
+use tonotope::engine::Transport;
 use tonotope::files::audio::{self, Audio};
-use tonotope::files::midi::{self, DRUM_CHANNEL};
-use tonotope::preset::{Control, Output};
+use tonotope::files::midi;
+use tonotope::music::{DRUM_CHANNEL, Message};
 use xtask::host::{Cycle, Setup};
 
 use crate::{DRUMS, FORMATS, load, onsets};
@@ -41,11 +42,11 @@ fn clap_vst3_and_play_send_the_same_midi_at_any_block_size() {
 }
 
 /// A file's ticks are about a sample and a half apart.
-fn assert_same_notes(song: &midi::Song, sent: &[(usize, Message)], recording: &Audio) {
+fn assert_same_notes(song: &tonotope::music::Song, sent: &[(usize, Message)], recording: &Audio) {
     let beat_of = |sample: usize| sample as f64 / f64::from(recording.sample_rate) * 133.0 / 60.0;
     let timed = sent.iter().map(|&(sample, message)| (beat_of(sample), message));
-    let mut expected = tonotope::engine::take_of(timed, beat_of(recording.samples.len())).notes;
-    let mut written: Vec<_> = song.parts.iter().flat_map(|part| part.notes.clone()).collect();
+    let mut expected = tonotope::music::take_of(timed, beat_of(recording.samples.len())).notes;
+    let mut written: Vec<_> = song.tracks.iter().flat_map(|part| part.notes.clone()).collect();
     for notes in [&mut expected, &mut written] {
         notes.sort_by(|a, b| (a.channel, a.pitch).cmp(&(b.channel, b.pitch)).then(a.beat.total_cmp(&b.beat)));
     }

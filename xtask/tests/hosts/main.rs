@@ -18,8 +18,8 @@ use std::path::PathBuf;
 use std::sync::{LazyLock, Once};
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use tonotope::engine::Message;
 use tonotope::files::audio::Audio;
+use tonotope::music::Message;
 use tonotope::preset::Preset;
 use xtask::bundle::{Bundle, bundled};
 use xtask::host::{Clap, Host, Setup, drummer};

@@ -1,7 +1,8 @@
 //! What a DAW saves comes back whole, and what cannot be read is not lost.
 
 use serde_json::Value;
-use tonotope::preset::{Control, Link, Preset, factory};
+use tonotope::controls::Control;
+use tonotope::preset::{Link, Preset, factory};
 use xtask::host::{Host, Setup};
 
 use crate::{DRUMS, FORMATS, load, with_preset, with_preset_bytes};

@@ -3,9 +3,10 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use fastrand::Rng;
-use tonotope::engine::{Message, Received, Transport};
-use tonotope::files::midi::{DRUM_CHANNEL, Metre};
-use tonotope::preset::{Control, Output, factory};
+use tonotope::controls::{Control, Output};
+use tonotope::engine::{Received, Transport};
+use tonotope::music::{DRUM_CHANNEL, Message, Metre};
+use tonotope::preset::factory;
 use xtask::host::{Clap, Cycle, Host, LONGEST_BLOCK, Setup};
 
 use crate::{DRUMS, FORMATS, Sounding, bundle, load, onsets, with_preset};

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::Context;
-use tonotope::engine::Message;
-use tonotope::preset::Control;
+use tonotope::controls::Control;
+use tonotope::music::Message;
 use vst3_host::audio::{BusDirection, MediaType, SpeakerArrangement};
 use vst3_host::midi::{MidiChannel, MidiEvent, PluginEventData};
 use vst3_host::plugin::ProcessMode;

@@ -1,0 +1,14 @@
+//! One file a command.
+
+pub(super) mod cluster;
+pub(super) mod features;
+pub(super) mod harmony;
+pub(super) mod label;
+pub(super) mod morph;
+pub(super) mod play;
+pub(super) mod show;
+pub(super) mod similar;
+pub(super) mod som;
+pub(super) mod space;
+pub(super) mod train_motifs;
+pub(super) mod train_sounds;

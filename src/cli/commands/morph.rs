@@ -1,0 +1,66 @@
+//! `tonotope morph`
+
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+use serde_json::json;
+
+use crate::cli::Options;
+use crate::motifs;
+use crate::music::Take;
+use crate::preset::Preset;
+
+const DEFAULT_MOTIFS: usize = 8;
+
+/// Write a MIDI take that turns one source into another, note by note
+#[derive(clap::Args)]
+pub struct Morph {
+    map: PathBuf,
+    /// The source to begin on, as `show` names it
+    #[arg(long, value_name = "NAME")]
+    from: String,
+    /// The source to end on
+    #[arg(long, value_name = "NAME")]
+    to: String,
+    /// The length of the take [default: eight motifs]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    bars: Option<u16>,
+    #[arg(short, long, value_name = "OUT.mid")]
+    output: PathBuf,
+}
+
+impl Morph {
+    pub(crate) fn run(self, options: &Options) -> anyhow::Result<()> {
+        let file = self.map.display();
+        let map = Preset::load(&self.map)?.motifs;
+        let map = map.with_context(|| format!("{file}: holds no motif map; make one with `train motifs`"))?;
+        let source = |name: &str| {
+            map.source_named(name).with_context(|| {
+                let names: Vec<&str> = map.sources().iter().map(|source| source.name.as_str()).collect();
+                format!("{file}: no source is named \"{name}\"; choose from {}", names.join(", "))
+            })
+        };
+        let bars = self.bars.map_or(DEFAULT_MOTIFS * map.bars(), usize::from);
+        let least = 2 * map.bars();
+        ensure!(bars >= least, "{file}: the two sources alone take {least} bars; raise --bars");
+
+        let stages = motifs::morph(&map, source(&self.from)?, source(&self.to)?, bars / map.bars());
+        // Bars that are left over stay on the target.
+        let stages = stages.iter().chain(stages.last()).enumerate();
+        let beats = bars as f64 * map.metre().beats_per_bar();
+        let notes = stages
+            .flat_map(|(index, motif)| motif.midi_notes(index as f64 * map.beats(), map.kind().channel()));
+        let notes: Vec<_> = notes.filter(|note| note.beat < beats).collect();
+        let (count, output) = (notes.len(), self.output.display());
+        Take {
+            notes,
+            metres: vec![(0.0, map.metre())],
+            tempos: vec![(0.0, 120.0)],
+            beats,
+            ..Take::default()
+        }
+        .save(&self.output)?;
+        let document = json!({"from": self.from, "to": self.to, "bars": bars, "notes": count});
+        Ok(options.report(&document, || format!("{output}: {count} notes in {bars} bars"))?)
+    }
+}

@@ -1,0 +1,126 @@
+//! `tonotope show`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use crate::cli::report::table;
+use crate::cli::{Options, picture};
+use crate::files;
+use crate::motifs::{Kind, MotifMap, Note, Source};
+use crate::preset::{Preset, factory};
+use crate::som::Lattice;
+use crate::sounds::{Sound, SoundMap};
+
+/// List what a map holds, or draw it
+#[derive(clap::Args)]
+pub struct Show {
+    /// A file, or the name of a factory preset
+    map: PathBuf,
+    /// Draw the maps to this file
+    #[arg(short, long, value_name = "MAP.svg")]
+    output: Option<PathBuf>,
+}
+
+impl Show {
+    pub(crate) fn run(self, options: &Options) -> anyhow::Result<()> {
+        let preset = match self.map.to_str().and_then(factory::find) {
+            Some(factory) if !self.map.is_file() => factory.preset(),
+            _ => Preset::load(&self.map)?,
+        };
+        if let Some(output) = &self.output {
+            files::write_atomically(output, |file| file.write_all(picture::of(&preset).as_bytes()))?;
+        }
+        let (motifs, sounds) = (preset.motifs.as_deref(), preset.sounds.as_deref());
+        let document = options.json.then(|| {
+            json!({"name": preset.name, "motifs": motifs.map(motif_document), "sounds": sounds.map(sound_document)})
+        });
+        let tables = || motifs.map(motif_table).into_iter().chain(sounds.map(sound_table));
+        Ok(options.report(&document, || {
+            [preset.name.clone() + "\n"].into_iter().chain(tables()).collect::<Vec<_>>().join("\n")
+        })?)
+    }
+}
+
+/// All but the nodes.
+pub(super) fn motif_summary(map: &MotifMap) -> Value {
+    let source = |source: &Source| json!({"name": source.name, "node": source.node, "place": place(map.lattice(), source.node)});
+    json!({
+        "kind": map.kind(), "metre": map.metre().to_string(), "bars": map.bars(), "beats": map.beats(),
+        "key": (map.kind() == Kind::Pitched).then(|| map.key().to_string()), "metric": map.options().metric,
+        "width": map.lattice().width(), "height": map.lattice().height(),
+        "sources": map.sources().iter().map(source).collect::<Value>(),
+    })
+}
+
+fn motif_document(map: &MotifMap) -> Value {
+    let note = |&Note { beat, length, pitch, velocity, microtone, .. }: &Note| {
+        let mut note = json!({"beat": beat, "length": length, "pitch": pitch, "velocity": velocity});
+        if microtone != 0.0 {
+            note["cents"] = json!((100.0 * microtone).round());
+        }
+        note
+    };
+    let mut document = motif_summary(map);
+    document["nodes"] = nodes(map.lattice(), |node| {
+        let notes: Value = map.motif(node).written().map(note).collect();
+        Value::from_iter([
+            ("source", json!(map.source_at(node).map(|source| &source.name))),
+            ("notes", notes),
+        ])
+    });
+    document
+}
+
+fn sound_document(map: &SoundMap) -> Value {
+    let (lattice, ridges) = (map.lattice(), map.som().u_matrix());
+    let sound = |sound: &Sound| json!({"name": sound.name, "note": sound.note, "channel": sound.channel + 1, "ignore": sound.ignore});
+    let label = |node| map.label_of(node).map(|sound| &map.sounds()[sound].name);
+    json!({
+        "listen": map.listen(), "width": lattice.width(), "height": lattice.height(), "depth": lattice.depth(),
+        "sounds": map.sounds().iter().map(sound).collect::<Value>(),
+        "nodes": nodes(lattice, |node| json!({"label": label(node), "ridge": ridges[node]})),
+    })
+}
+
+/// Each node's own fields, with its neighbours and place.
+fn nodes(lattice: Lattice, fields: impl Fn(usize) -> Value) -> Value {
+    let node = |node| {
+        let mut fields = fields(node);
+        fields["neighbours"] = lattice.neighbours(node).collect();
+        fields["place"] = json!(place(lattice, node));
+        fields
+    };
+    (0..lattice.node_count()).map(node).collect()
+}
+
+/// The values of X and Y that put the puck on the node.
+fn place(lattice: Lattice, node: usize) -> [f64; 2] {
+    [0, 1].map(|axis| (f64::from(lattice.place(node)[axis]) * 1000.0).round() / 1000.0)
+}
+
+pub(super) fn motif_table(map: &MotifMap) -> String {
+    let lattice = map.lattice();
+    let row = |source: &Source| {
+        let [x, y] = place(lattice, source.node).map(|share| format!("{share:.3}"));
+        vec![source.name.clone(), x, y, map.motif(source.node).written().count().to_string()]
+    };
+    let sources = table(&["Source", "X", "Y", "Notes"], map.sources().iter().map(row));
+    format!("{}\n{sources}", picture::motif_title(map))
+}
+
+fn sound_table(map: &SoundMap) -> String {
+    let row = |(index, sound): (usize, &Sound)| {
+        let sends = if sound.ignore {
+            "none".to_owned()
+        } else {
+            format!("{} on channel {}", sound.note, sound.channel + 1)
+        };
+        let [x, y, _] = map.centre_of(index).map(|share| format!("{share:.3}"));
+        let nodes = (0..map.lattice().node_count()).filter(|&node| map.label_of(node) == Some(index));
+        vec![sound.name.clone(), x, y, nodes.count().to_string(), sends]
+    };
+    let sounds = table(&["Sound", "X", "Y", "Nodes", "Note"], map.sounds().iter().enumerate().map(row));
+    format!("{}\n{sounds}", picture::sound_title(map))
+}

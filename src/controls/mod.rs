@@ -1,0 +1,9 @@
+//! Everything that a musician can set or automate: one table for hosts, the editor and `--set`.
+//!
+//! Any thread; only [`Settings`] and text allocate. Imports the maps' layers and those below.
+
+mod choices;
+mod table;
+
+pub use choices::{KeyMode, Microtones, Output, PathMode, Quantise, ScaleChoice};
+pub use table::{Control, Controls, Range, Settings, Spec};

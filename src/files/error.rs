@@ -1,0 +1,17 @@
+//! A file that could not be used.
+
+use std::path::{Path, PathBuf};
+
+/// A file that could not be used, and why.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub struct FileError {
+    pub path: PathBuf,
+    pub cause: String,
+}
+
+impl FileError {
+    pub fn new(path: &Path, cause: impl std::fmt::Display) -> Self {
+        Self { path: path.to_owned(), cause: cause.to_string() }
+    }
+}

@@ -1,0 +1,201 @@
+//! Where the sources lie: like ones near each other, and unlike ones with room between them.
+
+use ndarray::Array2;
+
+use super::pattern::{Palette, Pattern};
+use super::token::{Texture, Token, note_count, pitches_in};
+use crate::motifs::clips::Outline;
+use crate::motifs::{Clip, Metric, Options};
+use crate::som::{Cancelled, Lattice, Progress, Som, Training};
+
+/// Even equal clips keep this share of the mean distance between them.
+const LEAST_ROOM: f32 = 0.25;
+/// Moving a motif by an octave counts as changing this share of its notes.
+const OCTAVE_EDITS: f32 = 0.5;
+/// A note against a rest, under the Euclidean metric.
+const REST_SEMITONES: f32 = 5.0;
+const MOST_SWEEPS: usize = 60;
+/// Spreading gets stuck, so it is shaken up: this many times, over the cube of the number of sources.
+const SHAKING: usize = 100_000;
+
+/// The node of each clip, no two alike. A clip with a place gets the free node nearest to it.
+pub(crate) fn arrange(
+    palette: &Palette,
+    clips: &[Clip],
+    lattice: Lattice,
+    options: &Options,
+    progress: &Progress,
+) -> Result<Vec<usize>, Cancelled> {
+    let distances = distances(palette, clips, options);
+    // Tokens have no mean, so the map learns each source's distances to all the others.
+    let training = Training { seed: options.seed, ..Training::default() };
+    let som = Som::train(distances.view(), lattice, &training, progress)?;
+    let matches = som.best_match_rows(distances.view());
+
+    let mut floor = Floor::new(lattice, &distances);
+    let (pinned, free): (Vec<usize>, Vec<usize>) =
+        (0..clips.len()).partition(|&clip| clips[clip].place.is_some());
+    for &source in pinned.iter().chain(&free) {
+        let wanted = clips[source].place.map_or(matches[source].node, |place| lattice.node_at(place));
+        let strain_at = |node| floor.strain(source, node);
+        floor.nodes[source] = match clips[source].place {
+            None if !pinned.is_empty() => floor.best_vacancy(strain_at),
+            _ => floor.best_vacancy(|node| lattice.distance(node, wanted)),
+        };
+    }
+    floor.settle(&free, progress)?;
+    let mut random = fastrand::Rng::with_seed(options.seed);
+    for _ in 0..if free.len() > 2 { SHAKING / clips.len().max(10).pow(3) } else { 0 } {
+        let (before, strain) = (floor.nodes.clone(), floor.total_strain());
+        let [a, b, c] = [(); 3].map(|()| free[random.usize(..free.len())]);
+        floor.nodes.swap(a, b);
+        floor.nodes[c] = floor.best_vacancy(|_| random.f32()).or(floor.nodes[c]);
+        floor.settle(&free, progress)?;
+        if floor.total_strain() >= strain {
+            floor.nodes = before;
+        }
+    }
+    Ok(floor.nodes.into_iter().flatten().collect())
+}
+
+/// Sources pushing each other apart, each pair by (edits ÷ distance)⁴.
+struct Floor {
+    lattice: Lattice,
+    positions: Vec<[f32; 3]>,
+    push: Array2<f32>,
+    nodes: Vec<Option<usize>>,
+}
+
+impl Floor {
+    fn new(lattice: Lattice, distances: &Array2<f32>) -> Self {
+        let positions = (0..lattice.node_count()).map(|node| lattice.position(node)).collect();
+        let push = distances.mapv(|distance| (distance + LEAST_ROOM).powi(4));
+        Self { lattice, positions, push, nodes: vec![None; distances.nrows()] }
+    }
+
+    /// What `source` would feel on `node`, from all but whoever is there now.
+    fn strain(&self, source: usize, node: usize) -> f32 {
+        let [x, y, _] = self.positions[node];
+        let others = self.nodes.iter().zip(self.push.row(source)).enumerate();
+        let from_other = |(other, (&at, push)): (usize, (&Option<usize>, &f32))| {
+            let [other_x, other_y, _] = self.positions[at.filter(|&at| at != node && other != source)?];
+            Some(push / ((x - other_x).powi(2) + (y - other_y).powi(2)).powi(2))
+        };
+        others.filter_map(from_other).sum()
+    }
+
+    fn total_strain(&self) -> f32 {
+        self.nodes.iter().flatten().enumerate().map(|(source, &node)| self.strain(source, node)).sum()
+    }
+
+    fn settle(&mut self, free: &[usize], progress: &Progress) -> Result<(), Cancelled> {
+        for _ in 0..MOST_SWEEPS {
+            progress.report(1.0)?;
+            if !self.spread(free) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn best_vacancy(&self, mut cost: impl FnMut(usize) -> f32) -> Option<usize> {
+        let vacant = (0..self.positions.len()).filter(|&node| !self.nodes.contains(&Some(node)));
+        vacant.map(|node| (node, cost(node))).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(node, _)| node)
+    }
+
+    /// Lets each free source step aside or trade places, and returns whether any did.
+    fn spread(&mut self, free: &[usize]) -> bool {
+        const WORTHWHILE: f32 = 0.9999;
+        let before = self.nodes.clone();
+        for &source in free {
+            let Some(mut here) = self.nodes[source] else { continue };
+            for node in self.lattice.neighbours(here) {
+                if !self.nodes.contains(&Some(node))
+                    && self.strain(source, node) < WORTHWHILE * self.strain(source, here)
+                {
+                    (here, self.nodes[source]) = (node, Some(node));
+                }
+            }
+            for &other in free.iter().filter(|&&other| other > source) {
+                let Some(there) = self.nodes[other] else { continue };
+                self.nodes[other] = None;
+                let (stay, go) = (self.strain(source, here), self.strain(source, there));
+                (self.nodes[source], self.nodes[other]) = (None, Some(there));
+                let swap = go + self.strain(other, here) < WORTHWHILE * (stay + self.strain(other, there));
+                if swap {
+                    (self.nodes[other], here) = (Some(here), there);
+                }
+                self.nodes[source] = Some(here);
+            }
+        }
+        self.nodes != before
+    }
+}
+
+/// How unlike each pair is, scaled to a mean of 1.
+fn distances(palette: &Palette, clips: &[Clip], options: &Options) -> Array2<f32> {
+    let count = clips.len();
+    let table = |distance: &dyn Fn(usize, usize) -> f32| {
+        let table = Array2::from_shape_fn((count, count), |(a, b)| distance(a, b));
+        let mean = table.sum() / (count * (count - 1)).max(1) as f32;
+        table / mean.max(f32::MIN_POSITIVE)
+    };
+    let patterns = &palette.patterns;
+    let own = table(&|a, b| unlikeness(options.metric, palette.texture, &patterns[a], &patterns[b]));
+    if !options.context {
+        return own;
+    }
+    // Clips that were not cut from a song follow one another in the order given.
+    let beside = |index: usize, side: usize| -> Vec<Token> {
+        let neighbour = (index + [count - 1, 1][side]) % count;
+        let outline: Outline = match &clips[index].context {
+            Some(context) => context[side].clone(),
+            None => patterns[neighbour]
+                .notes
+                .iter()
+                .map(|note| (crate::music::nearest_step(note.beat), note.pitch))
+                .collect(),
+        };
+        let mut tokens = vec![Token::REST; palette.steps];
+        for (step, pitch) in outline {
+            tokens[step % palette.steps].0 |= Token::of(pitch & 0x7F).0;
+        }
+        tokens
+    };
+    let context = |side| {
+        let tokens: Vec<_> = (0..count).map(|index| beside(index, side)).collect();
+        table(&|a, b| Texture::Chords.distance(&tokens[a], &tokens[b]))
+    };
+    (own + context(0) + context(1)) / 3.0
+}
+
+fn unlikeness(metric: Metric, texture: Texture, a: &Pattern, b: &Pattern) -> f32 {
+    let octaves = if texture == Texture::Drums { 0.0 } else { (a.mean_pitch - b.mean_pitch).abs() / 12.0 };
+    let steps = 0..a.tokens.len();
+    match metric {
+        Metric::Hamming => {
+            let notes = (note_count(&a.tokens) + note_count(&b.tokens)) as f32 / 2.0;
+            texture.distance(&a.tokens, &b.tokens) + OCTAVE_EDITS * notes * octaves
+        }
+        Metric::Euclidean if texture == Texture::Drums => texture.distance(&a.tokens, &b.tokens).sqrt(),
+        Metric::Euclidean => {
+            let gap = |step| match (a.sounding(step), b.sounding(step)) {
+                (Some(a), Some(b)) => f32::from(a.abs_diff(b)),
+                (a, b) => {
+                    if a == b {
+                        0.0
+                    } else {
+                        REST_SEMITONES
+                    }
+                }
+            };
+            steps.map(|step| gap(step).powi(2)).sum::<f32>().sqrt()
+        }
+        Metric::Histogram => {
+            let count =
+                |pattern: &Pattern, pitch| pattern.tokens.iter().filter(|token| token.has(pitch)).count();
+            let pitches = pitches_in(&a.tokens).with(pitches_in(&b.tokens)).pitches();
+            pitches.map(|pitch| count(a, pitch).abs_diff(count(b, pitch)).pow(2) as f32).sum::<f32>().sqrt()
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! Where General MIDI keeps its drums.
+
+/// Channel 10, counted from 0.
+pub const DRUM_CHANNEL: u8 = 9;
+
+pub const KICKS: &[u8] = &[35, 36];
+pub const SNARES: &[u8] = &[37, 38, 39, 40];
+/// With the hat's edge of Roland kits, 22 and 26.
+pub const HATS: &[u8] = &[22, 26, 42, 44, 46];
+pub const CYMBALS: &[u8] = &[49, 51, 53, 57, 59];

@@ -1,0 +1,19 @@
+//! Beats, metre, notes, messages and General MIDI: the words that every other layer speaks.
+//!
+//! Any thread; only [`Song`], [`Take`] and [`Keyboard`] allocate. Imports nothing.
+
+mod general_midi;
+mod keyboard;
+mod message;
+mod note;
+mod song;
+mod take;
+mod time;
+
+pub use general_midi::{CYMBALS, DRUM_CHANNEL, HATS, KICKS, SNARES};
+pub use keyboard::{Keyboard, TickNote};
+pub use message::Message;
+pub use note::{MidiNote, playable};
+pub use song::{KeySignature, Song, Track};
+pub use take::{Take, take_of};
+pub use time::{EARLY_BEATS, Metre, STEP_BEATS, STEPS_PER_BEAT, nearest_step};

@@ -1,0 +1,43 @@
+//! What was played, as notes and controls.
+
+use std::collections::HashMap;
+
+use super::{Message, Metre, MidiNote};
+
+/// One track of music. Each list may be in any order, and times are in beats.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Take {
+    pub notes: Vec<MidiNote>,
+    /// CCs and pitch bends.
+    pub controls: Vec<(f64, Message)>,
+    /// In BPM.
+    pub tempos: Vec<(f64, f64)>,
+    pub metres: Vec<(f64, Metre)>,
+    /// Where the track ends, unless a note rings on.
+    pub beats: f64,
+}
+
+/// Pairs timed messages, in the order in which they were sent, into the notes and controls of a take
+/// that is `beats` long. What began before beat 0 is left out.
+pub fn take_of(messages: impl IntoIterator<Item = (f64, Message)>, beats: f64) -> Take {
+    let mut take = Take { beats, ..Take::default() };
+    let mut sounding = HashMap::new();
+    for (beat, message) in messages {
+        if let Message::NoteOn { channel, pitch, .. } | Message::NoteOff { channel, pitch } = message
+            && let Some(index) = sounding.remove(&(channel, pitch))
+        {
+            let note: &mut MidiNote = &mut take.notes[index];
+            note.length = (beat - note.beat).max(0.0);
+        }
+        match message {
+            _ if !(0.0..beats).contains(&beat) => {}
+            Message::NoteOn { channel, pitch, velocity } => {
+                sounding.insert((channel, pitch), take.notes.len());
+                take.notes.push(MidiNote { beat, length: beats - beat, pitch, velocity, channel });
+            }
+            Message::Cc { .. } | Message::Bend { .. } => take.controls.push((beat, message)),
+            Message::NoteOff { .. } | Message::Tuning { .. } => {}
+        }
+    }
+    take
+}

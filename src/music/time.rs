@@ -1,0 +1,45 @@
+//! Musical time, in beats (quarter notes).
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// A sixteenth note: the step on which motifs are written and changes land.
+pub const STEP_BEATS: f64 = 0.25;
+pub const STEPS_PER_BEAT: usize = 4;
+/// A note this close ahead of a bar line is its downbeat, played early: 50 ms at 120 BPM, and less
+/// than a thirty-second note.
+pub const EARLY_BEATS: f64 = 0.1;
+
+/// The step that a beat is nearest to.
+pub fn nearest_step(beat: f64) -> usize {
+    (beat / STEP_BEATS).round() as usize
+}
+
+/// A time signature.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Metre {
+    pub numerator: u8,
+    pub denominator: u8,
+}
+
+impl Metre {
+    pub const COMMON: Self = Self { numerator: 4, denominator: 4 };
+
+    /// In quarter notes: 3 for both 3/4 and 6/8.
+    pub fn beats_per_bar(self) -> f64 {
+        4.0 * f64::from(self.numerator) / f64::from(self.denominator)
+    }
+}
+
+impl Default for Metre {
+    fn default() -> Self {
+        Self::COMMON
+    }
+}
+
+impl fmt::Display for Metre {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}/{}", self.numerator, self.denominator)
+    }
+}

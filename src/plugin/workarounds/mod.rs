@@ -1,0 +1,4 @@
+//! What the framework forces on us. `docs/architecture.md` lists each trap.
+
+pub(super) mod opening;
+pub(super) mod timeline;

@@ -1,0 +1,20 @@
+//! One instance's document and the work done on it: edits and their undoing, training, teaching.
+//!
+//! Any thread but the audio thread. Jobs run on a thread of the instance's own, which exists only
+//! while there are any. Imports `engine` and the layers below.
+
+mod document;
+mod history;
+mod job;
+mod live;
+mod motifs;
+mod presets;
+mod sounds;
+mod worker;
+
+pub use document::{Notice, Session};
+pub use history::Direction;
+pub use job::{Job, Outcome, Subject};
+pub use live::{Lesson, Recorder};
+pub use presets::Shelf;
+pub use worker::Work;

@@ -1,0 +1,100 @@
+//! Loading presets into a session, and saving them from one.
+
+use std::path::{Path, PathBuf};
+
+use super::{Notice, Session};
+use crate::controls::{Control, Controls, Settings};
+use crate::files::{self, FileError};
+use crate::preset::factory::Factory;
+use crate::preset::{EXTENSION, Preset, Scene};
+
+/// These belong to the moment on stage, and no preset moves them.
+const UNSAVED: [Control; 5] =
+    [Control::Preview, Control::PreviewLevel, Control::FreeRun, Control::Bypass, Control::Panic];
+/// Besides what a scene holds, these mean nothing on another motif map.
+const OF_THE_MOTIF_MAP: [Control; 6] = [
+    Control::Scene,
+    Control::Path,
+    Control::PathBars,
+    Control::Freeze,
+    Control::RhythmLock,
+    Control::PitchLock,
+];
+
+/// The folder of the user's own presets.
+#[derive(Debug, Clone)]
+pub struct Shelf(pub PathBuf);
+
+impl Shelf {
+    pub fn of_this_user() -> Self {
+        Self(dirs::data_dir().unwrap_or_default().join("Tonotope").join("Presets"))
+    }
+
+    pub fn files(&self) -> Vec<PathBuf> {
+        files::find(&self.0, &[EXTENSION]).unwrap_or_default()
+    }
+
+    /// Where a preset of this name is kept. What some system forbids in a file's name becomes a dash.
+    pub fn path_for(&self, name: &str) -> PathBuf {
+        let stem = name.replace(|letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter), "-");
+        self.0.join(format!("{}.{EXTENSION}", stem.trim_start_matches('.')))
+    }
+}
+
+/// Each `load` returns the controls that its caller is to move, from where they are in `controls`.
+impl Session {
+    /// Takes the factory preset's map, and keeps the other one.
+    pub fn load_factory(&self, factory: &Factory, controls: &Controls) -> Settings {
+        let loaded = factory.preset();
+        let reset = Scene::CONTROLS.iter().chain(&OF_THE_MOTIF_MAP).filter(|_| loaded.motifs.is_some());
+        let settings = settings_of(&loaded.controls(), reset.chain(loaded.settings.keys()));
+        self.replace(&format!("Load {}", factory.name), &settings, controls, |preset| {
+            let keeps_name = loaded.motifs.is_none() && preset.motifs.is_some();
+            let name = if keeps_name { preset.name.clone() } else { factory.name.to_owned() };
+            *preset = Preset { name, ..std::mem::take(preset).combined_with(loaded) };
+        });
+        settings
+    }
+
+    /// Takes all of the file. MIDI learn belongs to the rig, so the file only adds to it.
+    pub fn load(&self, path: &Path, controls: &Controls) -> Settings {
+        let loaded = match Preset::load(path) {
+            Ok(loaded) => Preset { name: files::stem(path), ..loaded },
+            Err(error) => {
+                self.tell(Notice::problem("The preset was not loaded", error));
+                return Settings::new();
+            }
+        };
+        let settings = settings_of(&loaded.controls(), Control::ALL.iter());
+        self.replace(&format!("Load {}", loaded.name), &settings, controls, |preset| {
+            let rig = std::mem::replace(preset, loaded).learnt;
+            preset.learnt = rig.into_iter().chain(std::mem::take(&mut preset.learnt)).collect();
+        });
+        settings
+    }
+
+    /// Writes the maps and `controls` to `path`, unless a file there cannot be read.
+    pub fn save(&self, path: &Path, controls: &Controls) {
+        let name = files::stem(path);
+        let write = || {
+            Preset::load_or_new(path)?;
+            std::fs::create_dir_all(path.parent().unwrap_or(path))
+                .map_err(|error| FileError::new(path, error))?;
+            let settings = settings_of(controls, Control::ALL.iter());
+            Preset { name: name.clone(), settings, ..self.preset() }.save(path)
+        };
+        match write() {
+            Err(error) => self.tell(Notice::problem("The preset was not saved; choose another name", error)),
+            Ok(()) => {
+                self.tell(Notice::Done(format!("Saved {}", path.display())));
+                if self.program().preset().name != name {
+                    self.edit("Name preset", |preset| preset.name = name);
+                }
+            }
+        }
+    }
+}
+
+fn settings_of<'a>(controls: &Controls, which: impl Iterator<Item = &'a Control>) -> Settings {
+    which.filter(|control| !UNSAVED.contains(control)).map(|&control| (control, controls[control])).collect()
+}

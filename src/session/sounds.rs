@@ -1,0 +1,103 @@
+//! The jobs that change the sound map.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::job::{Failure, Job, Outcome, Subject, explained};
+use crate::files::audio::Unused;
+use crate::preset::Preset;
+use crate::som::Progress;
+use crate::sounds::{self, Draft, Listen, Sound};
+
+/// That of the command line's default, so that both make the same map.
+const SEED: u64 = 0;
+
+impl Job {
+    /// Changes what the map is taught, and retrains it if that needs it. Without a map, the draft is a
+    /// new one that listens for `listen`.
+    pub fn edit_sounds(
+        title: impl Into<String>,
+        listen: Listen,
+        edit: impl FnOnce(&mut Draft) + Send + 'static,
+    ) -> Self {
+        Self::new(title, Subject::Sounds, move |preset, progress| {
+            let mut draft = draft_of(preset, listen);
+            edit(&mut draft);
+            if draft.sounds.is_empty() && draft.unlabelled.is_empty() {
+                return Ok(Outcome::new(Preset::clear_sounds));
+            }
+            train(&draft, preset, &[], progress)
+        })
+    }
+
+    /// Changes the note, channel or Ignore setting of the sound of this name.
+    pub fn edit_sound(title: &str, name: &str, edit: impl FnOnce(&mut Sound) + Send + 'static) -> Self {
+        let name = name.to_owned();
+        Self::edit_sounds(title, Listen::default(), move |draft| {
+            draft.sounds.iter_mut().find(|sound| sound.name == name).map(edit);
+        })
+    }
+
+    /// Its link follows it.
+    pub fn rename_sound(from: &str, to: &str) -> Self {
+        let (from, to) = (from.to_owned(), to.to_owned());
+        Self::new("Rename sound", Subject::Sounds, move |preset, progress| {
+            let mut draft = draft_of(preset, Listen::default());
+            if draft.sounds.iter().any(|sound| sound.name == to) {
+                return Err(format!("another sound is called \"{to}\"; choose another name").into());
+            }
+            draft
+                .sounds
+                .iter_mut()
+                .filter(|sound| sound.name == from)
+                .for_each(|sound| sound.name = to.clone());
+            let retrained = train(&draft, preset, &[], progress)?;
+            Ok(Outcome::new(move |preset| {
+                preset
+                    .links
+                    .iter_mut()
+                    .filter(|link| link.sound == from)
+                    .for_each(|link| link.sound = to.clone());
+                (retrained.change)(preset);
+            }))
+        })
+    }
+
+    /// Teaches the sound `name` from recordings; without a name, each sub-folder is a sound. With
+    /// `afresh`, they make a new map.
+    pub fn add_recordings(name: Option<String>, paths: Vec<PathBuf>, listen: Listen, afresh: bool) -> Self {
+        Self::new("Add recordings", Subject::Sounds, move |preset, progress| {
+            let base = if afresh { &Preset::default() } else { preset };
+            let mut draft = draft_of(base, listen);
+            let unused = draft.teach_files(name.as_deref(), &paths, &progress.stage(0.0, 0.7))?;
+            draft.sounds.retain(|sound| !sound.examples.is_empty());
+            if !unused.is_empty() && draft == draft_of(base, listen) {
+                return Err(explained("no recording could be used", &unused));
+            }
+            train(&draft, base, &unused, &progress.stage(0.7, 1.0))
+        })
+    }
+}
+
+impl Preset {
+    pub(crate) fn clear_sounds(&mut self) {
+        (self.sounds, self.links) = (None, Vec::new());
+    }
+}
+
+fn draft_of(preset: &Preset, listen: Listen) -> Draft {
+    preset.sounds.as_ref().map_or_else(|| Draft::new(listen), |map| map.draft())
+}
+
+fn train(draft: &Draft, before: &Preset, unused: &[Unused], progress: &Progress) -> Result<Outcome, Failure> {
+    let previous = before.sounds.as_deref();
+    let map = match previous.and_then(|map| map.renamed(draft)) {
+        Some(map) => map,
+        None => sounds::train(draft, previous, SEED, progress).map_err(|error| explained(error, unused))?,
+    };
+    let change = move |preset: &mut Preset| {
+        preset.links.retain(|link| map.sounds().iter().any(|sound| sound.name == link.sound));
+        preset.sounds = Some(Arc::new(map));
+    };
+    Ok(Outcome::new(change).leaving_out(unused))
+}

@@ -1,0 +1,52 @@
+//! Which major or minor key some tones are in.
+//!
+//! MUSACT's key units know no minor keys and nothing ever inhibits them. These 24 units add both: a
+//! tone speaks for the keys whose scale holds it, and louder for those whose tonic triad does.
+
+use crate::tonal::{Key, Scale, Tones};
+
+const MAJOR: Tones = [1.4, 0.0, 1.0, 0.0, 1.27, 1.0, 0.0, 1.27, 0.0, 1.0, 0.0, 1.0];
+/// Minor keys borrow the raised sixth and seventh.
+const MINOR: Tones = [1.4, 0.0, 1.0, 1.27, 0.0, 1.0, 0.0, 1.27, 0.9, 0.3, 0.9, 0.6];
+
+/// Tunes tend to end on the tonic, and riffs to begin on it. Both only settle near ties.
+const LAST_NOTE_FIT: f32 = 0.03;
+const FIRST_NOTE_FIT: f32 = 0.015;
+
+/// Longer notes are drones, and say no more about the key.
+const LONGEST_BEATS: f64 = 4.0;
+
+impl Key {
+    /// The major or minor key of (pitch, length in beats) pairs, given in the order of playing.
+    pub fn of_notes(notes: impl IntoIterator<Item = (u8, f64)>) -> Self {
+        let (mut heard, mut first, mut last) = ([0.0; 12], None, None);
+        for (pitch, beats) in notes {
+            heard[usize::from(pitch % 12)] += beats.min(LONGEST_BEATS) as f32;
+            last = Some(pitch % 12);
+            first = first.or(last);
+        }
+        Self::best(|key| {
+            let bonus = |note, fit| if note == Some(key.tonic) { fit } else { 0.0 };
+            key.fit(&heard) + bonus(first, FIRST_NOTE_FIT) + bonus(last, LAST_NOTE_FIT)
+        })
+    }
+
+    /// The major or minor key that fits `tones` best.
+    pub fn of_tones(tones: &Tones) -> Self {
+        Self::best(|key| key.fit(tones))
+    }
+
+    /// From 0, when every tone is foreign to the key, to 1.4 for its tonic alone.
+    pub(crate) fn fit(self, tones: &Tones) -> f32 {
+        let links = if self.scale.is_minor() { MINOR } else { MAJOR };
+        let from_tonic = tones.iter().cycle().skip(usize::from(self.tonic));
+        let sum: f32 = links.iter().zip(from_tonic).map(|(link, tone)| link * tone).sum();
+        sum / tones.iter().sum::<f32>().max(f32::MIN_POSITIVE)
+    }
+
+    pub(crate) fn best(fit: impl Fn(Self) -> f32) -> Self {
+        let on_every_tonic = |scale| (0..12).map(move |tonic| Self { tonic, scale });
+        let keys = [Scale::MAJOR, Scale::MINOR].into_iter().flat_map(on_every_tonic);
+        crate::tonal::strongest(keys.map(|key| (key, fit(key)))).unwrap_or_default()
+    }
+}

@@ -1,0 +1,13 @@
+//! Bharucha's networks: they hear keys, complete scales and expect chords.
+
+mod chord_net;
+mod history;
+mod key_finder;
+mod musact;
+mod progressions;
+mod scale_net;
+
+pub use chord_net::{ChordNet, NoChords};
+pub use history::History;
+pub use musact::Musact;
+pub use scale_net::{Completion, ScaleNet};
