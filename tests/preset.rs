@@ -10,7 +10,7 @@ use tonotope::preset::{FORMAT_VERSION, Preset, PresetError, factory};
 
 fn saved(version: u32) -> Vec<u8> {
     std::fs::read(
-        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/saved/format-{version}.tonotope")),
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/saved/format-{version}/whole.tonotope")),
     )
     .unwrap()
 }

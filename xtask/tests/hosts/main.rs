@@ -9,6 +9,9 @@ mod editor;
 mod formats;
 #[cfg(target_os = "linux")]
 mod jack;
+#[expect(dead_code, reason = "the library's tests use the rest")]
+#[path = "../../../tests/common/material.rs"]
+mod material;
 mod state;
 mod stress;
 mod vst3;

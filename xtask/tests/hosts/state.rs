@@ -2,9 +2,13 @@
 
 use serde_json::Value;
 use tonotope::controls::Control;
+use tonotope::files::audio::Audio;
+use tonotope::files::midi;
+use tonotope::music::{Song, take_of};
 use tonotope::preset::{Link, Preset, factory};
 use xtask::host::{Host, Setup};
 
+use crate::material::{Tap, taps};
 use crate::{DRUMS, FORMATS, load, with_preset, with_preset_bytes};
 
 fn json(state: &[u8]) -> Value {
@@ -72,4 +76,19 @@ fn the_controls_of_a_refused_state_wait_for_a_release_that_can_read_it() {
     let readable = with_preset(&plugin.save().unwrap(), &factory::default_preset());
     plugin.load(&readable).unwrap();
     assert_eq!(json(&plugin.save().unwrap())["params"], state["params"]);
+}
+
+#[test]
+fn a_session_of_format_1_plays_what_it_played_in_its_release() {
+    let saved = xtask::root().join("tests/saved/format-1");
+    let samples = taps([Tap::Thump, Tap::Tick, Tap::Knock, Tap::Ring].repeat(8), 9);
+    let audio = Audio { samples, sample_rate: 48_000 };
+    let released = midi::read(&saved.join("session.mid")).unwrap();
+    for format in FORMATS {
+        let mut plugin = load(format, Setup::effect(48_000));
+        plugin.load(&std::fs::read(saved.join("session.json")).unwrap()).unwrap();
+        let sent = plugin.perform(&audio, 120.0, 512, &[]).unwrap().midi;
+        let take = take_of(sent.iter().map(|&(sample, message)| (sample as f64 / 24_000.0, message)), 16.0);
+        assert_eq!(Song::parse(&take.to_bytes()).unwrap().tracks, released.tracks);
+    }
 }

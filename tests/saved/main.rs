@@ -1,0 +1,77 @@
+//! Files that a release saved play the notes, and name the sounds, that they did in that release.
+//!
+//! `format-1` was written by commit 866487c. Beside each preset lies what its `play` made of it.
+
+#[expect(dead_code, reason = "other tests use the rest")]
+#[path = "../common/material.rs"]
+mod material;
+
+#[path = "../common/command.rs"]
+mod command;
+
+use std::path::{Path, PathBuf};
+
+use material::{Tap, strum, taps};
+use tempfile::TempDir;
+use tonotope::files::audio::{Audio, write_wav};
+use tonotope::files::midi;
+use tonotope::preset::Preset;
+
+const PRESETS: [&str; 7] = ["hits", "flow", "space", "hamming", "euclidean", "histogram", "context"];
+
+fn saved(file: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saved/format-1").join(file)
+}
+
+/// Each preset as the release saved it, and as this build saves it again, with audio to hear.
+fn folders() -> [TempDir; 2] {
+    [false, true].map(|saved_again| {
+        let folder = tempfile::tempdir().unwrap();
+        for file in PRESETS.map(|name| format!("{name}.tonotope")) {
+            std::fs::write(folder.path().join(&file), std::fs::read(saved(&file)).unwrap()).unwrap();
+            if saved_again {
+                Preset::load(&saved(&file)).unwrap().save(&folder.path().join(&file)).unwrap();
+            }
+        }
+        let hits = taps([Tap::Thump, Tap::Tick, Tap::Knock, Tap::Ring].repeat(8), 9);
+        let strums = [0.0, 1.0, 0.5].map(|brightness| strum(brightness, 1)).concat();
+        for (file, samples) in [("taps.wav", hits), ("strums.wav", strums)] {
+            write_wav(&folder.path().join(file), &Audio { samples, sample_rate: 48_000 }).unwrap();
+        }
+        folder
+    })
+}
+
+fn assert_plays(folder: &TempDir, arguments: &str, released: &str) {
+    command::tonotope(folder.path(), &format!("play {arguments} -o now.mid")).unwrap();
+    let notes = |file: &Path| midi::read(file).unwrap().notes().copied().collect::<Vec<_>>();
+    let then = notes(&saved(&format!("{released}.mid")));
+    assert!(then.len() > 2);
+    assert_eq!(notes(&folder.path().join("now.mid")), then, "{released}");
+}
+
+#[test]
+fn sound_maps_of_format_1_name_the_same_sounds() {
+    for folder in folders() {
+        for (map, audio) in [("hits", "taps"), ("flow", "strums"), ("space", "strums")] {
+            assert_plays(&folder, &format!("{audio}.wav --preset {map}.tonotope"), map);
+        }
+    }
+}
+
+#[test]
+fn motif_maps_of_format_1_play_the_same_notes_in_scenes_on_paths_and_by_links() {
+    let ways = [
+        ("defaults", ""),
+        ("scene-1", " --set scene=1"),
+        ("scene-5", " --set scene=5"),
+        ("path", " --set path=loop --bars 8"),
+        ("links", " --set follow=1"),
+    ];
+    for folder in folders() {
+        for (map, (way, settings)) in PRESETS[3..].iter().flat_map(|map| ways.map(|way| (map, way))) {
+            let arguments = format!("taps.wav --preset hits.tonotope --preset {map}.tonotope{settings}");
+            assert_plays(&folder, &arguments, &format!("{map}-{way}"));
+        }
+    }
+}
