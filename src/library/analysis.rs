@@ -5,16 +5,12 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::features::{Features, thesis_features};
+use super::resolution::{FRAME, HOP, SAMPLE_RATE};
 use super::rhythm::Modulations;
 use crate::files::{FileError, audio};
 use crate::hearing::{Description, Descriptors};
 
-const SAMPLE_RATE: u32 = 22_050;
 const EXCERPT_S: f64 = 30.0;
-/// 46 ms parts the low harmonics of a chord; 43 frames a second follow modulation up to 21 Hz.
-const FRAME: usize = 1024;
-const HOP: usize = 512;
-pub(super) const FRAME_RATE_HZ: f32 = SAMPLE_RATE as f32 / HOP as f32;
 /// A shorter sound is a one-shot or a loop, whose two halves are not meant to be alike.
 const LEAST_TRACK_S: usize = 8;
 /// Samples 60 dB below the peak, at either end, are padding and not part of the sound.

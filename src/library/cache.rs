@@ -1,9 +1,11 @@
 //! Analyses kept on disk, one small file a track, so that an interrupted run loses nothing.
 
-use std::fs;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::time::UNIX_EPOCH;
+
+use siphasher::sip::SipHasher13;
 
 use super::Analysis;
 use crate::files::FileError;
@@ -33,17 +35,12 @@ impl Cache {
         analyse: impl FnOnce() -> Result<Analysis, FileError>,
     ) -> Result<Analysis, FileError> {
         let Ok(metadata) = fs::metadata(file) else { return analyse() };
-        let stamp = (
-            REVISION,
-            env!("CARGO_PKG_VERSION"),
-            file,
-            metadata.len(),
-            metadata.modified().ok(),
-            metadata.created().ok(),
-        );
+        let name = file.as_os_str().as_encoded_bytes();
+        let stamp = stamp(&metadata);
         // One seal over stamp and content shows a changed file and a half-written entry alike.
-        let sealed = |json: &str| format!("{}\n{json}", digest((stamp, json)));
-        let entry = self.folder.join(digest(file));
+        let sealed =
+            |json: &str| format!("{}\n{json}", digest(&[name, stamp.as_bytes(), json.as_bytes()].concat()));
+        let entry = self.folder.join(digest(name));
         if let Ok(kept) = fs::read_to_string(&entry)
             && let Some((_, json)) = kept.split_once('\n')
             && kept == sealed(json)
@@ -60,6 +57,16 @@ impl Cache {
     }
 }
 
-fn digest(value: impl Hash) -> String {
-    format!("{:016x}", BuildHasherDefault::<DefaultHasher>::new().hash_one(value))
+/// What changes when the file or its analysis does.
+fn stamp(file: &Metadata) -> String {
+    let [modified_ns, created_ns] = [file.modified(), file.created()].map(|time| {
+        time.map_or(0, |time| {
+            time.duration_since(UNIX_EPOCH).unwrap_or_else(|before| before.duration()).as_nanos()
+        })
+    });
+    format!("{REVISION} {} {} {modified_ns} {created_ns}", env!("CARGO_PKG_VERSION"), file.len())
+}
+
+fn digest(bytes: &[u8]) -> String {
+    format!("{:016x}", SipHasher13::new().hash(bytes))
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::features::means;
+use super::means::means;
 use super::{Analysis, Track};
 
 /// A quality: the words for less and more of it, the least difference worth a word, and its measure.

@@ -8,11 +8,11 @@ use std::f32::consts::{LN_2, LN_10, TAU};
 
 use serde::{Deserialize, Serialize};
 
+use super::means::means;
+use super::resolution::BANDS;
 use super::rhythm::{Beat, Modulations};
 use crate::hearing::{Description, MEL_BANDS, MFCCS, cepstrum};
 
-/// Bands about two critical bands wide, for what changes over time.
-pub(super) const BANDS: usize = 10;
 const MELS_PER_BAND: usize = MEL_BANDS / BANDS;
 /// The MFCCs, then the centroid, bandwidth, roll-off and zero crossings.
 const TIMBRES: usize = MFCCS + 4;
@@ -188,17 +188,4 @@ fn moments(frames: &[Description]) -> Vec<Moment> {
 fn by_band(mels: [f32; MEL_BANDS]) -> [f32; BANDS] {
     let bands = mels.as_chunks::<MELS_PER_BAND>().0;
     from_fn(|band| bands[band].iter().sum::<f32>() / MELS_PER_BAND as f32)
-}
-
-/// The mean of each of the values; 0 for no items.
-pub(super) fn means<T, const N: usize>(
-    items: impl IntoIterator<Item = T>,
-    values: impl Fn(T) -> [f32; N],
-) -> [f32; N] {
-    let (mut sums, mut count) = ([0.0; N], 0_usize);
-    for item in items {
-        sums.iter_mut().zip(&values(item)).for_each(|(sum, value)| *sum += value);
-        count += 1;
-    }
-    sums.map(|sum| sum / count.max(1) as f32)
 }

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use ndarray::{Array1, s};
 
-use super::analysis::FRAME_RATE_HZ;
-use super::features::{BANDS, means};
+use super::means::means;
+use super::resolution::{BANDS, FRAME_RATE_HZ};
 use crate::hearing::Spectrum;
 
 /// Six seconds: a few bars, so that bins are 0.17 Hz apart.

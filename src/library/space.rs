@@ -3,7 +3,7 @@
 use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 
 use super::Track;
-use super::features::means;
+use super::means::means;
 use crate::stats::{Pca, Standardiser, squared_distance};
 
 /// The principal components kept: enough for this share of the variance, up to a limit.

@@ -13,7 +13,8 @@ use symphonia::core::io::{MediaSource, MediaSourceStream};
 use symphonia::core::packet::Packet;
 use symphonia::core::units::Timestamp;
 
-use super::{Cause, bytes_at, cut_short, m4a};
+use super::header::{Cause, bytes_at, cut_short};
+use super::m4a;
 
 /// What nearly every encoder adds, for a file that does not say.
 const USUAL_MP3_DELAY: u64 = 1105;

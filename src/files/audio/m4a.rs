@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use symphonia::core::formats::FormatReader;
 
-use super::{MOST_CHUNKS, bytes_at};
+use super::header::{MOST_CHUNKS, bytes_at};
 
 /// The part of a track that its edit list says to play.
 pub struct Edit {

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 
-use super::Cause;
 use super::encoded::Encoded;
+use super::header::Cause;
 use super::wav::Wav;
 use crate::files::FileError;
 

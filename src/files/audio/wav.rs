@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
 
-use super::{Cause, MOST_CHUNKS, bytes_at, cut_short};
+use super::header::{Cause, MOST_CHUNKS, bytes_at, cut_short};
 
 /// What programs that write to a pipe put in place of a size: 2 or 4 GB, less a little.
 const PLACEHOLDER_SIZES: [Range<u64>; 2] = [0x7fff_0000..0x8000_0001, 0xffff_0000..0x1_0000_0000];

@@ -1,0 +1,21 @@
+//! What the readers of all formats share: looking at headers, and saying what is wrong.
+
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+
+/// Real files have a dozen chunks or boxes side by side; this bounds the walk through a broken one.
+pub const MOST_CHUNKS: usize = 1000;
+
+/// Why a file cannot be read, before its name is added.
+pub type Cause = Box<dyn std::error::Error>;
+
+/// `N` bytes of a header, if the file reaches that far.
+pub fn bytes_at<const N: usize>(mut file: &File, offset: u64) -> Option<[u8; N]> {
+    let mut bytes = [0; N];
+    file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(&mut bytes)).ok().map(|()| bytes)
+}
+
+pub fn cut_short(read: u64, length: u64, sample_rate: u32) -> Cause {
+    let [read, length] = [read, length].map(|samples| samples as f64 / f64::from(sample_rate));
+    format!("is cut short or damaged: only {read:.3} of its {length:.3} s can be read").into()
+}
