@@ -1,5 +1,6 @@
 //! Finding the files in folders.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -7,38 +8,65 @@ use walkdir::WalkDir;
 
 use super::FileError;
 
+#[derive(Debug, Default)]
+pub struct Found {
+    pub files: Vec<PathBuf>,
+    /// What could not be looked into, which the user must be told of.
+    pub skipped: Vec<FileError>,
+}
+
 /// The file itself, or the files below a folder that end in one of `extensions`, sorted by name.
 ///
-/// Hidden files are passed over, and with them the `._x.wav` sidecars of macOS.
-pub fn find(path: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, FileError> {
+/// Only a `path` that is not there is an error. Hidden files are passed over, and with them the
+/// `._x.wav` sidecars of macOS.
+pub fn find(path: &Path, extensions: &[&str]) -> Result<Found, FileError> {
     if !fs::metadata(path).map_err(|error| FileError::new(path, error))?.is_dir() {
-        return Ok(vec![path.to_owned()]);
+        return Ok(Found { files: vec![path.to_owned()], skipped: Vec::new() });
     }
-    let wanted = |file: &Path| has_extension(file, extensions);
+    let is_hidden = |entry: &Path| entry != path && entry.file_name().is_some_and(starts_with_dot);
     let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
-    let mut found = Vec::new();
-    for entry in
-        entries.filter_entry(|e| e.depth() == 0 || !e.file_name().as_encoded_bytes().starts_with(b"."))
-    {
+    let mut found = Found::default();
+    for entry in entries.filter_entry(|entry| !is_hidden(entry.path())) {
         match entry {
-            Ok(entry) if entry.file_type().is_file() && wanted(entry.path()) => found.push(entry.into_path()),
-            Ok(_) => {}
-            Err(error) if error.loop_ancestor().is_some() => {}
-            Err(error) => match error.path() {
-                Some(folder) if folder.is_dir() => return Err(FileError::new(folder, &error)),
-                // A dangling link: its reader names it, as for any other unreadable file.
-                Some(link) if wanted(link) => found.push(link.to_owned()),
-                _ => {}
-            },
+            Ok(entry) if entry.file_type().is_dir() || !has_extension(entry.path(), extensions) => {}
+            Ok(entry) if entry.file_type().is_file() => found.files.push(entry.into_path()),
+            Ok(entry) => found.skipped.push(FileError::new(entry.path(), "is not a plain file")),
+            Err(error) => {
+                let place = error.path().unwrap_or(path);
+                // A link back to an enclosing folder has no cause, and hides nothing.
+                let cause = error.io_error().filter(|_| !is_hidden(place));
+                found.skipped.extend(cause.map(|cause| FileError::new(place, cause)));
+            }
         }
     }
     Ok(found)
 }
 
-/// As [`find`], but a folder with none of this `kind`, such as "audio", is an error.
-pub fn find_some(path: &Path, extensions: &[&str], kind: &str) -> Result<Vec<PathBuf>, FileError> {
-    let found = find(path, extensions)?;
-    if found.is_empty() { Err(FileError::new(path, format!("holds no {kind} files"))) } else { Ok(found) }
+/// As [`find`], but a folder with no files of this `kind`, such as "audio", counts as skipped.
+pub fn find_some(path: &Path, extensions: &[&str], kind: &str) -> Result<Found, FileError> {
+    let mut found = find(path, extensions)?;
+    if found.files.is_empty() && found.skipped.is_empty() {
+        found.skipped.push(FileError::new(path, format!("holds no {kind} files")));
+    }
+    Ok(found)
+}
+
+/// As [`find_some`] for each of `paths`. If they hold no file at all, the first cause is the error.
+pub fn find_all(paths: &[PathBuf], extensions: &[&str], kind: &str) -> Result<Found, FileError> {
+    let mut all = Found::default();
+    for path in paths {
+        let found = find_some(path, extensions, kind)?;
+        all.files.extend(found.files);
+        all.skipped.extend(found.skipped);
+    }
+    match all.skipped.first() {
+        Some(cause) if all.files.is_empty() => Err(cause.clone()),
+        _ => Ok(all),
+    }
+}
+
+fn starts_with_dot(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
 }
 
 /// In any letter case.

@@ -11,4 +11,4 @@ pub mod table;
 
 pub use disk::{read_at_most, write_atomically};
 pub use error::FileError;
-pub use find::{find, find_some, has_extension, stem};
+pub use find::{Found, find, find_all, find_some, has_extension, stem};

@@ -43,8 +43,11 @@ pub struct Library {
 impl Library {
     pub fn scan(paths: &[PathBuf], cache: Option<&Cache>, progress: &Progress) -> Result<Self, ScanError> {
         let (mut found, mut seen) = (Vec::new(), HashSet::new());
+        let mut skipped = Vec::new();
         for path in paths {
-            for file in files::find(path, audio::EXTENSIONS)? {
+            let below = files::find(path, audio::EXTENSIONS)?;
+            skipped.extend(below.skipped);
+            for file in below.files {
                 let canonical = file.canonicalize().unwrap_or_else(|_| file.clone());
                 if seen.insert(canonical.clone()) {
                     found.push((folder_of(&file, path, paths.len() > 1), file, canonical));
@@ -65,7 +68,6 @@ impl Library {
             Ok(analysis.map(|analysis| Track { path, folder, analysis }))
         };
         let results: Result<Vec<_>, Cancelled> = found.into_par_iter().map_init(|| None, track).collect();
-        let mut skipped = Vec::new();
         let tracks = results?.into_iter().filter_map(|track| track.map_err(|error| skipped.push(error)).ok());
         Ok(Self { tracks: tracks.collect(), skipped })
     }

@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::fmt::Display;
 
-use crate::files::midi;
+use crate::files::{Found, find_all, midi};
 use crate::preset::Preset;
 use crate::som::Progress;
 use crate::tonal::ChordNet;
@@ -55,11 +55,8 @@ impl Job {
     /// Trains the network that expects the next chord on these MIDI files and folders.
     pub fn learn_chords(paths: Vec<std::path::PathBuf>) -> Self {
         Self::new("Learn chords", Subject::Chords, move |_, progress| {
-            let mut files = Vec::new();
-            for path in &paths {
-                files.extend(crate::files::find(path, midi::EXTENSIONS)?);
-            }
-            let (mut songs, mut unread) = (Vec::new(), Vec::new());
+            let Found { files, skipped: mut unread } = find_all(&paths, midi::EXTENSIONS, "MIDI")?;
+            let mut songs = Vec::new();
             for (index, file) in files.iter().enumerate() {
                 progress.report(index as f32 / files.len() as f32 / 2.0)?;
                 midi::read(file).map_or_else(|error| unread.push(error), |song| songs.push(song));

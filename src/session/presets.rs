@@ -31,7 +31,7 @@ impl Shelf {
     }
 
     pub fn files(&self) -> Vec<PathBuf> {
-        files::find(&self.0, &[EXTENSION]).unwrap_or_default()
+        files::find(&self.0, &[EXTENSION]).unwrap_or_default().files
     }
 
     /// Where a preset of this name is kept. What some system forbids in a file's name becomes a dash.

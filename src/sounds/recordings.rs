@@ -101,7 +101,10 @@ impl Draft {
             let label =
                 |file: &Path| Some(sub_folder(path, file).or(own_name)?.to_string_lossy().into_owned());
             match files::find_some(path, EXTENSIONS, "audio") {
-                Ok(found) => sources.extend(found.into_iter().map(|file| (label(&file), file))),
+                Ok(found) => {
+                    sources.extend(found.files.into_iter().map(|file| (label(&file), file)));
+                    unused.extend(found.skipped.into_iter().map(Unused::from));
+                }
                 Err(error) => unused.push(error.into()),
             }
         }

@@ -115,7 +115,7 @@ impl Harmony {
         let Some(first) = self.learn.first() else { return Ok(ChordNet::pretrained()) };
         let mut songs = Vec::new();
         for path in &self.learn {
-            for file in crate::files::find(path, midi::EXTENSIONS)? {
+            for file in crate::files::find(path, midi::EXTENSIONS)?.files {
                 songs.push(midi::read(&file)?);
             }
         }

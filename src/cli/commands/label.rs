@@ -82,7 +82,7 @@ impl Label {
         })?;
         let mut paths = Vec::new();
         for path in &self.audio {
-            paths.extend(files::find_some(path, audio::EXTENSIONS, "audio")?);
+            paths.extend(files::find_some(path, audio::EXTENSIONS, "audio")?.files);
         }
         let listening = Listening { response: self.response, sensitivity: self.sensitivity, teaching: None };
         let files: Vec<_> = with_progress("Listening", |progress| {

@@ -174,8 +174,7 @@ impl Space {
 }
 
 fn find_all(paths: &[PathBuf]) -> Result<Vec<PathBuf>, FileError> {
-    let find = |path: &PathBuf| files::find_some(path, audio::EXTENSIONS, "audio");
-    Ok(paths.iter().map(find).collect::<Result<Vec<_>, _>>()?.concat())
+    Ok(files::find_all(paths, audio::EXTENSIONS, "audio")?.files)
 }
 
 /// The files' stems. If any clash, all get their folder, and those that still clash a number.

@@ -24,7 +24,8 @@ pub fn read_clips(
 ) -> Result<(Vec<Clip>, Vec<LeftOut>), FileError> {
     let (mut clips, mut unused, mut notes) = (Vec::new(), Vec::new(), 0);
     for (index, path) in paths.iter().enumerate() {
-        let found = files::find_some(path, midi::EXTENSIONS, "MIDI")?;
+        let files::Found { files: found, skipped } = files::find_some(path, midi::EXTENSIONS, "MIDI")?;
+        unused.extend(skipped);
         for (done, file) in found.iter().enumerate() {
             let share = (index as f32 + done as f32 / found.len() as f32) / paths.len() as f32;
             progress.report(share).map_err(|cancelled| FileError::new(file, cancelled))?;

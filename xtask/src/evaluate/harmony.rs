@@ -17,12 +17,12 @@ pub fn run(data: &Path) -> Result<()> {
     for instrument in ["piano", "guitar-acoustic", "guitar-electric", "guitar-nylon"] {
         triads(&data.join("instrument-notes").join(instrument))?;
     }
-    drums(&find(&data.join("drum-performances"), audio::EXTENSIONS)?)?;
+    drums(&find(&data.join("drum-performances"), audio::EXTENSIONS)?.files)?;
     next_chords(&songs(&data.join("midi-chords"))?)
 }
 
 fn songs(folder: &Path) -> Result<Vec<Song>> {
-    find(folder, midi::EXTENSIONS)?.iter().map(|file| Ok(midi::read(file)?)).collect()
+    find(folder, midi::EXTENSIONS)?.files.iter().map(|file| Ok(midi::read(file)?)).collect()
 }
 
 fn print(what: &str, right: usize, all: usize) {
@@ -78,7 +78,7 @@ fn perform(samples: &[f32], rate: f32) -> Performance {
 /// and after another triad.
 fn triads(folder: &Path) -> Result<()> {
     let mut notes = Vec::new();
-    for file in find(folder, audio::EXTENSIONS)? {
+    for file in find(folder, audio::EXTENSIONS)?.files {
         let name = stem(&file).replace('s', "#");
         let (tone, octave) = name.split_at(name.len() - 1);
         let class = TONE_NAMES.iter().position(|&known| known == tone).context("a pitch as file name")?;

@@ -30,7 +30,7 @@ pub fn run(data: &Path) -> Result<()> {
         draws(&format!("grooves, {title}"), &grooves, Kind::Drums, edits, &[0])?;
     }
     songs(&data.join("midi-pop"))?;
-    let files = find(&data.join("midi-conformance"), midi::EXTENSIONS)?;
+    let files = find(&data.join("midi-conformance"), midi::EXTENSIONS)?.files;
     let songs: Vec<Song> = files.iter().filter_map(|file| midi::read(file).ok()).collect();
     let with_notes = songs.iter().filter(|song| !song.tracks.is_empty()).count();
     println!("conformance: {} of {} files read, {with_notes} with notes", songs.len(), files.len());
@@ -40,7 +40,7 @@ pub fn run(data: &Path) -> Result<()> {
 /// Every two bars with three notes or more, from the files that are in 4/4 throughout.
 fn motifs_by_file(folder: &Path) -> Result<Vec<Vec<Notes>>> {
     let mut files = Vec::new();
-    for file in find(folder, midi::EXTENSIONS)? {
+    for file in find(folder, midi::EXTENSIONS)?.files {
         let song = midi::read(&file)?;
         let notes: Notes = song.notes().map(ClipNote::from).collect();
         let windows = notes.chunk_by(|a, b| (a.beat / BEATS).floor() == (b.beat / BEATS).floor());
@@ -162,7 +162,7 @@ fn morphs(map: &MotifMap, edits: Edits) -> Figures {
 
 /// A source plays as written if each of its notes is in the part that it is named for, in the same rhythm.
 fn songs(folder: &Path) -> Result<()> {
-    let (files, mut sources, mut as_written, mut wrapped) = (find(folder, midi::EXTENSIONS)?, 0, 0, 0);
+    let (files, mut sources, mut as_written, mut wrapped) = (find(folder, midi::EXTENSIONS)?.files, 0, 0, 0);
     for file in &files {
         let song = midi::read(file)?;
         let clips = Clip::of_song(&stem(file), &song, None);

@@ -26,7 +26,7 @@ struct Study {
 
 pub fn run(data: &Path) -> Result<()> {
     let studies: Vec<Study> =
-        find(&data.join("timbre"), &["csv"])?.iter().map(|table| read(table)).collect::<Result<_>>()?;
+        find(&data.join("timbre"), &["csv"])?.files.iter().map(|table| read(table)).collect::<Result<_>>()?;
     listeners(&studies)?;
     left_out(&studies);
     grey(studies.iter().find(|study| study.name == "Grey1977").context("timbre/Grey1977 is missing")?)

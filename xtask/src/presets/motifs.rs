@@ -19,7 +19,7 @@ use tonotope::som::Progress;
 use super::notation::{Notation, pitch};
 
 pub fn write() -> Result<()> {
-    for score in files::find(&crate::root().join("xtask/src/presets/scores"), &["txt"])? {
+    for score in files::find(&crate::root().join("xtask/src/presets/scores"), &["txt"])?.files {
         let preset = compose(&score).with_context(|| score.display().to_string())?;
         preset.save(&crate::root().join(format!("presets/{}.tonotope", files::stem(&score))))?;
     }

@@ -34,7 +34,7 @@ fn record(plugin: &str) -> Vec<MidiNote> {
     xtask::run(ardour("ardour7-lua").arg(home.join("record.lua")).arg(home.join("take")).arg(plugin))
         .unwrap();
 
-    let files = tonotope::files::find(&home.join("take/interchange"), midi::EXTENSIONS).unwrap();
+    let files = tonotope::files::find(&home.join("take/interchange"), midi::EXTENSIONS).unwrap().files;
     let songs = files.iter().filter_map(|file| midi::read(file).ok());
     let mut notes: Vec<_> = songs.flat_map(|song| song.tracks).flat_map(|part| part.notes).collect();
     notes.retain(|note| note.beat < 7.9);

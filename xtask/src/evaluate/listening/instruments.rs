@@ -34,7 +34,7 @@ pub fn run(data: &Path) -> anyhow::Result<()> {
 
 fn recorded(data: &Path) -> anyhow::Result<Instruments> {
     let mut notes = Vec::new();
-    for path in files::find(&data.join("instrument-notes"), audio::EXTENSIONS)? {
+    for path in files::find(&data.join("instrument-notes"), audio::EXTENSIONS)?.files {
         let stem = files::stem(&path);
         let (letter, octave) = stem.split_at(stem.len() - 1);
         let step = "C Cs D Ds E F Fs G Gs A As B".split(' ').position(|known| known == letter);

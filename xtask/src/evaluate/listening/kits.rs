@@ -58,7 +58,7 @@ struct Figures {
 
 pub fn run(data: &Path) -> anyhow::Result<()> {
     let (rng, mut figures) = (&mut Rng::with_seed(0), <[Figures; 3]>::default());
-    let tabla = files::find(&data.join("drum-one-shots/tabla"), audio::EXTENSIONS)?;
+    let tabla = files::find(&data.join("drum-one-shots/tabla"), audio::EXTENSIONS)?.files;
     let mut tabla: Vec<Audio> = tabla.iter().map(|path| audio::read(path)).collect::<Result<_, _>>()?;
     // A sound that opens a file is named more warily than one that is played live.
     tabla.iter_mut().for_each(|stroke| _ = stroke.samples.splice(..0, [0.0; 5000]));

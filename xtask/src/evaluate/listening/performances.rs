@@ -19,7 +19,7 @@ const LEAD_S: f64 = 0.02;
 const LONGEST_CUT_S: f64 = 0.25;
 
 pub fn run(data: &Path) -> anyhow::Result<()> {
-    let paths = files::find(&data.join("drum-performances"), audio::EXTENSIONS)?;
+    let paths = files::find(&data.join("drum-performances"), audio::EXTENSIONS)?.files;
     let takes: Vec<Take> = paths.iter().map(|path| read(path)).collect::<Result<_, _>>()?;
     print("Drum performances", ["6 ms", "10 ms", "25 ms"]);
     print("  onset F", Response::ALL.map(|response| format!("{:.3}", onset_f(&takes, response))));
@@ -114,7 +114,7 @@ fn factory_map(data: &Path, takes: &[Take]) -> anyhow::Result<()> {
             for (_, trigger) in found[column].iter().filter(|(played, _)| played.name == annotation) {
                 performed[column].add(trigger.name.as_deref() == Some(name));
             }
-            for path in files::find(&data.join("drum-one-shots").join(folder), audio::EXTENSIONS)? {
+            for path in files::find(&data.join("drum-one-shots").join(folder), audio::EXTENSIONS)?.files {
                 let heard = triggers(&audio::read(&path)?, map.as_deref(), response);
                 let first = heard.into_iter().find_map(|trigger| trigger.name);
                 alone[column].add(first.as_deref() == Some(name));
