@@ -1,6 +1,18 @@
 //! What goes into and out of the engine in one block.
 
+use super::Transport;
+use crate::controls::Controls;
 use crate::music::Message;
+
+/// One block of input.
+pub struct Block<'a> {
+    /// Mono.
+    pub audio: &'a [f32],
+    pub transport: Transport,
+    pub controls: &'a Controls,
+    /// In order of time.
+    pub midi: &'a [Received],
+}
 
 /// A message that comes in at a sample of the block.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

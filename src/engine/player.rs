@@ -2,34 +2,30 @@
 
 use std::sync::Arc;
 
-use super::clock::{Break, Clock, Motion, Own, SLACK_BEATS};
-use super::harmony::Harmony;
-use super::held::HeldNotes;
-use super::labels::{Labels, Scope};
-use super::outlet::Outlet;
+use super::following::Following;
+use super::output::{Labels, Mark, Outlet};
 use super::panel::Panel;
-use super::program::Program;
-use super::remote::Asks;
-use super::sequencer::Sequencer;
+use super::part::Part;
+use super::remote::Requests;
 use super::steering::Steering;
-use super::tape::Mark;
-use super::{Block, Phrase, Status};
-use crate::controls::{Control, Output, Quantise};
-use crate::motifs::Kind;
-use crate::music::{DRUM_CHANNEL, Message, STEP_BEATS};
+use super::time::{Break, Clock, FreeRun, Motion, SLACK_BEATS};
+use super::{Block, Program, Status};
+use crate::controls::{Control, Controls, Output, Quantise};
+use crate::music::{Message, STEP_BEATS};
 use crate::sounds::Heard;
+
+/// A position this near below a step is on it.
+const SAME_BEAT: f64 = 1e-6;
 
 pub(super) struct Player {
     pub clock: Clock,
-    pub panel: Panel,
-    pub harmony: Harmony,
+    panel: Panel,
+    pub following: Following,
     steering: Steering,
-    sequencer: Sequencer,
+    pub part: Part,
     labels: Labels,
-    held: HeldNotes,
-    /// The last change that landed, and how this beat varies it.
-    landed: Option<Phrase>,
-    varied: Phrase,
+    /// In sixteenths from the top of the song.
+    next_step: i64,
     /// The next step takes every change, whatever Quantise says.
     entering: bool,
     starting: bool,
@@ -38,7 +34,6 @@ pub(super) struct Player {
     recording: Option<bool>,
     /// The parts of the status that only the editor needs.
     seen: Status,
-    pub seed: u64,
 }
 
 impl Player {
@@ -46,89 +41,101 @@ impl Player {
         Self {
             clock: Clock::new(sample_rate),
             panel: Panel::default(),
-            harmony: Harmony::default(),
+            following: Following::default(),
             steering: Steering::default(),
-            sequencer: Sequencer::default(),
+            part: Part::default(),
             labels: Labels::default(),
-            held: HeldNotes::default(),
-            landed: None,
-            varied: Phrase::default(),
+            next_step: 0,
             entering: true,
             starting: true,
             audition: None,
             recording: None,
             seen: Status::default(),
-            seed: 0,
         }
     }
 
+    pub fn controls(&self) -> &Controls {
+        &self.panel.controls
+    }
+
     /// Ends every note and forgets what was heard. The clock starts afresh at the next block.
-    pub fn reset(&mut self, outlet: &mut Outlet) {
-        self.sequencer.hush(&mut self.held, outlet);
-        self.held.release(outlet, |_| true);
-        outlet.synth.release_all();
-        self.harmony.release_keys();
-        (self.steering, self.labels) = Default::default();
+    pub fn reset(&mut self, now: u64, outlet: &mut Outlet) {
+        let time = self.clock.time_at(now);
+        self.part.hush(time, outlet);
+        outlet.release(time, |_| true);
+        outlet.outputs.synth.release_all();
+        self.following.release_keys();
+        self.steering = Steering::default();
+        self.labels = Labels::default();
         self.clock.motion = Motion::Stopped;
     }
 
     /// Ends the notes of whichever map was replaced.
-    pub fn change_program(&mut self, old: &Program, new: &Program, outlet: &mut Outlet) {
+    pub fn change_program(&mut self, now: u64, old: &Program, new: &Program, outlet: &mut Outlet) {
         fn same<T>(old: &Option<Arc<T>>, new: &Option<Arc<T>>) -> bool {
             old.as_ref().map(Arc::as_ptr) == new.as_ref().map(Arc::as_ptr)
         }
+        let time = self.clock.time_at(now);
         if !same(&old.preset().motifs, &new.preset().motifs) {
-            self.held.release(outlet, |note| note.is_motif());
+            outlet.release(time, |note| note.is_motif());
             self.entering = true;
         }
         if !same(&old.preset().sounds, &new.preset().sounds) {
-            self.held.release(outlet, |note| !note.is_motif());
+            outlet.release(time, |note| !note.is_motif());
             self.seen.input = Default::default();
         }
     }
 
-    pub fn follow(&mut self, now: u64, block: &Block, asks: &Asks, program: &Program, outlet: &mut Outlet) {
+    pub fn follow(
+        &mut self,
+        now: u64,
+        block: &Block,
+        requests: &Requests,
+        program: &Program,
+        outlet: &mut Outlet,
+    ) {
         let was_panicked = self.panel.panicked;
-        self.panel.follow_host(block.controls, asks.touched);
+        self.panel.follow_host(block.controls, requests.touched);
         self.follow_panic(was_panicked, outlet);
-        let audition = asks.audition.filter(|_| !block.transport.playing);
-        self.entering |= std::mem::replace(&mut self.audition, audition) != audition;
-        if self.recording.is_some() != asks.recording {
-            self.recording = asks.recording.then_some(true);
-            outlet.synth.release_all();
+        let audition = requests.audition.filter(|_| !block.transport.playing);
+        self.entering |= self.audition != audition;
+        self.audition = audition;
+        if self.recording.is_some() != requests.recording {
+            self.recording = requests.recording.then_some(true);
+            outlet.outputs.synth.release_all();
         }
 
-        let own = Own {
-            runs: self.panel.controls.is_on(Control::FreeRun) || audition.is_some(),
-            bpm: self.panel.controls[Control::Tempo].into(),
+        let free_run = FreeRun {
+            runs: self.controls().is_on(Control::FreeRun) || audition.is_some(),
+            bpm: self.controls()[Control::Tempo].into(),
             metre: program.preset().motifs.as_ref().map(|map| map.metre()).unwrap_or_default(),
         };
-        match self.clock.sync(now, &block.transport, own) {
+        match self.clock.sync(now, &block.transport, free_run) {
             Some(Break::Start { beat }) => {
                 self.panel.panicked &= !was_panicked;
                 self.starting = true;
                 self.jump(now, beat, outlet);
             }
             Some(Break::Seek { beat }) => self.jump(now, beat, outlet),
-            Some(Break::Stop) => self.held.release(outlet, |_| true),
+            Some(Break::Stop) => outlet.release(self.clock.time_at(now), |_| true),
             None => {}
         }
     }
 
     fn jump(&mut self, now: u64, beat: f64, outlet: &mut Outlet) {
-        self.sequencer.hush(&mut self.held, outlet);
-        outlet.recorder.align(self.clock.beat_at(now), beat, &self.clock);
-        outlet.beat = beat;
+        self.part.hush(self.clock.time_at(now), outlet);
+        outlet.outputs.recorder.align(self.clock.beat_at(now), beat, &self.clock);
         self.clock.move_to(now, beat);
-        self.sequencer.enter_at(beat);
+        self.next_step = ((beat + SAME_BEAT) / STEP_BEATS).floor() as i64;
+        self.part.enter_at(beat);
         self.entering = true;
     }
 
     fn follow_panic(&mut self, was_panicked: bool, outlet: &mut Outlet) {
         if self.panel.panicked && !was_panicked {
             // A key whose note-off never came would go on transposing.
-            self.harmony.release_keys();
-            outlet.synth.release_all();
+            self.following.release_keys();
+            outlet.outputs.synth.release_all();
         }
     }
 
@@ -139,11 +146,12 @@ impl Player {
         {
             self.panel.next_scene = Some(scene);
         } else if let Message::Cc { number, value, .. } = message {
-            (self.seen.last_cc, self.seen.ccs_received) = (number, self.seen.ccs_received.wrapping_add(1));
+            self.seen.last_cc = number;
+            self.seen.ccs_received = self.seen.ccs_received.wrapping_add(1);
             let was_panicked = self.panel.panicked;
             self.panel.follow_cc(program.preset(), number, value);
             self.follow_panic(was_panicked, outlet);
-            self.harmony.receive(now, message, &self.panel.controls);
+            self.following.receive(now, message, &self.panel.controls);
         } else if let Some(first_note) = self.recording {
             if matches!(message, Message::NoteOn { .. }) {
                 self.recording = Some(false);
@@ -152,119 +160,96 @@ impl Player {
                     self.jump(now, self.clock.origin_for(self.clock.metre), outlet);
                 }
             } else {
-                self.harmony.receive(now, message, &self.panel.controls);
+                self.following.receive(now, message, &self.panel.controls);
             }
-            outlet.recorder.write(outlet.beat, Mark::Played(message));
-            outlet.sound(message);
+            outlet.outputs.recorder.write(self.clock.beat_at(now), Mark::Played(message));
+            outlet.preview(now, message);
         } else {
-            self.harmony.receive(now, message, &self.panel.controls);
+            self.following.receive(now, message, &self.panel.controls);
         }
     }
 
     pub fn hear(&mut self, now: u64, heard: &Heard, program: &Program, outlet: &mut Outlet) {
         self.steering.hear(heard, program);
-        let input = &mut self.seen.input;
-        match *heard {
-            Heard::Character { level_db, threshold_db, .. } => {
-                [input.level_db, input.threshold_db] = [level_db, threshold_db].map(super::Input::coarse);
-            }
-            Heard::Hit { sound, place, .. } | Heard::Flow { sound, place, .. } => {
-                (input.sound, input.place) = (sound, Some(place));
-            }
-            Heard::Silence => input.sound = None,
-            Heard::Example(_) => {}
-        }
+        self.seen.input.hear(heard);
         if let Some(map) = program.preset().sounds.as_deref().filter(|_| self.sends_labels(program)) {
-            outlet.beat = self.clock.beat_at(now);
-            let scope = Scope { now, clock: &self.clock, controls: &self.panel.controls, map };
-            self.labels.send(heard, &scope, &mut self.held, outlet);
+            self.labels.send(now, heard, map, &self.clock, &self.panel.controls, outlet);
         }
     }
 
     fn sends_labels(&self, program: &Program) -> bool {
-        let wanted = self.panel.controls.output() != Output::Motifs || program.preset().motifs.is_none();
+        let wanted = self.controls().output() != Output::Motifs || program.preset().motifs.is_none();
         wanted && !self.panel.is_muted()
     }
 
     fn sends_motifs(&self) -> bool {
-        let wanted = self.panel.controls.output() != Output::Labels || self.audition.is_some();
+        let wanted = self.controls().output() != Output::Labels || self.audition.is_some();
         wanted && self.clock.motion != Motion::Stopped && !self.panel.is_muted()
     }
 
     /// Sends all that is due `now`, and returns the next sample at which anything is.
     pub fn play_due(&mut self, now: u64, program: &Program, outlet: &mut Outlet) -> u64 {
         if !self.sends_motifs() {
-            self.sequencer.hush(&mut self.held, outlet);
+            self.part.hush(self.clock.time_at(now), outlet);
         }
         if !self.sends_labels(program) {
-            self.held.release(outlet, |note| !note.is_motif());
+            outlet.release(self.clock.time_at(now), |note| !note.is_motif());
         }
         let wrap = |clock: &Clock| clock.looped().map_or(u64::MAX, |(_, end)| clock.sample_at(end));
         if let Some((start, end)) = self.clock.looped().filter(|_| wrap(&self.clock) <= now) {
             self.jump(now, start + (self.clock.beat_at(now) - end).clamp(0.0, SLACK_BEATS), outlet);
         }
-        self.held.release_due(now, &self.clock, outlet);
-        let next_tick = self.harmony.tick(now, &self.clock, &self.panel.controls);
+        outlet.release_due(now, &self.clock);
+        let next_tick = self.following.tick(now, &self.clock, &self.panel.controls);
         loop {
-            let step = self.sequencer.next_step_beat();
-            let note = self.sequencer.next_note_beat().filter(|&note| note < step);
+            let step = self.next_step as f64 * STEP_BEATS;
+            let note = self.part.next_note_beat().filter(|&note| note < step);
             let due = self.clock.sample_at(note.unwrap_or(step));
             if due > now {
-                return due
-                    .min(wrap(&self.clock))
-                    .min(next_tick)
-                    .min(self.held.next_end(&self.clock))
-                    .max(now + 1);
+                let ends = outlet.held().map(|note| note.end_sample(&self.clock));
+                return ends.chain([next_tick, wrap(&self.clock)]).fold(due, u64::min).max(now + 1);
             }
-            outlet.beat = self.clock.exact_beat(now, note.unwrap_or(step));
-            if note.is_some() {
-                let channel = self.motif_channel(program, outlet);
-                self.sequencer.send_next(channel, self.panel.controls.microtones(), &mut self.held, outlet);
-            } else {
-                outlet.recorder.align(step, step, &self.clock);
-                self.harmony.settle(now, &self.clock);
-                self.step(step, program);
+            match note {
+                Some(beat) => {
+                    self.part.send_next(
+                        self.clock.exact_time(now, beat),
+                        &self.panel.controls,
+                        program,
+                        outlet,
+                    );
+                }
+                None => self.step(now, step, program, outlet),
             }
         }
     }
 
-    fn motif_channel(&self, program: &Program, outlet: &mut Outlet) -> u8 {
-        let kind = program.preset().motifs.as_ref().map_or(Kind::Pitched, |map| map.kind());
-        let channel = (self.panel.controls[Control::Channel] as u8).checked_sub(1).unwrap_or(kind.channel());
-        outlet.synth.drum_channel = if kind == Kind::Drums { channel } else { DRUM_CHANNEL };
-        channel
-    }
-
-    fn step(&mut self, beat: f64, program: &Program) {
-        let (entering, starting) = (std::mem::take(&mut self.entering), std::mem::take(&mut self.starting));
+    fn step(&mut self, now: u64, beat: f64, program: &Program, outlet: &mut Outlet) {
+        self.next_step += 1;
+        outlet.outputs.recorder.align(beat, beat, &self.clock);
+        self.following.settle(now, &self.clock);
+        let step = self.clock.step_at(beat);
+        let entering = std::mem::take(&mut self.entering);
+        let starting = std::mem::take(&mut self.starting);
         let stopped = self.clock.motion == Motion::Stopped;
-        let into_bar = self.clock.beats_into_bar(beat) + SLACK_BEATS;
-        let pulse = self.clock.pulse_beats();
-        let (on_bar, on_beat) = (into_bar < STEP_BEATS, into_bar % pulse < STEP_BEATS);
 
-        if on_bar || starting || stopped {
+        if step.on_bar || starting || stopped {
             self.panel.recall_next_scene(program.preset());
         }
         self.steering.step(beat, starting, &self.clock, &mut self.panel, program);
-        let lands = match self.panel.controls.quantise() {
+        let controls = &self.panel.controls;
+        let lands = match controls.quantise() {
             Quantise::Step => true,
-            Quantise::Beat => on_beat,
-            Quantise::Bar => on_bar,
+            Quantise::Beat => step.on_pulse,
+            Quantise::Bar => step.on_bar,
         };
         if lands || entering || stopped {
-            let (controls, course) = (&self.panel.controls, &self.steering.course);
-            self.landed =
-                Some(Phrase::after(self.landed, controls, course, self.harmony.tuning(controls, program)));
+            self.part.land(controls, &self.steering.course, self.following.tuning(controls, program));
         }
-        let sends = self.sends_motifs();
-        let beat_number = ((beat + SLACK_BEATS - into_bar % pulse) / STEP_BEATS).round() as i64;
-        let landed = self.landed.unwrap_or_default();
-        self.varied = match self.audition.and_then(|node| program.spot_of(node)) {
-            Some(spot) => Phrase { spot, tuning: landed.tuning, ..Phrase::default() },
-            None if sends => landed.varied(beat_number, self.seed),
-            None => landed,
-        };
-        self.sequencer.step(sends.then_some(&self.varied), program, &self.clock);
+        if self.sends_motifs() {
+            self.part.play(step, self.audition.and_then(|node| program.spot_of(node)), program, &self.clock);
+        } else {
+            self.part.rest();
+        }
     }
 
     pub fn status(&self, now: u64, program: &Program, notes_sent: u32) -> Status {
@@ -276,12 +261,12 @@ impl Player {
             motif_beat: map.map(|map| (beat - self.clock.origin_for(map.metre())).rem_euclid(map.beats())),
             controls: self.panel.controls,
             course: self.steering.course,
-            phrase: self.varied,
+            phrase: self.part.phrase,
             on_path: self.panel.on_path,
             scene: self.panel.scene,
             next_scene: self.panel.next_scene,
             panicked: self.panel.panicked,
-            tonality: self.harmony.tonality(self.varied.tuning),
+            tonality: self.following.tonality(self.part.phrase.tuning),
             notes_sent,
             ..self.seen
         }

@@ -7,9 +7,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crossbeam::atomic::AtomicCell;
 use crossbeam::queue::ArrayQueue;
 
+use super::output::Tape;
+use super::output::capture;
 use super::panel::Touched;
-use super::tape::Tape;
-use super::{Program, Status, capture};
+use super::{Program, Status};
 use crate::controls::Control;
 use crate::music::Take;
 use crate::sounds::{Example, Listen};
@@ -46,7 +47,7 @@ pub(super) struct Shared {
 
 /// What the other threads want of one block.
 #[derive(Clone, Copy)]
-pub(super) struct Asks {
+pub(super) struct Requests {
     pub touched: Touched,
     pub audition: Option<usize>,
     pub teaching: Option<Listen>,
@@ -90,8 +91,8 @@ impl Shared {
         }
     }
 
-    pub fn asks(&self) -> Asks {
-        Asks {
+    pub fn requests(&self) -> Requests {
+        Requests {
             touched: Touched(if self.touched.load(Relaxed) == 0 { 0 } else { self.touched.swap(0, Relaxed) }),
             audition: self.audition.load().checked_sub(1),
             teaching: self.teaching.load(),

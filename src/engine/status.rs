@@ -2,6 +2,7 @@
 
 use super::{Course, Motion, Phrase, Tonality};
 use crate::controls::Controls;
+use crate::sounds::Heard;
 
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Status {
@@ -42,8 +43,23 @@ impl Input {
     /// The foot of the meter.
     pub const SILENCE_DB: f32 = -84.0;
 
+    pub(super) fn hear(&mut self, heard: &Heard) {
+        match *heard {
+            Heard::Character { level_db, threshold_db, .. } => {
+                self.level_db = Self::coarse(level_db);
+                self.threshold_db = Self::coarse(threshold_db);
+            }
+            Heard::Hit { sound, place, .. } | Heard::Flow { sound, place, .. } => {
+                self.sound = sound;
+                self.place = Some(place);
+            }
+            Heard::Silence => self.sound = None,
+            Heard::Example(_) => {}
+        }
+    }
+
     /// Levels are told in whole decibels, so that a steady input repaints nothing.
-    pub(super) fn coarse(level_db: f32) -> f32 {
+    fn coarse(level_db: f32) -> f32 {
         level_db.max(Self::SILENCE_DB).round()
     }
 }

@@ -1,9 +1,9 @@
 //! Where the puck is. The hand or the path sets its centre, and the live sound pulls it from there.
 
 use super::Program;
-use super::clock::Clock;
 use super::panel::Panel;
 use super::program::Spot;
+use super::time::Clock;
 use crate::controls::{Control, PathMode};
 use crate::music::STEP_BEATS;
 use crate::som::Place;

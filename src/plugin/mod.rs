@@ -3,6 +3,7 @@
 //! `process` and `reset` run on the audio thread, the rest on the host's. May import any layer but `cli`.
 
 mod events;
+mod exports;
 mod params;
 mod roles;
 mod shape;
@@ -141,6 +142,3 @@ fn mix_down(channels: &[&mut [f32]], mono: &mut [f32]) {
         mono.iter_mut().zip(&**channel).for_each(|(sum, sample)| *sum += sample * share);
     }
 }
-
-nice_export_clap!(Tonotope<Effect>, Tonotope<Instrument>);
-nice_export_vst3!(Tonotope<Effect>, Tonotope<Instrument>);

@@ -4,7 +4,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::history::{self, Direction, History, Step};
-use super::worker::Queue;
+use super::queue::Queue;
 use crate::controls::{Control, Controls, Settings};
 use crate::engine::{Engine, Program, Remote};
 use crate::preset::{Preset, PresetError};

@@ -9,6 +9,7 @@ mod job;
 mod live;
 mod motifs;
 mod presets;
+mod queue;
 mod sounds;
 mod worker;
 

@@ -1,11 +1,11 @@
 //! Runs an instance's jobs, one after another, on a thread that ends when they do.
 
-use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread::{self, JoinHandle};
 
 use super::document::{Notice, Session, Shared};
 use super::job::{Failure, Job, Outcome, Subject};
+use super::queue::Watched;
 use crate::controls::Settings;
 use crate::som::{Progress, Som};
 
@@ -16,46 +16,6 @@ pub struct Work {
     pub subject: Subject,
     /// From 0 to 1.
     pub done: f32,
-}
-
-#[derive(Default)]
-pub(super) struct Queue {
-    waiting: VecDeque<Job>,
-    /// Kept after its job ends, since most jobs end before their picture is drawn.
-    latest: Option<Watched>,
-    /// The thread will look at `waiting` again.
-    attended: bool,
-    thread: Option<JoinHandle<()>>,
-}
-
-struct Watched {
-    title: String,
-    subject: Subject,
-    irreplaceable: bool,
-    progress: Progress,
-    /// It is running, and its outcome is wanted.
-    wanted: bool,
-}
-
-impl Queue {
-    fn running(&self) -> Option<&Watched> {
-        self.latest.as_ref().filter(|job| job.wanted)
-    }
-
-    pub fn holds_irreplaceable(&self) -> bool {
-        self.running().is_some_and(|job| job.irreplaceable)
-            || self.waiting.iter().any(|job| job.irreplaceable)
-    }
-
-    /// Gives up every job, and says whether there was one.
-    pub fn abandon(&mut self) -> bool {
-        let waited = self.waiting.drain(..).count() > 0;
-        self.cancel_running() || waited
-    }
-
-    fn cancel_running(&mut self) -> bool {
-        self.latest.take_if(|job| job.wanted).inspect(|job| job.progress.cancel()).is_some()
-    }
 }
 
 impl Session {

@@ -2,12 +2,11 @@
 
 use arrayvec::ArrayVec;
 
-use super::clock::{Clock, SLACK_BEATS};
-use super::held::{HeldNote, HeldNotes, Holder};
-use super::outlet::Outlet;
-use super::phrase::Phrase;
-use super::program::Program;
+use super::Phrase;
 use crate::controls::Microtones;
+use crate::engine::Program;
+use crate::engine::output::{HeldNote, Holder, Outlet};
+use crate::engine::time::{Clock, SLACK_BEATS, Time};
 use crate::motifs::Note;
 use crate::music::{Message, STEP_BEATS};
 
@@ -24,7 +23,6 @@ struct Planned {
 }
 
 pub(super) struct Sequencer {
-    next_step: i64,
     /// Nothing that belongs before this beat is played: the song began or landed here.
     entry_beat: f64,
     /// The latest first.
@@ -38,29 +36,22 @@ pub(super) struct Sequencer {
 impl Default for Sequencer {
     fn default() -> Self {
         let lanes = [(f64::MIN, 0); 256];
-        Self { next_step: 0, entry_beat: 0.0, planned: ArrayVec::new(), lanes, bent: None }
+        Self { entry_beat: 0.0, planned: ArrayVec::new(), lanes, bent: None }
     }
 }
 
 impl Sequencer {
     pub fn enter_at(&mut self, beat: f64) {
-        let next_step = ((beat + SAME_BEAT) / STEP_BEATS).floor() as i64;
-        *self = Self { next_step, entry_beat: beat, bent: self.bent, ..Self::default() };
-    }
-
-    pub fn next_step_beat(&self) -> f64 {
-        self.next_step as f64 * STEP_BEATS
+        *self = Self { entry_beat: beat, bent: self.bent, ..Self::default() };
     }
 
     pub fn next_note_beat(&self) -> Option<f64> {
         self.planned.last().map(|planned| planned.note.beat)
     }
 
-    /// Begins the next step; `phrase` is what it plays, if anything.
-    pub fn step(&mut self, phrase: Option<&Phrase>, program: &Program, clock: &Clock) {
-        let step = self.next_step_beat();
-        self.next_step += 1;
-        let (Some(phrase), Some(map)) = (phrase, program.preset().motifs.as_deref()) else { return };
+    /// Plans the notes of the step that begins on the beat `step`.
+    pub fn plan(&mut self, step: f64, phrase: &Phrase, program: &Program, clock: &Clock) {
+        let Some(map) = program.preset().motifs.as_deref() else { return };
         let Some((motif, rhythm)) = phrase.rhythm(program) else { return };
         // Reaches back for notes that are played ahead of this step.
         let (from, to) = (step - STEP_BEATS, step + STEP_BEATS - SAME_BEAT);
@@ -105,48 +96,40 @@ impl Sequencer {
     }
 
     /// Sends the earliest planned note.
-    pub fn send_next(
-        &mut self,
-        channel: u8,
-        microtones: Microtones,
-        held: &mut HeldNotes,
-        outlet: &mut Outlet,
-    ) {
+    pub fn send_next(&mut self, time: Time, channel: u8, microtones: Microtones, outlet: &mut Outlet) {
         let Some(Planned { note, motif, .. }) = self.planned.pop() else { return };
         // A voice overlaps itself only where it was written so: not across motifs, nor under an added note.
-        held.release(outlet, |held| {
+        outlet.release(time, |held| {
             matches!(held.holder, Holder::Motif { lane, motif: other, .. } if lane == note.lane && (other != motif || !note.is_written()))
         });
         let microtone = if microtones == Microtones::PitchBend { note.microtone } else { 0.0 };
-        self.bend(channel, microtone, outlet);
-        let holder = Holder::Motif { until_beat: outlet.beat + note.length, lane: note.lane, motif };
-        held.start(HeldNote { channel, pitch: note.pitch, holder }, note.velocity, outlet);
+        self.bend(time, channel, microtone, outlet);
+        let holder = Holder::Motif { until_beat: time.beat + note.length, lane: note.lane, motif };
+        outlet.start(time, HeldNote { channel, pitch: note.pitch, holder }, note.velocity);
         if microtones == Microtones::NoteExpression && note.microtone != 0.0 {
-            outlet.send(Message::Tuning {
-                channel,
-                pitch: note.pitch,
-                cents: (note.microtone * 100.0).round() as i8,
-            });
+            outlet.send(
+                time,
+                Message::Tuning { channel, pitch: note.pitch, cents: (note.microtone * 100.0).round() as i8 },
+            );
         }
     }
 
-    /// Ends the motif's notes, and leaves no synth bent.
-    pub fn hush(&mut self, held: &mut HeldNotes, outlet: &mut Outlet) {
+    pub fn hush(&mut self, time: Time, outlet: &mut Outlet) {
         self.planned.clear();
-        held.release(outlet, HeldNote::is_motif);
-        self.bend(0, 0.0, outlet);
+        outlet.release(time, HeldNote::is_motif);
+        self.bend(time, 0, 0.0, outlet);
     }
 
-    fn bend(&mut self, channel: u8, semitones: f32, outlet: &mut Outlet) {
+    fn bend(&mut self, time: Time, channel: u8, semitones: f32, outlet: &mut Outlet) {
         let value =
             (f32::from(Message::NO_BEND) * (1.0 + semitones / Message::BEND_SEMITONES)).round() as u16;
         let bent = (value != Message::NO_BEND).then_some((channel, value.min(0x3fff)));
         let before = std::mem::replace(&mut self.bent, bent);
         if let Some((channel, _)) = before.filter(|(old, _)| bent.is_none_or(|(new, _)| new != *old)) {
-            outlet.send(Message::Bend { channel, value: Message::NO_BEND });
+            outlet.send(time, Message::Bend { channel, value: Message::NO_BEND });
         }
         if let Some((channel, value)) = bent.filter(|_| bent != before) {
-            outlet.send(Message::Bend { channel, value });
+            outlet.send(time, Message::Bend { channel, value });
         }
     }
 }

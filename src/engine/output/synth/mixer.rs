@@ -1,21 +1,17 @@
-//! The preview synth: one plucked voice and a small drum kit, so that a map can be heard at once.
+//! Gives each note a voice or a drum, and mixes them.
 
-mod drum;
-mod voice;
-
+use super::drum::Drum;
+use super::envelope::{SILENT, decay};
+use super::voice::Voice;
 use crate::music::{DRUM_CHANNEL, Message};
-use drum::Drum;
-use voice::Voice;
 
 /// Room for two overlapping five-note chords.
 const VOICES: usize = 12;
 const DRUMS: usize = 8;
 /// Long enough to hide a switch or a move of the level.
 const FADE_SECONDS: f32 = 0.005;
-/// -80 dB: a voice or a fade below this is over.
-const SILENT: f32 = 1e-4;
 
-pub(super) struct Synth {
+pub(crate) struct Synth {
     sample_rate: f32,
     voices: [Voice; VOICES],
     drums: [Drum; DRUMS],
@@ -103,9 +99,4 @@ impl Synth {
 fn quietest<T, const N: usize>(players: &mut [T; N], level: fn(&T) -> f32) -> &mut T {
     let index = (0..N).min_by(|&a, &b| level(&players[a]).total_cmp(&level(&players[b])));
     &mut players[index.unwrap_or(0)]
-}
-
-/// What is left after one sample of a decay with this time constant.
-fn decay(seconds: f32, sample_rate: f32) -> f32 {
-    (-1.0 / (seconds * sample_rate)).exp()
 }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use super::{SILENT, decay};
+use super::envelope::{SILENT, decay};
 
 const ATTACK_SECONDS: f32 = 0.002;
 const DECAY_SECONDS: f32 = 0.35;
@@ -12,7 +12,7 @@ const SUSTAIN: f32 = 0.55;
 const LEVEL: f32 = 0.6;
 
 #[derive(Default)]
-pub(super) struct Voice {
+pub(crate) struct Voice {
     /// The channel and pitch, while the note is held.
     pub key: Option<(u8, u8)>,
     /// In turns, and turns a sample.

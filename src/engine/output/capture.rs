@@ -4,7 +4,7 @@ use super::tape::{Mark, Tape};
 use crate::music::{EARLY_BEATS, Message, Metre, Take, take_of};
 
 /// The last `bars` bars in which anything was sent, leaving out one that is still `playing`.
-pub(super) fn last_bars(tape: &Tape, bars: usize, playing: bool) -> Option<Take> {
+pub(crate) fn last_bars(tape: &Tape, bars: usize, playing: bool) -> Option<Take> {
     let mut marks = Vec::new();
     let (mut end, mut start) = (None, None);
     let (mut last_note, mut first_note, mut lines_seen, mut bars_taken) = (None, 0.0, 0, 0);
@@ -39,7 +39,7 @@ pub(super) fn last_bars(tape: &Tape, bars: usize, playing: bool) -> Option<Take>
 /// What was played into the MIDI input since the tape's `first` mark, with beat 0 at the bar line of
 /// its first note. An early downbeat lies before the take's bars and a closing one after them, for
 /// [`Clip::played`](crate::motifs::Clip::played) to settle.
-pub(super) fn played_since(tape: &Tape, first: u64) -> Option<Take> {
+pub(crate) fn played_since(tape: &Tape, first: u64) -> Option<Take> {
     let played = |(beat, mark)| if let Mark::Played(message) = mark { Some((beat, message)) } else { None };
     let mut messages: Vec<_> = tape.newest_first(first).filter_map(played).collect();
     messages.reverse();

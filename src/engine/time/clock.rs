@@ -3,30 +3,9 @@
 //! The clock runs even while the transport is stopped, so that labels are captured in bars and the
 //! editor sees the puck's motif.
 
+use super::Transport;
 use crate::music::Metre;
 use crate::music::STEP_BEATS;
-
-/// What the host says about the first sample of a block. The default is a host with no transport.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Transport {
-    pub playing: bool,
-    /// In quarter notes from the start of the song.
-    pub beat: Option<f64>,
-    pub bpm: Option<f64>,
-    pub metre: Option<Metre>,
-    /// The beat of any bar line in the current metre.
-    pub bar_line: Option<f64>,
-    /// The start and end of the loop, while it is on.
-    pub looped: Option<(f64, f64)>,
-}
-
-impl Transport {
-    /// Rolling at a steady tempo, `sample` samples after beat 0.
-    pub fn steady(bpm: f64, sample: u64, sample_rate: f64) -> Self {
-        let beat = sample as f64 / sample_rate * bpm / 60.0;
-        Self { playing: true, beat: Some(beat), bpm: Some(bpm), ..Self::default() }
-    }
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Motion {
@@ -37,23 +16,41 @@ pub enum Motion {
 }
 
 /// What the clock does where the host does not lead.
-pub(super) struct Own {
+pub(crate) struct FreeRun {
     pub runs: bool,
     /// 0 takes the host's tempo.
     pub bpm: f64,
     pub metre: Metre,
 }
 
+/// A sample since the engine was made, and the beat of what happens on it.
+#[derive(Clone, Copy)]
+pub(crate) struct Time {
+    pub sample: u64,
+    pub beat: f64,
+}
+
+/// A sixteenth of the song, and its place in the bar.
+#[derive(Clone, Copy)]
+pub(crate) struct Step {
+    pub beat: f64,
+    pub on_bar: bool,
+    /// On the beat that is felt, which in 6/8 is a dotted quarter.
+    pub on_pulse: bool,
+    /// The number of the step on which that beat began.
+    pub pulse: i64,
+}
+
 /// A break in the flow of beats.
 #[derive(Clone, Copy)]
-pub(super) enum Break {
+pub(crate) enum Break {
     Start { beat: f64 },
     Seek { beat: f64 },
     Stop,
 }
 
 /// Hosts round their positions; a smaller jump than this is no seek.
-pub(super) const SLACK_BEATS: f64 = 1.0 / 32.0;
+pub(crate) const SLACK_BEATS: f64 = 1.0 / 32.0;
 const DEFAULT_BPM: f64 = 120.0;
 const SLOWEST_FREE_BPM: f64 = 20.0;
 /// Beyond these the host is not making sense, and the work per block would have no bound.
@@ -64,7 +61,7 @@ fn on_grid(beat: f64) -> f64 {
     (beat / SLACK_BEATS).round() * SLACK_BEATS
 }
 
-pub(super) struct Clock {
+pub(crate) struct Clock {
     sample_rate: f64,
     /// Beats are measured from here and never summed, so they cannot drift.
     anchor: (u64, f64),
@@ -100,6 +97,10 @@ impl Clock {
         self.anchor.1 + (sample as f64 - self.anchor.0 as f64) / self.samples_per_beat()
     }
 
+    pub fn time_at(&self, sample: u64) -> Time {
+        Time { sample, beat: self.beat_at(sample) }
+    }
+
     /// The first sample at or after `beat`, so that automation on a beat comes no later than its note.
     pub fn sample_at(&self, beat: f64) -> u64 {
         const ROUNDING_SAMPLES: f64 = 1e-3;
@@ -107,19 +108,22 @@ impl Clock {
         self.anchor.0.saturating_add(samples.ceil() as u64)
     }
 
-    /// The beat of an event that was `due` and goes out `now`: `due` itself, unless it is late.
-    pub fn exact_beat(&self, now: u64, due: f64) -> f64 {
+    /// The time of an event that was `due` and goes out `now`: on the beat `due`, unless it is late.
+    pub fn exact_time(&self, now: u64, due: f64) -> Time {
         let beat = self.beat_at(now);
-        if (beat - due) * self.samples_per_beat() < 1.0 { due } else { beat }
+        Time { sample: now, beat: if (beat - due) * self.samples_per_beat() < 1.0 { due } else { beat } }
     }
 
     pub fn beats_into_bar(&self, beat: f64) -> f64 {
         (beat - self.bar_line + SLACK_BEATS).rem_euclid(self.metre.beats_per_bar()) - SLACK_BEATS
     }
 
-    /// The beat that is felt: a dotted quarter in 6/8, and otherwise a quarter.
-    pub fn pulse_beats(&self) -> f64 {
-        if self.metre.denominator == 8 && self.metre.numerator.is_multiple_of(3) { 1.5 } else { 1.0 }
+    pub fn step_at(&self, beat: f64) -> Step {
+        let compound = self.metre.denominator == 8 && self.metre.numerator.is_multiple_of(3);
+        let into_bar = self.beats_into_bar(beat) + SLACK_BEATS;
+        let into_pulse = into_bar % if compound { 1.5 } else { 1.0 };
+        let pulse = ((beat + SLACK_BEATS - into_pulse) / STEP_BEATS).round() as i64;
+        Step { beat, on_bar: into_bar < STEP_BEATS, on_pulse: into_pulse < STEP_BEATS, pulse }
     }
 
     /// Where a motif in `metre` begins: on the song's bar lines if their bars are as long.
@@ -138,7 +142,7 @@ impl Clock {
     }
 
     /// Follows the host at the start of a block.
-    pub fn sync(&mut self, now: u64, host: &Transport, own: Own) -> Option<Break> {
+    pub fn sync(&mut self, now: u64, host: &Transport, own: FreeRun) -> Option<Break> {
         let sane = |beat: &f64| beat.abs() < FURTHEST_BEAT;
         let host_beat = host.beat.filter(sane).filter(|_| host.playing);
         let no_transport = host.beat.is_none() && host.bpm.is_none();
@@ -158,7 +162,8 @@ impl Clock {
         if bpm != self.bpm {
             self.move_to(now, own_beat);
         }
-        (self.bpm, self.last_sync) = (bpm, now);
+        self.bpm = bpm;
+        self.last_sync = now;
         let metre =
             host.metre.filter(|metre| metre.numerator > 0 && metre.denominator > 0).unwrap_or(own.metre);
         if metre != self.metre && was != Motion::Stopped {

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use super::{SILENT, decay};
+use super::envelope::{SILENT, decay};
 
 const SWEEP_SECONDS: f32 = 0.02;
 const ATTACK_SECONDS: f32 = 0.0003;
@@ -32,7 +32,7 @@ fn recipe(pitch: u8) -> Recipe {
 }
 
 #[derive(Default)]
-pub(super) struct Drum {
+pub(crate) struct Drum {
     pitch: u8,
     phase: f32,
     speed: f32,

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
-use super::clock::{Clock, SLACK_BEATS};
+use crate::engine::time::{Clock, SLACK_BEATS};
 use crate::music::{Message, Metre};
 
 /// Ten minutes of four CCs at their top rate and a hundred notes a second, in 4 MB.
 const CAPACITY: usize = 1 << 18;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Mark {
+pub(crate) enum Mark {
     Sent(Message),
     /// From the MIDI input, while a motif is being recorded.
     Played(Message),
@@ -61,7 +61,7 @@ impl Mark {
     }
 }
 
-pub(super) struct Tape {
+pub(crate) struct Tape {
     slots: Box<[[AtomicU64; 2]]>,
     written: AtomicU64,
 }
@@ -93,7 +93,7 @@ impl Tape {
 }
 
 /// The audio thread's end of the tape.
-pub(super) struct Recorder {
+pub(crate) struct Recorder {
     tape: Arc<Tape>,
     /// Tape beats less song beats.
     ahead: f64,

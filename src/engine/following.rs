@@ -3,10 +3,11 @@
 use arrayvec::ArrayVec;
 
 use super::Program;
-use super::clock::Clock;
+use super::part::Tuning;
+use super::time::Clock;
 use crate::controls::{Control, Controls, KeyMode, ScaleChoice};
 use crate::music::{DRUM_CHANNEL, Message};
-use crate::tonal::{self, Accent, Chord, Follower, Key, ScaleNet, Tones};
+use crate::tonal::{self, Chord, Follower, Key, ScaleNet, Tones};
 
 const MIDDLE_C: i16 = 60;
 const TICK_SECONDS: f64 = 0.01;
@@ -14,25 +15,6 @@ const TICK_SECONDS: f64 = 0.01;
 const SETTLE_SECONDS: f32 = 0.03;
 /// All Sound Off and All Notes Off.
 const RELEASING_CCS: [u8; 2] = [120, 123];
-
-/// What becomes of a motif's pitches. The default leaves them as written.
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
-pub(super) struct Tuning {
-    harmony: Option<tonal::Harmony>,
-    semitones: i16,
-}
-
-impl Tuning {
-    /// `accent` is asked for only when there is a chord to fit.
-    pub fn fit(&self, pitch: u8, written_in: Key, accent: impl FnOnce() -> Accent) -> u8 {
-        let pitch = match self.harmony {
-            Some(harmony) if harmony.chord.is_some() => harmony.fit(pitch, written_in, accent()),
-            Some(harmony) => written_in.carry(pitch, harmony.key),
-            None => pitch,
-        };
-        crate::music::playable(i32::from(pitch) + i32::from(self.semitones))
-    }
-}
 
 /// What the editor's circle of fifths shows.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -46,7 +28,7 @@ pub struct Tonality {
 }
 
 #[derive(Default)]
-pub(super) struct Harmony {
+pub(super) struct Following {
     follower: Follower,
     /// The keys that transpose, the newest last.
     keys_down: ArrayVec<u8, 16>,
@@ -71,7 +53,7 @@ fn midi_plays_chords(controls: &Controls) -> bool {
     }
 }
 
-impl Harmony {
+impl Following {
     pub fn receive(&mut self, now: u64, message: Message, controls: &Controls) {
         match message {
             Message::NoteOn { channel: DRUM_CHANNEL, .. } => {}
@@ -80,8 +62,9 @@ impl Harmony {
                 self.last_note = Some(now);
             }
             Message::NoteOn { pitch, .. } => {
-                let full = self.keys_down.is_full();
-                self.keys_down.drain(..usize::from(full));
+                if self.keys_down.is_full() {
+                    self.keys_down.remove(0);
+                }
                 self.keys_down.push(pitch);
             }
             Message::NoteOff { pitch, .. } => {

@@ -1,9 +1,9 @@
 //! The motif that is playing, under the controls that shape it.
 
-use super::harmony::Tuning;
-use super::program::{Program, Spot};
-use super::steering::Course;
+use super::Tuning;
 use crate::controls::{Control, Controls};
+use crate::engine::program::{Program, Spot};
+use crate::engine::steering::Course;
 use crate::motifs::{Kind, Motif, Note};
 use crate::music::Metre;
 use crate::tonal::Accent;
@@ -12,14 +12,14 @@ use crate::tonal::Accent;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Phrase {
     pub spot: Spot,
-    pub(super) rhythm_lock: Option<Spot>,
-    pub(super) pitch_lock: Option<Spot>,
-    pub(super) density: f32,
-    pub(super) added_density: f32,
-    pub(super) variation: f32,
-    pub(super) velocity_gain: f32,
-    pub(super) swing: f32,
-    pub(super) tuning: Tuning,
+    pub(crate) rhythm_lock: Option<Spot>,
+    pub(crate) pitch_lock: Option<Spot>,
+    pub(crate) density: f32,
+    pub(crate) added_density: f32,
+    pub(crate) variation: f32,
+    pub(crate) velocity_gain: f32,
+    pub(crate) swing: f32,
+    pub(crate) tuning: Tuning,
 }
 
 impl Default for Phrase {
@@ -45,7 +45,7 @@ const PICKUP_BEATS: f64 = 1.0;
 
 impl Phrase {
     /// The phrase that a change lands on. Freeze and the locks keep what was playing `before`.
-    pub(super) fn after(before: Option<Self>, controls: &Controls, course: &Course, tuning: Tuning) -> Self {
+    pub(crate) fn after(before: Option<Self>, controls: &Controls, course: &Course, tuning: Tuning) -> Self {
         let before = before.unwrap_or(Self { spot: course.spot, ..Self::default() });
         let lock =
             |control, locked: Option<Spot>| controls.is_on(control).then(|| locked.unwrap_or(before.spot));
@@ -73,7 +73,7 @@ impl Phrase {
     }
 
     /// This phrase on one beat of the song, which always strays the same way.
-    pub(super) fn varied(mut self, beat: i64, seed: u64) -> Self {
+    pub(crate) fn varied(mut self, beat: i64, seed: u64) -> Self {
         let mut dice = fastrand::Rng::with_seed(beat as u64 ^ seed.rotate_left(32));
         if dice.f32() < self.variation {
             let reach = STRAY_REACH * (1.0 + self.variation) / 2.0;
@@ -83,12 +83,12 @@ impl Phrase {
     }
 
     /// The motif whose onsets are played.
-    pub(super) fn rhythm<'a>(&self, program: &'a Program) -> Option<(usize, &'a Motif)> {
+    pub(crate) fn rhythm<'a>(&self, program: &'a Program) -> Option<(usize, &'a Motif)> {
         program.motif(self.rhythm_lock.unwrap_or(self.spot))
     }
 
     /// A note of [`Self::rhythm`] as it is sent, unless Density drops it.
-    pub(super) fn shape(&self, note: &Note, program: &Program) -> Option<Note> {
+    pub(crate) fn shape(&self, note: &Note, program: &Program) -> Option<Note> {
         let density = (self.density + self.added_density).max(0.0);
         let map = program.preset().motifs.as_deref().filter(|_| note.density <= density)?;
         let mut shaped = *note;

@@ -1,0 +1,47 @@
+//! A note that has begun, and what will end it.
+
+use crate::engine::time::{Clock, Time};
+
+/// Who holds a note, and until when.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Holder {
+    Motif {
+        until_beat: f64,
+        lane: u8,
+        motif: usize,
+    },
+    Hit {
+        until_sample: u64,
+    },
+    /// Until the label changes or the sound ends.
+    Flow,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct HeldNote {
+    pub channel: u8,
+    pub pitch: u8,
+    pub holder: Holder,
+}
+
+impl HeldNote {
+    pub fn is_motif(&self) -> bool {
+        matches!(self.holder, Holder::Motif { .. })
+    }
+
+    pub fn end_sample(&self, clock: &Clock) -> u64 {
+        match self.holder {
+            Holder::Motif { until_beat, .. } => clock.sample_at(until_beat),
+            Holder::Hit { until_sample } => until_sample,
+            Holder::Flow => u64::MAX,
+        }
+    }
+
+    /// The time of its note-off, when that goes out `now`.
+    pub fn end_time(&self, now: u64, clock: &Clock) -> Time {
+        match self.holder {
+            Holder::Motif { until_beat, .. } => clock.exact_time(now, until_beat),
+            _ => clock.time_at(now),
+        }
+    }
+}
