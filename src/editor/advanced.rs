@@ -2,15 +2,15 @@
 
 use egui::{Align2, Color32, Rect, Ui, vec2};
 
-use super::browser::Errand;
-use super::desk::Desk;
-use super::theme::{BODY, DIM, FAINT, GUTTER, LISTEN, PLAY, ROW, TEXT};
-use super::training::Training;
-use super::widgets::{self, Button, Cut};
-use super::{DEFAULT_SIZE, SMALLEST_SIZE, controls};
+use super::hand::Hand;
+use super::navigation::{FilePurpose, Navigation, Request};
+use super::snapshot::Snapshot;
+use super::theme::{BODY, DEFAULT_SIZE, DIM, FAINT, GUTTER, LISTEN, PLAY, ROW, SMALLEST_SIZE, TEXT};
+use super::widgets::training::Training;
+use super::widgets::{self, Button, Cut, controls};
 use crate::controls::Control;
 use crate::motifs::{Metric, MotifMap, Options};
-use crate::session::{Job, Subject};
+use crate::session::{Job, Session, Subject};
 use crate::som::Lattice;
 
 const COLUMNS: [(&str, Color32, &[Control]); 3] = {
@@ -33,27 +33,42 @@ pub struct Advanced {
 }
 
 impl Advanced {
-    pub fn show(&mut self, ui: &mut Ui, mut rect: Rect, desk: &mut Desk) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        mut rect: Rect,
+        snapshot: &Snapshot,
+        session: &Session,
+        hand: &mut Hand,
+        navigation: &mut Navigation,
+    ) {
         let width = (rect.width() - 3.0 * GUTTER) / 4.0;
         let [.., mut listening] = COLUMNS.map(|(title, colour, controls)| {
             let mut column = widgets::panel(ui, rect.cut_left(width, GUTTER));
             widgets::title(ui, &mut column.cut_top(ROW, 4.0), title, colour);
             for &control in controls {
                 let place = row(ui, &mut column, control.spec().name);
-                controls::field(ui, place, desk, control);
+                controls::field(ui, place, hand, control);
             }
             column
         });
-        sound_map(ui, &mut listening, desk);
+        sound_map(ui, &mut listening, snapshot, session);
 
         let mut column = widgets::panel(ui, rect);
         widgets::title(ui, &mut column.cut_top(ROW, 4.0), "Motif map", PLAY);
-        if let Some(map) = desk.motifs() {
-            motif_map(ui, &mut column, &map, desk);
+        if let Some(map) = snapshot.motifs() {
+            motif_map(ui, &mut column, &map, session);
         }
-        chords(ui, &mut column, desk);
-        let subject = desk.work.as_ref().map_or(Subject::Chords, |work| work.subject);
-        if !self.training.progress(ui, column.with_max_y(column.top() + ROW), desk, subject, TEXT) {
+        chords(ui, &mut column, snapshot, session, navigation);
+        let subject = snapshot.work.as_ref().map_or(Subject::Chords, |work| work.subject);
+        if !self.training.progress(
+            ui,
+            column.with_max_y(column.top() + ROW),
+            snapshot,
+            session,
+            subject,
+            TEXT,
+        ) {
             let legend = "Each source is pinned to a node of a self-organising map, and the nodes between them are composed.";
             widgets::paragraph(ui, column.shrink2(vec2(0.0, 4.0)), egui::Align::LEFT, legend, FAINT);
         }
@@ -81,10 +96,10 @@ fn size(ui: &Ui, place: Rect, name: &str, lattice: Lattice) -> Option<usize> {
     choice.map(|choice| SIDES[choice])
 }
 
-fn sound_map(ui: &mut Ui, column: &mut Rect, desk: &Desk) {
-    let Some(map) = desk.sounds().filter(|map| map.lattice().depth() == 1) else { return };
+fn sound_map(ui: &mut Ui, column: &mut Rect, snapshot: &Snapshot, session: &Session) {
+    let Some(map) = snapshot.sounds().filter(|map| map.lattice().depth() == 1) else { return };
     if let Some(side) = size(ui, row(ui, column, "Lattice"), "Sound lattice", map.lattice()) {
-        desk.session.run(Job::edit_sounds("Resize sound map", map.listen(), move |draft| {
+        session.run(Job::edit_sounds("Resize sound map", map.listen(), move |draft| {
             draft.lattice = Lattice::hexagonal(side, side)
         }));
     }
@@ -92,7 +107,7 @@ fn sound_map(ui: &mut Ui, column: &mut Rect, desk: &Desk) {
     widgets::paragraph(ui, column.shrink2(vec2(0.0, 4.0)), egui::Align::LEFT, legend, FAINT);
 }
 
-fn motif_map(ui: &mut Ui, column: &mut Rect, map: &MotifMap, desk: &Desk) {
+fn motif_map(ui: &mut Ui, column: &mut Rect, map: &MotifMap, session: &Session) {
     let (before, mut options) = (map.options(), map.options());
     let chosen = ENCODINGS.iter().position(|&(_, metric)| metric == options.metric).unwrap_or(0);
     let names = ENCODINGS.map(|(name, _)| name);
@@ -132,23 +147,29 @@ fn motif_map(ui: &mut Ui, column: &mut Rect, map: &MotifMap, desk: &Desk) {
         options.seed = options.seed.wrapping_add(shuffle.clicked(ui).into());
     });
     if options != before {
-        desk.session.run(Job::edit_motifs("Retrain motif map", move |_, old: &mut Options| *old = options));
+        session.run(Job::edit_motifs("Retrain motif map", move |_, old: &mut Options| *old = options));
     }
 }
 
-fn chords(ui: &mut Ui, column: &mut Rect, desk: &mut Desk) {
-    let (mut place, own) = (row(ui, column, "Next chord"), desk.preset().chords.is_some());
+fn chords(
+    ui: &mut Ui,
+    column: &mut Rect,
+    snapshot: &Snapshot,
+    session: &Session,
+    navigation: &mut Navigation,
+) {
+    let (mut place, own) = (row(ui, column, "Next chord"), snapshot.preset().chords.is_some());
     let width = place.width();
     widgets::from_left(ui, &mut place, |ui| {
         let learn = Button::new("Learn songs")
             .help("Trains the network that expects the next chord on your own songs");
         if !own && learn.width(width).clicked(ui) {
-            desk.browse(Errand::Chords);
+            navigation.request(Request::Files(FilePurpose::Chords));
         }
         if own
             && Button::new("Forget songs").width(width).help("Goes back to common progressions").clicked(ui)
         {
-            desk.session.edit("Forget chords", |preset| preset.chords = None);
+            session.edit("Forget chords", |preset| preset.chords = None);
         }
     });
 }

@@ -1,10 +1,13 @@
 //! The controls as the editor shows them, and the gestures by which it moves them.
 
 use std::ops::Index;
+use std::sync::Arc;
 
+use super::learn::MidiLearn;
 use crate::controls::{Control, Controls, Settings};
-use crate::engine::{Remote, Status};
+use crate::engine::Status;
 use crate::preset::Scene;
+use crate::session::{Notice, Session};
 use crate::som::Place;
 
 /// Closer than this, a value has only been rounded on its way through the host.
@@ -22,9 +25,13 @@ pub trait Host: Send {
     fn mark_project_changed(&self);
 }
 
+/// Dropping it ends its gestures and its audition.
 pub struct Hand {
     pub host: Box<dyn Host>,
-    remote: Remote,
+    pub learn: MidiLearn,
+    /// The node to play while the transport is stopped; asked for anew in every frame.
+    pub audition: Option<usize>,
+    session: Arc<Session>,
     /// Whoever moved a control last has it here: the host, the engine's scenes and CCs, or this hand.
     pub controls: Controls,
     from_host: Controls,
@@ -43,12 +50,14 @@ impl Index<Control> for Hand {
 }
 
 impl Hand {
-    pub fn new(host: Box<dyn Host>, remote: Remote) -> Self {
+    pub fn new(host: Box<dyn Host>, session: Arc<Session>) -> Self {
         let controls = host.controls();
         let held = Vec::new();
         Self {
             host,
-            remote,
+            learn: MidiLearn::new(session.clone()),
+            audition: None,
+            session,
             controls,
             from_host: controls,
             from_engine: None,
@@ -70,7 +79,8 @@ impl Hand {
                 self.controls.set(control, engine[control]);
             }
         }
-        (self.from_host, self.from_engine) = (host, engine);
+        self.from_host = host;
+        self.from_engine = engine;
         self.on_path = status.is_some_and(|status| status.on_path);
         self.in_scene =
             self.controls.is_on(Control::Scene) || status.is_some_and(|status| status.scene.is_some());
@@ -87,6 +97,27 @@ impl Hand {
             }
         }
         self.send(control, value.into());
+    }
+
+    /// Takes a typed value, or tells the musician why not.
+    pub fn set_from_text(&mut self, control: Control, typed: &str) {
+        let (name, range) = (control.spec().name, control.spec().range);
+        match range.parse_shown(typed) {
+            Some(value) => self.set(control, value),
+            None => {
+                let (min, max) = range.bounds();
+                let why = format!("It goes from {} to {}.", range.show(min), range.show(max));
+                self.session.tell(Notice::problem(format!("{name} cannot be \"{typed}\""), why));
+            }
+        }
+    }
+
+    /// Where the hand or the path has the puck.
+    pub fn puck(&self, status: &Status) -> Place {
+        match status.on_path && self.controls.is_on(Control::Path) {
+            true => status.course.centre,
+            false => [self[Control::X], self[Control::Y]],
+        }
     }
 
     pub fn place_puck(&mut self, [x, y]: Place) {
@@ -125,11 +156,21 @@ impl Hand {
         self.host.set(control, value);
         // A new value is a touch in itself, and an earlier touch would play the old one until it came.
         if (value - self.from_host[control]).abs() < SAME {
-            self.remote.touch(control);
+            self.session.remote().touch(control);
         }
     }
 
-    pub fn let_go(&mut self) {
-        self.held.drain(..).for_each(|control| self.host.end(control));
+    pub fn end_frame(&mut self, button_down: bool) {
+        if !button_down {
+            self.held.drain(..).for_each(|control| self.host.end(control));
+        }
+        self.session.remote().audition(self.audition.take());
+    }
+}
+
+impl Drop for Hand {
+    fn drop(&mut self) {
+        self.audition = None;
+        self.end_frame(false);
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use egui::epaint::text::{FallbackRequest, FontProvider, VariationCoords};
 use egui::{
     Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, FontTweak, Margin, Shadow,
-    Stroke, TextStyle, Theme, vec2,
+    Stroke, TextStyle, Theme, Vec2, vec2,
 };
 use egui_system_font_provider::SystemFontProvider;
 
@@ -36,6 +36,10 @@ const SOUNDS: [u32; 8] = [0x56b4e9, 0xf0a83a, 0x2fc79d, 0xe28cc0, 0xece25e, 0x82
 pub fn sound_colour(index: usize, ignored: bool) -> Color32 {
     if ignored { FAINT } else { rgb(SOUNDS[index % SOUNDS.len()]) }
 }
+
+/// The window, in points.
+pub const SMALLEST_SIZE: Vec2 = vec2(1000.0, 680.0);
+pub const DEFAULT_SIZE: Vec2 = vec2(1200.0, 780.0);
 
 /// Between panels.
 pub const GUTTER: f32 = 8.0;
@@ -90,7 +94,9 @@ pub fn install(context: &Context) {
         let visuals = &mut style.visuals;
         visuals.override_text_color = Some(TEXT);
         visuals.weak_text_color = Some(FAINT);
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, rgb(0x1c2029), WELL);
+        visuals.panel_fill = PANEL;
+        visuals.window_fill = rgb(0x1c2029);
+        visuals.extreme_bg_color = WELL;
         visuals.window_stroke = Stroke::new(1.0, HOVERED);
         visuals.menu_corner_radius = CornerRadius::same(8);
         visuals.popup_shadow =

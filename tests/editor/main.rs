@@ -1,8 +1,8 @@
-//! The editor as a musician uses it, on the real engine and trainer, judged by the MIDI that comes out.
+//! The editor as a musician uses it, on the real engine and session, judged by the MIDI that comes out.
 #![cfg(feature = "plugin")]
 
+mod gestures;
 mod layout;
-mod manners;
 #[path = "../common/material.rs"]
 mod material;
 mod presets;

@@ -68,10 +68,10 @@ fn a_damaged_preset_is_refused_by_name_and_never_overwritten() {
     let (heard, folder) = (rig.bars(2), rig.folder.path().to_owned());
     let damaged = &factory::default_preset().to_bytes()[..999];
     std::fs::write(folder.join("gig.tonotope"), damaged).unwrap();
-    for (errand, confirm, message) in
+    for (action, confirm, message) in
         [("Import", "Open", "was not loaded"), ("Export", "Replace", "was not saved")]
     {
-        ["Presets", errand].into_iter().for_each(|name| rig.click(name));
+        ["Presets", action].into_iter().for_each(|name| rig.click(name));
         rig.browse_to(&folder);
         ["gig.tonotope", confirm].into_iter().for_each(|name| rig.click(name));
         assert!(rig.shows(message) && rig.shows("gig.tonotope: damaged"));

@@ -1,4 +1,4 @@
-//! The editor on the real engine and trainer, in a small host with a hand on the mouse.
+//! The editor on the real engine and session, in a small host with a hand on the mouse.
 
 use std::path::Path;
 use std::sync::{Arc, Mutex};
@@ -171,7 +171,7 @@ impl Rig {
             .collect()
     }
 
-    /// Draws frames until the trainer and the file browser are done, and dialogs have faded in.
+    /// Draws frames until training and the file browser are done, and dialogs have faded in.
     pub fn settle(&mut self) {
         self.window.step();
         while self.session.work().is_some() || self.shows("Reading the folder") {

@@ -1,8 +1,12 @@
-//! The parts that every view is made of. They know nothing of presets.
+//! The parts that every view is made of. They import no view.
 
 mod button;
+pub mod controls;
 mod icon;
+pub mod staff;
+pub mod terrain;
 mod text;
+pub mod training;
 
 use egui::{Align, Align2, Color32, Layout, Rect, Stroke, StrokeKind, Ui, UiBuilder, pos2};
 

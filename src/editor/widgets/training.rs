@@ -3,11 +3,11 @@
 use egui::{Align2, Color32, Rect, Stroke, Ui, vec2};
 use ndarray::{Array1, Array2};
 
-use super::desk::Desk;
 use super::terrain::{Field, stretched};
-use super::theme::{BODY, TEXT, WELL};
-use super::widgets::{self, Button, Cut};
-use crate::session::Subject;
+use crate::editor::snapshot::Snapshot;
+use crate::editor::theme::{BODY, ROUND, TEXT, WELL};
+use crate::editor::widgets::{self, Button, Cut};
+use crate::session::{Session, Subject};
 use crate::som::{Lattice, Place, Som};
 
 /// Training is over in a blink, so the net takes this long to lie down flat afterwards.
@@ -19,8 +19,8 @@ const BRIEF_SECONDS: f64 = 0.15;
 pub struct Training {
     /// Where each node's weights lie, seen from above.
     net: Option<(Lattice, Vec<Place>)>,
-    last_busy: f64,
-    busy_since: Option<f64>,
+    last_busy_s: f64,
+    busy_since_s: Option<f64>,
 }
 
 impl Training {
@@ -30,22 +30,23 @@ impl Training {
         ui: &Ui,
         well: Rect,
         field: Field,
-        desk: &Desk,
+        snapshot: &Snapshot,
         subject: Subject,
         colour: Color32,
     ) {
-        if let Some((_, som)) = desk.picture.as_ref().filter(|(pictured, _)| *pictured == subject) {
-            (self.net, self.last_busy) = (Some((som.lattice(), seen_from_above(som))), desk.now);
+        if let Some((_, som)) = snapshot.picture.as_ref().filter(|(pictured, _)| *pictured == subject) {
+            self.net = Some((som.lattice(), seen_from_above(som)));
+            self.last_busy_s = snapshot.now_s;
         }
-        if desk.work.as_ref().is_some_and(|work| work.subject == subject) {
-            self.last_busy = desk.now;
+        if snapshot.work.as_ref().is_some_and(|work| work.subject == subject) {
+            self.last_busy_s = snapshot.now_s;
         }
-        let settled = ((desk.now - self.last_busy) / SETTLING_SECONDS) as f32;
+        let settled = ((snapshot.now_s - self.last_busy_s) / SETTLING_SECONDS) as f32;
         self.net.take_if(|_| settled >= 1.0);
         let Some((lattice, places)) = &self.net else { return };
         let (flat, strength) = (egui::emath::easing::cubic_in_out(settled), 1.0 - settled.powi(3));
         let point = |node: usize| field.point(places[node]).lerp(field.point(lattice.place(node)), flat);
-        ui.painter().rect_filled(well, super::theme::ROUND, WELL.gamma_multiply(0.88 * strength));
+        ui.painter().rect_filled(well, ROUND, WELL.gamma_multiply(0.88 * strength));
         let stroke = Stroke::new(1.0, colour.gamma_multiply(0.55 * strength));
         for node in 0..places.len() {
             for other in lattice.neighbours(node).filter(|&other| other > node) {
@@ -60,20 +61,21 @@ impl Training {
         &mut self,
         ui: &mut Ui,
         mut row: Rect,
-        desk: &Desk,
+        snapshot: &Snapshot,
+        session: &Session,
         subject: Subject,
         colour: Color32,
     ) -> bool {
-        let Some(work) = desk.work.as_ref().filter(|work| work.subject == subject) else {
-            self.busy_since = None;
+        let Some(work) = snapshot.work.as_ref().filter(|work| work.subject == subject) else {
+            self.busy_since_s = None;
             return false;
         };
-        if desk.now - *self.busy_since.get_or_insert(desk.now) < BRIEF_SECONDS {
+        if snapshot.now_s - *self.busy_since_s.get_or_insert(snapshot.now_s) < BRIEF_SECONDS {
             return false;
         }
         widgets::from_right(ui, &mut row, |ui| {
             if Button::new("Cancel").named("Cancel training").help("Keeps the map as it was").clicked(ui) {
-                desk.session.cancel();
+                session.cancel();
             }
         });
         widgets::label(

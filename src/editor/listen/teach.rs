@@ -1,12 +1,13 @@
 //! Teaching a sound from the live input: naming it, and watching the count.
 
+use std::sync::Arc;
+
 use egui::{Align, Align2, Rect, Stroke, Ui, vec2};
 
-use super::browser::Errand;
-use super::desk::Desk;
-use super::theme::{self, DIM, HOVERED, LISTEN, ROW, SMALL, TEXT};
-use super::widgets::{self, Button, Cut, Icon, arc};
-use crate::session::Lesson;
+use crate::editor::navigation::{FilePurpose, Navigation, Request};
+use crate::editor::theme::{self, DIM, HOVERED, LISTEN, ROW, SMALL, TEXT};
+use crate::editor::widgets::{self, Button, Cut, Icon, arc};
+use crate::session::{Lesson, Session};
 use crate::sounds::Listen;
 
 /// A flow gives an example this often.
@@ -23,7 +24,14 @@ pub struct Teach {
 }
 
 impl Teach {
-    pub fn bar(&mut self, ui: &mut Ui, mut row: Rect, desk: &mut Desk) {
+    /// Returns the lesson that was begun, if one was.
+    pub fn bar(
+        &mut self,
+        ui: &mut Ui,
+        mut row: Rect,
+        session: &Arc<Session>,
+        navigation: &mut Navigation,
+    ) -> Option<Lesson> {
         let name = Some(self.name.trim().to_owned()).filter(|name| !name.is_empty());
         let (mut teaches, mut finds, mut browses) = (false, false, false);
         widgets::from_right(ui, &mut row, |ui| {
@@ -43,12 +51,18 @@ impl Teach {
             widgets::entry(ui, row, "Sound name", "Name a sound: kick, snare, ignore…", &mut self.name)
                 && name.is_some();
         if teaches || finds {
-            desk.lesson = Some(Lesson::begin(&desk.session, name.filter(|_| teaches), self.listen, false));
             self.name.clear();
-        } else if browses {
-            desk.browse(Errand::Recordings { name, listen: self.listen, afresh: false });
+            return Some(Lesson::begin(session, name.filter(|_| teaches), self.listen, false));
+        }
+        if browses {
+            navigation.request(Request::Files(FilePurpose::Recordings {
+                name,
+                listen: self.listen,
+                afresh: false,
+            }));
             self.name.clear();
         }
+        None
     }
 
     /// In place of the list, while there is no map.
@@ -70,8 +84,9 @@ impl Teach {
     }
 }
 
-pub fn lesson(ui: &mut Ui, rect: Rect, desk: &mut Desk) {
-    let Some(lesson) = &mut desk.lesson else { return };
+/// Shows the lesson that is `running`, and ends it on Done or Cancel.
+pub fn progress(ui: &mut Ui, rect: Rect, running: &mut Option<Lesson>) {
+    let Some(lesson) = running else { return };
     ui.request_repaint();
     let (count, free) = (lesson.count() as f32, usize::from(lesson.name().is_none()));
     let (heard, enough, unit) = match lesson.listen() {
@@ -115,10 +130,10 @@ pub fn lesson(ui: &mut Ui, rect: Rect, desk: &mut Desk) {
     widgets::paragraph(ui, card, Align::LEFT, advice, DIM);
     widgets::from_left(ui, &mut card.cut_bottom(ROW, 0.0), |ui| {
         if Button::new("Done").with(Icon::Tick).primary(LISTEN).width(96.0).clicked(ui) {
-            desk.lesson = None;
+            *running = None;
         }
         if Button::new("Cancel").clicked(ui)
-            && let Some(lesson) = desk.lesson.take()
+            && let Some(lesson) = running.take()
         {
             lesson.cancel();
         }

@@ -4,18 +4,19 @@ use egui::{
     Align2, Color32, CursorIcon, Popup, Rect, Response, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo,
 };
 
-use super::browser::Errand;
-use super::desk::{Desk, Page};
 use super::path::{PathTools, Tool};
-use super::terrain::{Field, Terrain};
-use super::theme::{BODY, DIM, FAINT, GUTTER, LISTEN, PLAY, ROW, TEXT, WELL};
-use super::training::Training;
-use super::widgets::{self, Button, Cut, Icon};
-use super::{controls, sources};
+use super::sources;
 use crate::controls::Control;
+use crate::editor::hand::Hand;
+use crate::editor::navigation::{FilePurpose, Navigation, Page, Request};
+use crate::editor::snapshot::Snapshot;
+use crate::editor::theme::{BODY, DIM, FAINT, GUTTER, LISTEN, PLAY, ROW, TEXT, WELL};
+use crate::editor::widgets::terrain::{Field, Terrain};
+use crate::editor::widgets::training::Training;
+use crate::editor::widgets::{self, Button, Cut, Icon, controls};
 use crate::engine::Motion;
 use crate::motifs::MotifMap;
-use crate::session::{Job, Subject};
+use crate::session::{Job, Session, Subject};
 
 #[derive(Default)]
 pub struct PlayMap {
@@ -26,38 +27,57 @@ pub struct PlayMap {
 
 impl PlayMap {
     /// Returns where the map lies, if there is one.
-    pub fn show(&mut self, ui: &mut Ui, rect: Rect, desk: &mut Desk) -> Option<Field> {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        rect: Rect,
+        snapshot: &Snapshot,
+        session: &Session,
+        hand: &mut Hand,
+        navigation: &mut Navigation,
+    ) -> Option<Field> {
         let mut well = widgets::panel(ui, rect);
-        heading(ui, well.cut_top(ROW, GUTTER), desk);
-        if desk.motifs().is_some() || desk.work.is_some() {
+        heading(ui, well.cut_top(ROW, GUTTER), snapshot, session, hand, navigation);
+        if snapshot.motifs().is_some() || snapshot.work.is_some() {
             let foot = well.cut_bottom(ROW, GUTTER);
-            if !self.training.progress(ui, foot, desk, Subject::Motifs, PLAY) && desk.motifs().is_some() {
-                self.path.bar(ui, foot, desk);
+            if !self.training.progress(ui, foot, snapshot, session, Subject::Motifs, PLAY)
+                && snapshot.motifs().is_some()
+            {
+                self.path.bar(ui, foot, snapshot, session, hand);
             }
         }
         widgets::well(ui, well);
         let field = sources::field(well);
-        match desk.motifs() {
+        match snapshot.motifs() {
             Some(map) => {
                 self.terrain.show(ui, well, field, &map, || sources::survey(&map));
-                self.map(ui, well, field, &map, desk);
+                self.map(ui, well, &map, snapshot, session, hand);
             }
-            None => invite(ui, well, desk),
+            None => invite(ui, well, navigation),
         }
-        self.training.unfold(ui, well, field, desk, Subject::Motifs, PLAY);
-        desk.motifs().map(|_| field)
+        self.training.unfold(ui, well, field, snapshot, Subject::Motifs, PLAY);
+        snapshot.motifs().map(|_| field)
     }
 
-    fn map(&mut self, ui: &mut Ui, well: Rect, field: Field, map: &MotifMap, desk: &mut Desk) {
-        let (lattice, playing) = (map.lattice(), map.lattice().node_at(desk.status.phrase.spot.place));
+    fn map(
+        &mut self,
+        ui: &mut Ui,
+        well: Rect,
+        map: &MotifMap,
+        snapshot: &Snapshot,
+        session: &Session,
+        hand: &mut Hand,
+    ) {
+        let field = sources::field(well);
+        let (lattice, playing) = (map.lattice(), map.lattice().node_at(snapshot.status.phrase.spot.place));
         let ground = ui.interact(well, ui.scope_id().with("motif map"), Sense::click_and_drag());
         ground.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Puck"));
         for node in 0..lattice.node_count() {
             ui.painter().circle_filled(field.point(lattice.place(node)), 0.9, TEXT.gamma_multiply(0.2));
         }
-        self.path.paint(ui, field, desk);
+        self.path.paint(ui, field, snapshot, hand);
         let cards = sources::cards(ui, field, map, playing);
-        sources::scenes(ui, field, &cards, desk);
+        sources::scenes(ui, field, &cards, snapshot);
 
         let pressed = ground.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down());
         let pointer = ui.input(|input| input.pointer.latest_pos());
@@ -71,21 +91,25 @@ impl PlayMap {
                 let free = pointer.filter(|_| pressed || ground.clicked_by(egui::PointerButton::Primary));
                 if let Some(place) = source.map(place_of).or(free.map(|pointer| field.place(pointer))) {
                     ground.request_focus();
-                    desk.hand.place_puck(place);
-                    desk.audition = (pressed && !desk.hand.controls.is_on(Control::FreeRun))
-                        .then(|| lattice.node_at(place));
+                    hand.place_puck(place);
+                    hand.audition =
+                        (pressed && !hand.controls.is_on(Control::FreeRun)).then(|| lattice.node_at(place));
                 }
             }
-            Tool::Draw => self.path.draw(pointer.filter(|_| pressed), field, desk),
-            Tool::Pick => _ = clicked.inspect(|&source| self.path.pick(&map.sources()[source].name, desk)),
+            Tool::Draw => self.path.draw(pointer.filter(|_| pressed), field, session, hand),
+            Tool::Pick => {
+                _ = clicked.inspect(|&source| self.path.pick(&map.sources()[source].name, session, hand))
+            }
         }
         let arrows = widgets::arrows(ui, &ground);
         if arrows != Vec2::ZERO {
-            let ([x, y], steps) =
-                (desk.puck(), [lattice.width(), lattice.height()].map(|side| side.max(2) as f32 - 1.0));
-            desk.hand.place_puck([x + arrows.x / steps[0], y + arrows.y / steps[1]]);
+            let ([x, y], steps) = (
+                hand.puck(&snapshot.status),
+                [lattice.width(), lattice.height()].map(|side| side.max(2) as f32 - 1.0),
+            );
+            hand.place_puck([x + arrows.x / steps[0], y + arrows.y / steps[1]]);
         }
-        puck(ui, well, field, desk);
+        puck(ui, well, field, snapshot, hand);
 
         if let Some(pointer) =
             pointer.filter(|_| ground.contains_pointer() && !ui.input(|input| input.pointer.any_down()))
@@ -100,55 +124,62 @@ impl PlayMap {
             sources::preview(ui, pointer, well, map, node);
         }
         widgets::menu(Popup::context_menu(&ground), 190.0, |ui| {
-            [Control::X, Control::Y].into_iter().for_each(|control| controls::learn_items(ui, desk, control));
+            [Control::X, Control::Y].into_iter().for_each(|control| controls::learn_items(ui, hand, control));
         });
     }
 }
 
-fn heading(ui: &mut Ui, mut row: Rect, desk: &mut Desk) {
+fn heading(
+    ui: &mut Ui,
+    mut row: Rect,
+    snapshot: &Snapshot,
+    session: &Session,
+    hand: &mut Hand,
+    navigation: &mut Navigation,
+) {
     widgets::title(ui, &mut row, "Play", PLAY);
     widgets::from_right(ui, &mut row, |ui| {
-        let list = Button::new("Edit motifs").switch(desk.page == Page::Motifs, PLAY);
+        let list = Button::new("Edit motifs").switch(navigation.page == Page::Motifs, PLAY);
         if list.help("Add, record, rename and remove the motifs that the map is made of").clicked(ui) {
-            desk.toggle(Page::Motifs);
+            navigation.toggle(Page::Motifs);
         }
         let keep =
             Button::new("Keep").with(Icon::Plus).help("Keeps the motif that is playing as a new source");
-        if keep.enabled(desk.motifs().is_some()).clicked(ui) {
-            desk.session.run(Job::keep(desk.program.clone(), desk.status.phrase.spot));
+        if keep.enabled(snapshot.motifs().is_some()).clicked(ui) {
+            session.run(Job::keep(snapshot.program.clone(), snapshot.status.phrase.spot));
         }
-        let frozen = desk.hand.controls.is_on(Control::Freeze);
-        controls::switch(ui, Button::new("Freeze").with(Icon::Snowflake), frozen, desk, Control::Freeze);
+        let frozen = hand.controls.is_on(Control::Freeze);
+        controls::switch(ui, Button::new("Freeze").with(Icon::Snowflake), frozen, hand, Control::Freeze);
     });
-    let Some(map) = desk.motifs() else { return };
-    if desk.status.motion == Motion::Stopped {
+    let Some(map) = snapshot.motifs() else { return };
+    if snapshot.status.motion == Motion::Stopped {
         let help = "Start it, or press the play button above. Meanwhile, hold the puck to hear it.";
         widgets::label(ui, row, Align2::LEFT_CENTER, "The transport is stopped", BODY, DIM)
             .on_hover_text(help);
     } else {
-        let name = sources::describe(&map, map.lattice().node_at(desk.status.phrase.spot.place));
+        let name = sources::describe(&map, map.lattice().node_at(snapshot.status.phrase.spot.place));
         widgets::label(ui, row, Align2::LEFT_CENTER, &name, BODY, TEXT);
     }
 }
 
-fn invite(ui: &mut Ui, well: Rect, desk: &mut Desk) {
+fn invite(ui: &mut Ui, well: Rect, navigation: &mut Navigation) {
     let advice = "Add 8 to 30 MIDI clips or play them in, and every place between them becomes a new motif.";
-    let listed = desk.page == Page::Motifs;
+    let listed = navigation.page == Page::Motifs;
     widgets::empty_state(ui, well, "No motifs yet", advice, 130.0, |ui| {
         if !listed && Button::new("Add clips").with(Icon::Plus).primary(PLAY).width(130.0).clicked(ui) {
-            desk.page = Page::Motifs;
-            desk.browse(Errand::Clips { afresh: false });
+            navigation.page = Page::Motifs;
+            navigation.request(Request::Files(FilePurpose::Clips { afresh: false }));
         }
     });
 }
 
 /// The ring is where the hand or the path has it; the light is where the sound and Glide have taken it.
-fn puck(ui: &Ui, well: Rect, field: Field, desk: &Desk) {
-    let (painter, centre) = (ui.painter_at(well), field.point(desk.puck()));
-    let drifts = desk.hand[Control::Follow] != 0.0 || desk.hand[Control::Glide] > 0.0;
-    let spot = if drifts { field.point(desk.status.course.spot.place) } else { centre };
+fn puck(ui: &Ui, well: Rect, field: Field, snapshot: &Snapshot, hand: &Hand) {
+    let (painter, centre) = (ui.painter_at(well), field.point(hand.puck(&snapshot.status)));
+    let drifts = hand[Control::Follow] != 0.0 || hand[Control::Glide] > 0.0;
+    let spot = if drifts { field.point(snapshot.status.course.spot.place) } else { centre };
     if spot.distance(centre) > 12.0 {
-        let colour = if desk.hand[Control::Follow] != 0.0 { LISTEN } else { FAINT };
+        let colour = if hand[Control::Follow] != 0.0 { LISTEN } else { FAINT };
         let rim = centre + 11.0 * (spot - centre).normalized();
         painter.extend(Shape::dashed_line(&[rim, spot], Stroke::new(1.5, colour), 4.0, 3.0));
     }

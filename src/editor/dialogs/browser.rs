@@ -5,28 +5,18 @@ use std::path::{Path, PathBuf};
 
 use egui::{Align2, Rect, Ui, vec2};
 
-use super::desk::Desk;
-use super::dialog;
-use super::theme::{ALARM, BODY, DIM, FAINT, LISTEN, PLAY, ROW};
-use super::widgets::{self, Button, Cut, Icon};
+use super::frame;
+use crate::editor::hand::Hand;
+use crate::editor::navigation::FilePurpose;
+use crate::editor::snapshot::Snapshot;
+use crate::editor::theme::{ALARM, BODY, DIM, FAINT, LISTEN, PLAY, ROW};
+use crate::editor::widgets::{self, Button, Cut, Icon};
 use crate::files::listing::{Entry, Listing};
 use crate::files::{self, audio, midi};
-use crate::music::Take;
 use crate::preset;
-use crate::session::{Job, Notice};
-use crate::sounds::Listen;
+use crate::session::{Job, Notice, Session};
 
-/// What the files are for. With `afresh`, they make a new map.
-pub enum Errand {
-    Clips { afresh: bool },
-    Recordings { name: Option<String>, listen: Listen, afresh: bool },
-    Chords,
-    Import,
-    Export,
-    SaveMidi(Take),
-}
-
-impl Errand {
+impl FilePurpose {
     /// The dialog's title, its verb, and the extensions that it lists, the usual one first.
     fn wording(&self) -> (&'static str, &'static str, &'static [&'static str]) {
         match self {
@@ -42,27 +32,11 @@ impl Errand {
     fn writes(&self) -> bool {
         matches!(self, Self::Export | Self::SaveMidi(_))
     }
-
-    fn run(&self, paths: Vec<PathBuf>, desk: &mut Desk) {
-        let session = &desk.session;
-        match self {
-            Self::Clips { afresh } => session.run(Job::add_clips(paths, *afresh)),
-            Self::Recordings { name, listen, afresh } => {
-                session.run(Job::add_recordings(name.clone(), paths, *listen, *afresh))
-            }
-            Self::Chords => session.run(Job::learn_chords(paths)),
-            Self::Import => desk.hand.apply(&session.load(&paths[0], &desk.hand.controls)),
-            Self::Export => session.save(&paths[0], &desk.hand.controls),
-            Self::SaveMidi(take) => session.tell(match take.save(&paths[0]) {
-                Ok(()) => Notice::Done(format!("Saved {}", paths[0].display())),
-                Err(error) => Notice::problem("The MIDI file was not saved", error),
-            }),
-        }
-    }
 }
 
 pub struct Browser {
-    errand: Errand,
+    purpose: FilePurpose,
+    pub folder: PathBuf,
     listing: Listing,
     /// The folder, as it is being typed.
     address: String,
@@ -72,39 +46,65 @@ pub struct Browser {
 }
 
 impl Browser {
-    pub fn new(errand: Errand, desk: &Desk) -> Self {
-        let name =
-            Some(desk.preset().name.clone()).filter(|name| !name.is_empty()).unwrap_or("Tonotope".to_owned());
-        let listing = Listing::begin(desk.folder.clone(), errand.wording().2);
-        Self { errand, listing, address: desk.folder.display().to_string(), chosen: BTreeSet::new(), name }
+    pub fn new(purpose: FilePurpose, folder: PathBuf, snapshot: &Snapshot) -> Self {
+        let name = Some(snapshot.preset().name.clone())
+            .filter(|name| !name.is_empty())
+            .unwrap_or("Tonotope".to_owned());
+        let listing = Listing::begin(folder.clone(), purpose.wording().2);
+        Self {
+            purpose,
+            listing,
+            address: folder.display().to_string(),
+            folder,
+            chosen: BTreeSet::new(),
+            name,
+        }
     }
 
-    fn go_to(&mut self, folder: PathBuf, desk: &mut Desk) {
+    fn go_to(&mut self, folder: PathBuf) {
         self.address = folder.display().to_string();
-        self.listing = Listing::begin(folder.clone(), self.errand.wording().2);
+        self.listing = Listing::begin(folder.clone(), self.purpose.wording().2);
         self.chosen.clear();
-        desk.folder = folder;
+        self.folder = folder;
     }
 
     /// Returns whether it stays open.
-    pub fn show(&mut self, ui: &Ui, desk: &mut Desk) -> bool {
-        dialog::show(ui, self.errand.wording().0, vec2(660.0, 480.0), |ui, mut rect| {
-            self.address_bar(ui, rect.cut_top(ROW, 8.0), desk);
+    pub fn show(&mut self, ui: &Ui, snapshot: &Snapshot, session: &Session, hand: &mut Hand) -> bool {
+        frame::show(ui, self.purpose.wording().0, vec2(660.0, 480.0), |ui, mut rect| {
+            self.address_bar(ui, rect.cut_top(ROW, 8.0));
             let foot = rect.cut_bottom(ROW, 12.0);
-            self.list(ui, rect, desk);
-            let paths = if self.errand.writes() {
-                self.choose_name(ui, foot, &desk.folder)
+            self.list(ui, rect);
+            let paths = if self.purpose.writes() {
+                self.choose_name(ui, foot)
             } else {
-                self.choose_files(ui, foot, desk)
+                self.choose_files(ui, foot, snapshot)
             };
-            paths.map(|paths| self.errand.run(paths, desk)).is_some()
+            let Some(paths) = paths else { return false };
+            self.run(paths, session, hand);
+            true
         })
     }
 
-    fn address_bar(&mut self, ui: &mut Ui, mut row: Rect, desk: &mut Desk) {
+    fn run(&self, paths: Vec<PathBuf>, session: &Session, hand: &mut Hand) {
+        match &self.purpose {
+            FilePurpose::Clips { afresh } => session.run(Job::add_clips(paths, *afresh)),
+            FilePurpose::Recordings { name, listen, afresh } => {
+                session.run(Job::add_recordings(name.clone(), paths, *listen, *afresh))
+            }
+            FilePurpose::Chords => session.run(Job::learn_chords(paths)),
+            FilePurpose::Import => hand.apply(&session.load(&paths[0], &hand.controls)),
+            FilePurpose::Export => session.save(&paths[0], &hand.controls),
+            FilePurpose::SaveMidi(take) => session.tell(match take.save(&paths[0]) {
+                Ok(()) => Notice::Done(format!("Saved {}", paths[0].display())),
+                Err(error) => Notice::problem("The MIDI file was not saved", error),
+            }),
+        }
+    }
+
+    fn address_bar(&mut self, ui: &mut Ui, mut row: Rect) {
         let mut next = None;
         widgets::from_left(ui, &mut row, |ui| {
-            let parent = desk.folder.parent().map(Path::to_owned);
+            let parent = self.folder.parent().map(Path::to_owned);
             if Button::icon(Icon::Up, "Up one folder").enabled(parent.is_some()).clicked(ui) {
                 next = parent;
             }
@@ -124,17 +124,17 @@ impl Browser {
         }
         match next {
             // A pasted file is picked in its folder.
-            Some(file) if files::has_extension(&file, self.errand.wording().2) && !file.is_dir() => {
-                self.go_to(file.parent().unwrap_or(&file).to_owned(), desk);
+            Some(file) if files::has_extension(&file, self.purpose.wording().2) && !file.is_dir() => {
+                self.go_to(file.parent().unwrap_or(&file).to_owned());
                 self.name = files::stem(&file);
-                self.chosen.extend(Some(file).filter(|_| !self.errand.writes()));
+                self.chosen.extend(Some(file).filter(|_| !self.purpose.writes()));
             }
-            Some(folder) => self.go_to(folder, desk),
+            Some(folder) => self.go_to(folder),
             None => {}
         }
     }
 
-    fn list(&mut self, ui: &mut Ui, rect: Rect, desk: &mut Desk) {
+    fn list(&mut self, ui: &mut Ui, rect: Rect) {
         widgets::well(ui, rect);
         let say = |ui: &Ui, text: &str, colour| {
             _ = widgets::label(ui, rect.shrink(16.0), Align2::CENTER_CENTER, text, BODY, colour)
@@ -154,7 +154,7 @@ impl Browser {
         widgets::rows(
             ui,
             rect.shrink(6.0),
-            &desk.folder.to_string_lossy(),
+            &self.folder.to_string_lossy(),
             ROW,
             entries.len(),
             |ui, _, index| {
@@ -166,30 +166,33 @@ impl Browser {
             },
         );
         match clicked {
-            Some(Entry { path, is_folder: true, .. }) => self.go_to(path, desk),
-            Some(Entry { name, .. }) if self.errand.writes() => self.name = name,
-            Some(Entry { path, .. }) if matches!(self.errand, Errand::Import) => self.chosen = [path].into(),
-            Some(Entry { path, .. }) => _ = self.chosen.remove(&path) || self.chosen.insert(path),
+            Some(Entry { path, is_folder: true, .. }) => self.go_to(path),
+            Some(Entry { name, .. }) if self.purpose.writes() => self.name = name,
+            Some(Entry { path, .. }) if matches!(self.purpose, FilePurpose::Import) => {
+                self.chosen = [path].into()
+            }
+            Some(Entry { path, .. }) if self.chosen.contains(&path) => _ = self.chosen.remove(&path),
+            Some(Entry { path, .. }) => _ = self.chosen.insert(path),
             None => {}
         }
     }
 
     /// The files that are ticked, or else the whole folder.
-    fn choose_files(&mut self, ui: &mut Ui, mut row: Rect, desk: &Desk) -> Option<Vec<PathBuf>> {
-        let (verb, single) = (self.errand.wording().1, matches!(self.errand, Errand::Import));
+    fn choose_files(&mut self, ui: &mut Ui, mut row: Rect, snapshot: &Snapshot) -> Option<Vec<PathBuf>> {
+        let (verb, single) = (self.purpose.wording().1, matches!(self.purpose, FilePurpose::Import));
         let text = match self.chosen.len() {
             _ if single => verb.to_owned(),
             0 => format!("{verb} this folder"),
             count => format!("{verb} {}", widgets::counted(count, "file")),
         };
-        let (colour, afresh, advice) = match &mut self.errand {
-            Errand::Clips { afresh } => {
-                (PLAY, desk.motifs().and(Some(afresh)), "Pick files, or add them all")
+        let (colour, afresh, advice) = match &mut self.purpose {
+            FilePurpose::Clips { afresh } => {
+                (PLAY, snapshot.motifs().and(Some(afresh)), "Pick files, or add them all")
             }
-            Errand::Recordings { name: None, afresh, .. } => {
-                (LISTEN, desk.sounds().and(Some(afresh)), "Each sub-folder is one sound")
+            FilePurpose::Recordings { name: None, afresh, .. } => {
+                (LISTEN, snapshot.sounds().and(Some(afresh)), "Each sub-folder is one sound")
             }
-            Errand::Recordings { .. } => (LISTEN, None, "All of them teach this one sound"),
+            FilePurpose::Recordings { .. } => (LISTEN, None, "All of them teach this one sound"),
             _ => (PLAY, None, ""),
         };
         let mut confirmed = false;
@@ -215,7 +218,7 @@ impl Browser {
         widgets::write(ui, row, Align2::LEFT_CENTER, advice, BODY, DIM);
         confirmed.then(|| {
             if self.chosen.is_empty() {
-                vec![desk.folder.clone()]
+                vec![self.folder.clone()]
             } else {
                 self.chosen.iter().cloned().collect()
             }
@@ -223,9 +226,9 @@ impl Browser {
     }
 
     /// Enter never replaces a file; only the button that says so does.
-    fn choose_name(&mut self, ui: &mut Ui, mut row: Rect, folder: &Path) -> Option<Vec<PathBuf>> {
-        let (_, verb, extensions) = self.errand.wording();
-        let mut path = folder.join(self.name.trim());
+    fn choose_name(&mut self, ui: &mut Ui, mut row: Rect) -> Option<Vec<PathBuf>> {
+        let (_, verb, extensions) = self.purpose.wording();
+        let mut path = self.folder.join(self.name.trim());
         if !files::has_extension(&path, extensions) {
             path.add_extension(extensions[0]);
         }
@@ -234,7 +237,7 @@ impl Browser {
         };
         let listed = self.listing.entries().and_then(|entries| entries.as_ref().ok());
         let taken = listed.is_some_and(|entries| entries.iter().any(same));
-        let ready = listed.is_some() && path.parent() == Some(folder) && !self.name.trim().is_empty();
+        let ready = listed.is_some() && path.parent() == Some(&self.folder) && !self.name.trim().is_empty();
         let button =
             if taken { Button::new("Replace").primary(ALARM) } else { Button::new(verb).primary(PLAY) };
         let mut confirmed = false;

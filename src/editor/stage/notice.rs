@@ -2,10 +2,11 @@
 
 use egui::{Align, Align2, Area, Frame, Id, Label, Layout, Margin, Order, Rect, RichText, Stroke, Ui, vec2};
 
-use super::desk::Desk;
-use super::theme::{self, ALARM, DIM, LISTEN, ROW};
-use super::widgets::{Button, Icon};
-use crate::session::Notice;
+use crate::editor::hand::Hand;
+use crate::editor::snapshot::Snapshot;
+use crate::editor::theme::{self, ALARM, DIM, LISTEN, ROW};
+use crate::editor::widgets::{Button, Icon};
+use crate::session::{Notice, Session};
 
 const DONE_SECONDS: f64 = 4.0;
 const WIDTH: f32 = 520.0;
@@ -18,22 +19,23 @@ pub struct Toast {
 
 impl Toast {
     /// It lies over the piano roll in `rect`, and never over a control for the stage.
-    pub fn show(&mut self, ui: &Ui, rect: Rect, desk: &mut Desk) {
-        let notice = desk.session.notice();
+    pub fn show(&mut self, ui: &Ui, rect: Rect, snapshot: &Snapshot, session: &Session, hand: &mut Hand) {
+        let notice = session.notice();
         if notice.as_ref() != self.shown.as_ref().map(|(shown, _)| shown) {
-            self.shown = notice.map(|notice| (notice, desk.now));
+            self.shown = notice.map(|notice| (notice, snapshot.now_s));
         }
-        let waiting = desk
-            .learning
+        let waiting = hand
+            .learn
+            .waiting
             .map(|control| format!("Move a knob on your controller to give it {}", control.spec().name));
         let (what, why, colour) = match (&waiting, &self.shown) {
             (Some(waiting), _) => (waiting, None, LISTEN),
             (_, Some((Notice::Problem { what, why }, _))) => (what, Some(why), ALARM),
-            (_, Some((Notice::Done(what), since))) if desk.now - since < DONE_SECONDS => {
-                ui.request_repaint_after_secs((since + DONE_SECONDS - desk.now) as f32);
+            (_, Some((Notice::Done(what), since))) if snapshot.now_s - since < DONE_SECONDS => {
+                ui.request_repaint_after_secs((since + DONE_SECONDS - snapshot.now_s) as f32);
                 (what, None, DIM)
             }
-            (_, Some(_)) => return desk.session.dismiss_notice(),
+            (_, Some(_)) => return session.dismiss_notice(),
             (None, None) => return,
         };
         let area = Area::new(Id::unique("notice")).order(Order::Tooltip).fade_in(false).interactable(true);
@@ -49,8 +51,9 @@ impl Toast {
                             ui.add_space(4.0);
                         }
                     });
-                    if Button::icon(Icon::Close, "Dismiss").clicked(ui) && desk.learning.take().is_none() {
-                        desk.session.dismiss_notice();
+                    if Button::icon(Icon::Close, "Dismiss").clicked(ui) && hand.learn.waiting.take().is_none()
+                    {
+                        session.dismiss_notice();
                     }
                 });
             });

@@ -1,17 +1,19 @@
 //! The motif map's sources: adding, recording, renaming and removing them.
 
+use std::sync::Arc;
+
 use egui::{Align, Align2, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 
-use super::browser::Errand;
-use super::desk::{Desk, Page};
-use super::theme::{self, ALARM, BODY, DIM, FAINT, GUTTER, LINE, PANEL, PLAY, RAISED, ROW, TEXT};
-use super::widgets::{self, Button, Cut, Icon};
-use super::{capture, roll};
 use crate::controls::Control;
+use crate::editor::hand::Hand;
+use crate::editor::navigation::{FilePurpose, Navigation, Page, Request};
+use crate::editor::snapshot::Snapshot;
+use crate::editor::theme::{self, ALARM, BODY, DIM, FAINT, GUTTER, LINE, PANEL, PLAY, RAISED, ROW, TEXT};
+use crate::editor::widgets::{self, Button, Cut, Icon, staff};
 use crate::engine::Motion;
 use crate::motifs::MotifMap;
 use crate::music::Take;
-use crate::session::{Job, Recorder};
+use crate::session::{Job, Recorder, Session};
 
 const ROW_HEIGHT: f32 = 38.0;
 /// What is being recorded is cut from the tape this often.
@@ -19,33 +21,42 @@ const REFRESH_SECONDS: f64 = 0.1;
 
 #[derive(Default)]
 pub struct MotifList {
+    pub recorder: Option<Recorder>,
     /// What has been recorded so far, and when that was.
     take: (f64, Option<Take>),
 }
 
 impl MotifList {
-    pub fn show(&mut self, ui: &mut Ui, rect: Rect, desk: &mut Desk) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        rect: Rect,
+        snapshot: &Snapshot,
+        session: &Arc<Session>,
+        hand: &mut Hand,
+        navigation: &mut Navigation,
+    ) {
         let mut rest = widgets::panel(ui, rect);
         let mut head = rest.cut_top(ROW, GUTTER);
         widgets::title(ui, &mut head, "Motifs", PLAY);
         widgets::from_right(ui, &mut head, |ui| {
             if Button::icon(Icon::Close, "Back to the maps").clicked(ui) {
-                desk.page = Page::Maps;
+                navigation.page = Page::Maps;
             }
         });
-        if let Some(map) = desk.motifs() {
+        if let Some(map) = snapshot.motifs() {
             let (motifs, bars) =
                 (widgets::counted(map.sources().len(), "motif"), widgets::counted(map.bars(), "bar"));
             let summary = format!("{motifs}, each {bars} of {}", map.metre());
             widgets::label(ui, head, Align2::LEFT_CENTER, &summary, BODY, FAINT);
         }
-        if desk.recorder.is_some() {
-            return self.recording(ui, rest, desk);
+        if self.recorder.is_some() {
+            return self.recording(ui, rest, snapshot);
         }
         self.take = Default::default();
-        bar(ui, rest.cut_top(ROW, GUTTER), desk);
+        self.bar(ui, rest.cut_top(ROW, GUTTER), snapshot, session, navigation);
         widgets::well(ui, rest);
-        let Some(map) = desk.motifs() else {
+        let Some(map) = snapshot.motifs() else {
             let advice =
                 "Leads, bass lines, chords or drums, of 1 to 8 bars. A whole song is cut into motifs.";
             return widgets::empty_state(ui, rest, "Add clips, or record one", advice, 0.0, |_| {});
@@ -57,14 +68,14 @@ impl MotifList {
             ROW_HEIGHT,
             map.sources().len(),
             |ui, rect, index| {
-                row(ui, rect, &map, index, desk);
+                row(ui, rect, &map, index, snapshot, session, hand);
             },
         );
     }
 
-    fn recording(&mut self, ui: &mut Ui, rect: Rect, desk: &mut Desk) {
-        if desk.now - self.take.0 >= REFRESH_SECONDS {
-            self.take = (desk.now, desk.recorder.as_ref().and_then(Recorder::take));
+    fn recording(&mut self, ui: &mut Ui, rect: Rect, snapshot: &Snapshot) {
+        if snapshot.now_s - self.take.0 >= REFRESH_SECONDS {
+            self.take = (snapshot.now_s, self.recorder.as_ref().and_then(Recorder::take));
         }
         ui.request_repaint_after_secs(REFRESH_SECONDS as f32);
         widgets::well(ui, rect);
@@ -72,54 +83,73 @@ impl MotifList {
         let mut head = card.cut_top(24.0, 6.0);
         Icon::Record.paint(ui.painter(), head.cut_left(10.0, 8.0).center(), ALARM);
         widgets::label(ui, head, Align2::LEFT_CENTER, "Play a motif", theme::strong(19.0), TEXT);
-        let advice = match desk.status.motion {
-            Motion::Stopped => format!("Your first note is the downbeat, at {:.0} BPM.", desk.status.bpm),
+        let advice = match snapshot.status.motion {
+            Motion::Stopped => format!("Your first note is the downbeat, at {:.0} BPM.", snapshot.status.bpm),
             _ => "It starts with the bar of your first note.".to_owned(),
         };
         card.min.y = widgets::paragraph(ui, card, Align::LEFT, &advice, DIM).bottom() + 14.0;
         widgets::from_left(ui, &mut card.cut_bottom(ROW, 14.0), |ui| {
             if Button::new("Done").with(Icon::Tick).primary(PLAY).width(96.0).clicked(ui) {
-                desk.recorder = None;
+                self.recorder = None;
             }
             if Button::new("Cancel").clicked(ui)
-                && let Some(recorder) = desk.recorder.take()
+                && let Some(recorder) = self.recorder.take()
             {
                 recorder.cancel();
             }
         });
         ui.painter().rect_filled(card, theme::ROUND, PANEL);
         match &self.take.1 {
-            Some(take) => capture::strip(ui, card.shrink(10.0), take, PLAY),
+            Some(take) => staff::strip(ui, card.shrink(10.0), take, PLAY),
             None => _ = widgets::label(ui, card, Align2::CENTER_CENTER, "Waiting for MIDI", BODY, FAINT),
         }
     }
+
+    fn bar(
+        &mut self,
+        ui: &mut Ui,
+        mut row: Rect,
+        snapshot: &Snapshot,
+        session: &Arc<Session>,
+        navigation: &mut Navigation,
+    ) {
+        widgets::from_left(ui, &mut row, |ui| {
+            if Button::new("Add clips")
+                .with(Icon::Plus)
+                .primary(PLAY)
+                .help("MIDI files, or a folder of them")
+                .clicked(ui)
+            {
+                navigation.request(Request::Files(FilePurpose::Clips { afresh: false }));
+            }
+            if Button::new("Record")
+                .with(Icon::Record)
+                .help("Records a motif from the MIDI input")
+                .clicked(ui)
+            {
+                self.recorder = Some(Recorder::begin(session));
+            }
+        });
+        widgets::from_right(ui, &mut row, |ui| {
+            let new = Button::new("New motif map")
+                .quiet(DIM)
+                .help("Removes every motif, to start again. Undo brings them back.");
+            if snapshot.motifs().is_some() && new.clicked(ui) {
+                session.run(Job::edit_motifs("New motif map", |clips, _| clips.clear()));
+            }
+        });
+    }
 }
 
-fn bar(ui: &mut Ui, mut row: Rect, desk: &mut Desk) {
-    widgets::from_left(ui, &mut row, |ui| {
-        if Button::new("Add clips")
-            .with(Icon::Plus)
-            .primary(PLAY)
-            .help("MIDI files, or a folder of them")
-            .clicked(ui)
-        {
-            desk.browse(Errand::Clips { afresh: false });
-        }
-        if Button::new("Record").with(Icon::Record).help("Records a motif from the MIDI input").clicked(ui) {
-            desk.recorder = Some(Recorder::begin(&desk.session));
-        }
-    });
-    widgets::from_right(ui, &mut row, |ui| {
-        let new = Button::new("New motif map")
-            .quiet(DIM)
-            .help("Removes every motif, to start again. Undo brings them back.");
-        if desk.motifs().is_some() && new.clicked(ui) {
-            desk.session.run(Job::edit_motifs("New motif map", |clips, _| clips.clear()));
-        }
-    });
-}
-
-fn row(ui: &mut Ui, rect: Rect, map: &MotifMap, index: usize, desk: &mut Desk) {
+fn row(
+    ui: &mut Ui,
+    rect: Rect,
+    map: &MotifMap,
+    index: usize,
+    snapshot: &Snapshot,
+    session: &Session,
+    hand: &mut Hand,
+) {
     let (name, node) = (map.sources()[index].name.clone(), map.sources()[index].node);
     if index > 0 {
         ui.painter().hline(rect.x_range(), rect.top(), (1.0, LINE.gamma_multiply(0.7)));
@@ -128,23 +158,23 @@ fn row(ui: &mut Ui, rect: Rect, map: &MotifMap, index: usize, desk: &mut Desk) {
     let picture = line.cut_left(96.0, 6.0).expand2(vec2(0.0, 2.0));
     let response = ui.interact(picture, ui.scope_id().with("go"), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Go to {name}")));
-    let playing = map.lattice().node_at(desk.status.phrase.spot.place) == node;
+    let playing = map.lattice().node_at(snapshot.status.phrase.spot.place) == node;
     ui.painter().rect_filled(
         picture,
         4.0,
         if response.hovered() || response.has_focus() { RAISED } else { PANEL },
     );
-    roll::thumbnail(ui.painter(), picture.shrink(4.0), map, node, if playing { PLAY } else { DIM });
-    if response.is_pointer_button_down_on() && !desk.hand.controls.is_on(Control::FreeRun) {
-        desk.audition = Some(node);
+    staff::thumbnail(ui.painter(), picture.shrink(4.0), map, node, if playing { PLAY } else { DIM });
+    if response.is_pointer_button_down_on() && !hand.controls.is_on(Control::FreeRun) {
+        hand.audition = Some(node);
     }
     if response.on_hover_text("Moves the puck to this motif").clicked() {
-        desk.hand.place_puck(map.lattice().flat_place(node));
+        hand.place_puck(map.lattice().flat_place(node));
     }
     widgets::from_right(ui, &mut line, |ui| {
         if Button::icon(Icon::Close, &format!("Remove {name}")).clicked(ui) {
             let name = name.clone();
-            desk.session.run(Job::edit_motifs("Remove motif", move |clips, _| {
+            session.run(Job::edit_motifs("Remove motif", move |clips, _| {
                 clips.retain(|clip| clip.name != name)
             }));
         }
@@ -152,6 +182,6 @@ fn row(ui: &mut Ui, rect: Rect, map: &MotifMap, index: usize, desk: &mut Desk) {
     if let Some(typed) =
         widgets::editable(ui, line, &format!("Rename {name}"), &name, BODY, Align2::LEFT_CENTER)
     {
-        desk.session.run(Job::rename_motif(&name, &typed));
+        session.run(Job::rename_motif(&name, &typed));
     }
 }

@@ -6,11 +6,10 @@ use egui::{
     WidgetInfo, vec2,
 };
 
-use super::desk::Desk;
-use super::roll;
-use super::terrain::{Field, Land, stretched};
-use super::theme::{self, DIM, HOVERED, PLAY, SMALL, TEXT, WELL};
-use super::widgets::{self, Cut};
+use crate::editor::snapshot::Snapshot;
+use crate::editor::theme::{self, DIM, HOVERED, PLAY, SMALL, TEXT, WELL};
+use crate::editor::widgets::terrain::{Field, Land, stretched};
+use crate::editor::widgets::{self, Cut, staff};
 use crate::motifs::{MotifMap, Note, Source};
 use crate::som::Lattice;
 
@@ -106,16 +105,16 @@ pub fn cards(ui: &Ui, field: Field, map: &MotifMap, playing: usize) -> Vec<Respo
                 DIM.lerp_to_gamma(TEXT, 0.4),
             );
         }
-        roll::thumbnail(ui.painter(), inside, map, source.node, notes);
+        staff::thumbnail(ui.painter(), inside, map, source.node, notes);
         response
     };
     map.sources().iter().enumerate().map(card).collect()
 }
 
 /// A scene's number stands at its place, or on the corner of a card that lies there.
-pub fn scenes(ui: &Ui, field: Field, cards: &[Response], desk: &Desk) {
+pub fn scenes(ui: &Ui, field: Field, cards: &[Response], snapshot: &Snapshot) {
     let mut taken: Vec<Pos2> = Vec::new();
-    for (index, scene) in desk.preset().scenes.iter().enumerate().rev() {
+    for (index, scene) in snapshot.preset().scenes.iter().enumerate().rev() {
         let Some(point) = scene.as_ref().and_then(|scene| scene.place()).map(|place| field.point(place))
         else {
             continue;
@@ -127,7 +126,7 @@ pub fn scenes(ui: &Ui, field: Field, cards: &[Response], desk: &Desk) {
             centre.x += step;
         }
         taken.push(centre);
-        let (fill, ink) = if desk.status.scene == Some(index) { (PLAY, WELL) } else { (HOVERED, TEXT) };
+        let (fill, ink) = if snapshot.status.scene == Some(index) { (PLAY, WELL) } else { (HOVERED, TEXT) };
         ui.painter().circle(centre, BADGE_RADIUS, fill, Stroke::new(1.0, WELL));
         ui.painter().text(centre, Align2::CENTER_CENTER, index + 1, theme::strong(10.0), ink);
     }
@@ -146,5 +145,5 @@ pub fn preview(ui: &Ui, pointer: Pos2, well: Rect, map: &MotifMap, node: usize) 
     let mut inside = rect.shrink(8.0);
     let name = widgets::fitted(ui, &describe(map, node), SMALL, DIM, inside.width());
     painter.galley(inside.cut_bottom(12.0, 5.0).min, name, DIM);
-    roll::thumbnail(&painter, inside, map, node, PLAY);
+    staff::thumbnail(&painter, inside, map, node, PLAY);
 }

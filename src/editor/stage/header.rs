@@ -2,69 +2,77 @@
 
 use egui::{Align2, Popup, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, vec2};
 
-use super::controls::switch;
-use super::desk::{Desk, Dialog, Page};
-use super::presets::{self, Presets};
-use super::theme::{self, ALARM, BODY, DIM, LISTEN, PLAY, ROUND, ROW, TEXT};
-use super::widgets::{self, Button, Cut, Icon, around};
 use crate::controls::Control;
+use crate::editor::hand::Hand;
+use crate::editor::navigation::{Navigation, Page, Request};
+use crate::editor::snapshot::Snapshot;
+use crate::editor::theme::{self, ALARM, BODY, DIM, LISTEN, PLAY, ROUND, ROW, TEXT};
+use crate::editor::widgets::controls::switch;
+use crate::editor::widgets::{self, Button, Cut, Icon, around};
 use crate::engine::Motion;
-use crate::session::Direction;
+use crate::session::{Direction, Session};
 
 const ZOOMS: [f32; 4] = [1.0, 1.25, 1.5, 2.0];
 
-pub fn show(ui: &mut Ui, rect: Rect, desk: &mut Desk) {
+pub fn show(
+    ui: &mut Ui,
+    rect: Rect,
+    snapshot: &Snapshot,
+    session: &Session,
+    hand: &mut Hand,
+    navigation: &mut Navigation,
+) {
     let mut row = rect.shrink2(vec2(0.0, (rect.height() - ROW) / 2.0));
     let corner = row.cut_left(124.0, 8.0);
     logo(ui, corner);
     zoom(ui, corner);
-    preset(ui, row.cut_left((rect.width() * 0.22).min(300.0), 6.0), desk);
+    preset(ui, row.cut_left((rect.width() * 0.22).min(300.0), 6.0), snapshot, navigation);
     widgets::from_left(ui, &mut row, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         for (direction, icon, name) in
             [(Direction::Undo, Icon::Undo, "Undo"), (Direction::Redo, Icon::Redo, "Redo")]
         {
-            let working =
-                desk.work.as_ref().filter(|_| direction == Direction::Undo).map(|work| work.title.clone());
-            let title = working.or_else(|| desk.session.next_step(direction));
+            let working = snapshot
+                .work
+                .as_ref()
+                .filter(|_| direction == Direction::Undo)
+                .map(|work| work.title.clone());
+            let title = working.or_else(|| session.next_step(direction));
             let help = title
                 .as_ref()
                 .map_or(format!("Nothing to {}", name.to_lowercase()), |title| format!("{name}: {title}"));
             if Button::icon(icon, name).help(&help).enabled(title.is_some()).clicked(ui) {
-                desk.hand.apply(&desk.session.travel(direction, &desk.hand.controls));
+                hand.apply(&session.travel(direction, &hand.controls));
             }
         }
     });
     widgets::from_right(ui, &mut row, |ui| {
         if Button::new("Help").quiet(DIM).help("Routing MIDI in your DAW, and gestures").clicked(ui) {
-            desk.dialog = Some(Dialog::Help);
+            navigation.request(Request::Help);
         }
         let advanced =
             Button::new("Advanced").with(Icon::Sliders).help("Every other control, and the maps' settings");
         let advanced =
-            if desk.page == Page::Advanced { advanced.switch(true, TEXT) } else { advanced.quiet(DIM) };
+            if navigation.page == Page::Advanced { advanced.switch(true, TEXT) } else { advanced.quiet(DIM) };
         if advanced.clicked(ui) {
-            desk.toggle(Page::Advanced);
+            navigation.toggle(Page::Advanced);
         }
         ui.add_space(6.0);
         let [previewing, running] =
-            [Control::Preview, Control::FreeRun].map(|control| desk.hand.controls.is_on(control));
-        switch(ui, Button::new("Panic"), desk.status.panicked, desk, Control::Panic);
-        switch(ui, Button::new("Preview").with(Icon::Speaker), previewing, desk, Control::Preview);
+            [Control::Preview, Control::FreeRun].map(|control| hand.controls.is_on(control));
+        switch(ui, Button::new("Panic"), snapshot.status.panicked, hand, Control::Panic);
+        switch(ui, Button::new("Preview").with(Icon::Speaker), previewing, hand, Control::Preview);
         let (icon, verb) = if running { (Icon::Stop, "Stop") } else { (Icon::Play, "Play") };
-        let run = if desk.hand.host.is_standalone() {
-            Button::new(verb).width(72.0)
-        } else {
-            Button::new("Free run")
-        };
-        switch(ui, run.with(icon), running, desk, Control::FreeRun);
+        let run =
+            if hand.host.is_standalone() { Button::new(verb).width(72.0) } else { Button::new("Free run") };
+        switch(ui, run.with(icon), running, hand, Control::FreeRun);
         ui.add_space(4.0);
     });
-    let (state, colour) = match desk.status.motion {
-        _ if desk.hand.controls.is_on(Control::Bypass) => ("Bypassed".to_owned(), ALARM),
-        _ if desk.status.panicked => ("Silenced by Panic".to_owned(), ALARM),
+    let (state, colour) = match snapshot.status.motion {
+        _ if hand.controls.is_on(Control::Bypass) => ("Bypassed".to_owned(), ALARM),
+        _ if snapshot.status.panicked => ("Silenced by Panic".to_owned(), ALARM),
         Motion::Stopped => ("Stopped".to_owned(), DIM),
-        _ => (format!("{} BPM", (desk.status.bpm * 10.0).round() / 10.0), DIM),
+        _ => (format!("{} BPM", (snapshot.status.bpm * 10.0).round() / 10.0), DIM),
     };
     widgets::label(ui, row, Align2::RIGHT_CENTER, &state, BODY, colour);
 }
@@ -95,22 +103,22 @@ fn zoom(ui: &Ui, rect: Rect) {
     });
 }
 
-fn preset(ui: &mut Ui, mut rect: Rect, desk: &mut Desk) {
+fn preset(ui: &mut Ui, mut rect: Rect, snapshot: &Snapshot, navigation: &mut Navigation) {
     ui.painter().rect(rect, ROUND, theme::PANEL, Stroke::new(1.0, theme::LINE), egui::StrokeKind::Inside);
     let name =
-        Some(desk.preset().name.clone()).filter(|name| !name.is_empty()).unwrap_or("Untitled".to_owned());
+        Some(snapshot.preset().name.clone()).filter(|name| !name.is_empty()).unwrap_or("Untitled".to_owned());
     let width = rect.width() - 2.0 * ROW;
     widgets::from_left(ui, &mut rect, |ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
         if Button::icon(Icon::Left, "Previous preset").clicked(ui) {
-            presets::step(desk, -1);
+            navigation.request(Request::PreviousPreset);
         }
         let browse = Button::new(&name).named("Presets").help("Browse, save, import and export presets");
         if browse.quiet(TEXT).width(width).clicked(ui) {
-            desk.dialog = Some(Dialog::Presets(Presets::new(desk)));
+            navigation.request(Request::Presets);
         }
         if Button::icon(Icon::Right, "Next preset").clicked(ui) {
-            presets::step(desk, 1);
+            navigation.request(Request::NextPreset);
         }
     });
 }

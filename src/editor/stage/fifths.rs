@@ -2,11 +2,11 @@
 
 use egui::{Align2, Color32, FontId, Mesh, Pos2, Rect, Stroke, Ui, vec2};
 
-use super::controls;
-use super::desk::Desk;
-use super::theme::{self, DIM, FAINT, LISTEN, PANEL, PLAY, RAISED, ROW, SMALL, TEXT, WELL};
-use super::widgets::{self, Cut, arc, around};
 use crate::controls::{Control, KeyMode};
+use crate::editor::hand::Hand;
+use crate::editor::snapshot::Snapshot;
+use crate::editor::theme::{self, DIM, FAINT, LISTEN, PANEL, PLAY, RAISED, ROW, SMALL, TEXT, WELL};
+use crate::editor::widgets::{self, Cut, arc, around, controls};
 use crate::engine::Tonality;
 use crate::motifs::Kind;
 use crate::tonal::{Chord, Key, Musact, Tones, tones_of};
@@ -23,15 +23,15 @@ pub struct Fifths {
 }
 
 impl Fifths {
-    pub fn show(&mut self, ui: &mut Ui, rect: Rect, desk: &mut Desk) {
+    pub fn show(&mut self, ui: &mut Ui, rect: Rect, snapshot: &Snapshot, hand: &mut Hand) {
         let mut rest = widgets::panel(ui, rect);
-        controls::field(ui, rest.cut_bottom(ROW, 8.0), desk, Control::KeyMode);
+        controls::field(ui, rest.cut_bottom(ROW, 8.0), hand, Control::KeyMode);
         widgets::title(ui, &mut rest.with_max_y(rest.top() + 14.0), "Key", DIM);
         let (centre, radius) = (rest.center() + vec2(0.0, 1.0), rest.size().min_elem() / 2.0 - 1.0);
-        let mut tonality = desk.status.tonality;
-        let drums = desk.motifs().is_some_and(|map| map.kind() == Kind::Drums);
+        let mut tonality = snapshot.status.tonality;
+        let drums = snapshot.motifs().is_some_and(|map| map.kind() == Kind::Drums);
         tonality.key.take_if(|_| drums && tonality.chord.is_none());
-        let following = desk.hand.controls.key_mode() != KeyMode::Fixed;
+        let following = hand.controls.key_mode() != KeyMode::Fixed;
 
         // A fixed key glows as its own tonic chord would.
         let home = tonality.key.map(home_chord);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use egui::{Color32, Mesh, Pos2, Rect, Ui, Vec2, pos2};
 
-use super::theme::WELL;
+use crate::editor::theme::WELL;
 use crate::som::{Lattice, Place};
 
 /// The spacing of the mesh in points, up to a count that keeps a huge window as quick as a usual one.

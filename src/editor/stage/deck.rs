@@ -2,21 +2,22 @@
 
 use egui::{Align2, Color32, Popup, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
-use super::controls;
-use super::desk::Desk;
-use super::theme::{self, BODY, DIM, FAINT, GUTTER, HOVERED, LINE, PLAY, RAISED, ROUND, SMALL, TEXT};
-use super::widgets::{self, Cut, Icon};
 use crate::controls::Control;
+use crate::editor::hand::Hand;
+use crate::editor::snapshot::Snapshot;
+use crate::editor::theme::{self, BODY, DIM, FAINT, GUTTER, HOVERED, LINE, PLAY, RAISED, ROUND, SMALL, TEXT};
+use crate::editor::widgets::{self, Cut, Icon, controls};
 use crate::preset::{SCENES, Scene};
+use crate::session::Session;
 
 const KNOBS: [Control; 6] =
     [Control::Density, Control::Variation, Control::Follow, Control::Glide, Control::Quantise, Control::Key];
 
-pub fn show(ui: &mut Ui, mut rect: Rect, desk: &mut Desk) {
+pub fn show(ui: &mut Ui, mut rect: Rect, snapshot: &Snapshot, session: &Session, hand: &mut Hand) {
     let mut knobs = widgets::panel(ui, rect.cut_left(rect.width() * 0.59, GUTTER)).expand2(vec2(6.0, 1.0));
     let width = knobs.width() / KNOBS.len() as f32;
     for control in KNOBS {
-        controls::knob(ui, knobs.cut_left(width, 0.0), desk, control);
+        controls::knob(ui, knobs.cut_left(width, 0.0), hand, control);
     }
 
     let mut pads = widgets::panel(ui, rect).expand(2.0);
@@ -26,14 +27,15 @@ pub fn show(ui: &mut Ui, mut rect: Rect, desk: &mut Desk) {
         if index % 4 == 0 {
             row = pads.cut_top(size.y, 4.0);
         }
-        scene(ui, row.cut_left(size.x, 4.0), desk, index);
+        scene(ui, row.cut_left(size.x, 4.0), snapshot, session, hand, index);
     }
 }
 
-fn scene(ui: &mut Ui, rect: Rect, desk: &mut Desk, index: usize) {
-    let (name, number) = (desk.preset().scenes[index].as_ref().map(|scene| scene.name.clone()), index + 1);
+fn scene(ui: &mut Ui, rect: Rect, snapshot: &Snapshot, session: &Session, hand: &mut Hand, index: usize) {
+    let (name, number) =
+        (snapshot.preset().scenes[index].as_ref().map(|scene| scene.name.clone()), index + 1);
     let response = ui.interact(rect, ui.scope_id().with(("scene", index)), Sense::click());
-    let (active, waiting) = (desk.status.scene == Some(index), desk.status.next_scene == Some(index));
+    let (active, waiting) = (snapshot.status.scene == Some(index), snapshot.status.next_scene == Some(index));
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, active, format!("Scene {number}")));
 
     let (fill, edge, ink) = match &name {
@@ -62,19 +64,19 @@ fn scene(ui: &mut Ui, rect: Rect, desk: &mut Desk, index: usize) {
     }
     widgets::focus_ring(ui, &response);
 
-    let store = |desk: &Desk, name: String| {
-        let [x, y] = desk.puck();
-        let scene = Scene::of(name, &desk.hand.controls.with(Control::X, x).with(Control::Y, y));
-        desk.session.edit("Store scene", |preset| preset.scenes[index] = Some(scene));
+    let store = |hand: &Hand, name: String| {
+        let [x, y] = hand.puck(&snapshot.status);
+        let scene = Scene::of(name, &hand.controls.with(Control::X, x).with(Control::Y, y));
+        session.edit("Store scene", |preset| preset.scenes[index] = Some(scene));
     };
     let Some(name) = name else {
         if response.on_hover_text("Stores the puck and the knobs as a scene").clicked() {
-            store(desk, format!("Scene {number}"));
+            store(hand, format!("Scene {number}"));
         }
         return;
     };
     if response.clicked() {
-        desk.hand.set(Control::Scene, number as f32);
+        hand.set(Control::Scene, number as f32);
     }
     let response = response
         .on_hover_text(format!("Recalls \"{name}\" at the next bar. Right-click to store, rename or clear."));
@@ -83,16 +85,16 @@ fn scene(ui: &mut Ui, rect: Rect, desk: &mut Desk, index: usize) {
         let (_, mut row) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
         Icon::Pencil.paint(ui.painter(), row.cut_left(26.0, -3.0).center(), DIM);
         if let Some(typed) = widgets::editable(ui, row, "Scene name", &name, BODY, Align2::LEFT_CENTER) {
-            desk.session.edit("Rename scene", |preset| {
+            session.edit("Rename scene", |preset| {
                 preset.scenes[index].iter_mut().for_each(|scene| scene.name = typed.clone())
             });
         }
         if widgets::item(ui, Some(Icon::Save), "Store here").clicked() {
-            store(desk, name);
+            store(hand, name);
             ui.close();
         }
         if widgets::item(ui, Some(Icon::Close), "Clear").clicked() {
-            desk.session.edit("Clear scene", |preset| preset.scenes[index] = None);
+            session.edit("Clear scene", |preset| preset.scenes[index] = None);
             ui.close();
         }
     });

@@ -3,32 +3,33 @@
 use egui::epaint::CubicBezierShape;
 use egui::{Color32, Pos2, Shape, Stroke, Ui, vec2};
 
-use super::desk::Desk;
-use super::listen::{Name, colour_of};
-use super::terrain::Field;
-use super::theme::WELL;
-use super::widgets::around;
+use super::map::{Name, colour_of};
 use crate::controls::Control;
+use crate::editor::hand::Hand;
+use crate::editor::snapshot::Snapshot;
+use crate::editor::theme::WELL;
+use crate::editor::widgets::around;
+use crate::editor::widgets::terrain::Field;
 use crate::preset::Link;
-use crate::session::Notice;
+use crate::session::{Notice, Session};
 use crate::som::Place;
 
 /// A link that is let go this near the Play map, in points, lands on it.
 const CATCH: f32 = 40.0;
 
-pub fn show(ui: &Ui, names: &[Name], field: Field, desk: &mut Desk) {
-    let Some(map) = desk.sounds() else { return };
+pub fn show(ui: &Ui, names: &[Name], field: Field, snapshot: &Snapshot, session: &Session, hand: &mut Hand) {
+    let Some(map) = snapshot.sounds() else { return };
     for Name { sound, response } in names {
         let (name, colour) = (&map.sounds()[*sound].name, colour_of(&map, *sound));
         let from = response.rect.right_center();
-        let linked = desk.preset().links.iter().find(|link| link.sound == *name).map(|link| link.place);
+        let linked = snapshot.preset().links.iter().find(|link| link.sound == *name).map(|link| link.place);
         match response.interact_pointer_pos() {
             Some(pointer) if response.drag_stopped() && field.0.expand(CATCH).contains(pointer) => {
-                set(desk, name, Some(field.place(pointer)));
+                set(session, hand, name, Some(field.place(pointer)));
             }
             Some(pointer) => cable(ui, from, pointer, colour, 1.0),
             None => {
-                let live = desk.status.input.sound == Some(*sound) || response.hovered();
+                let live = snapshot.status.input.sound == Some(*sound) || response.hovered();
                 linked.inspect(|place| {
                     cable(ui, from, field.point(place), colour, if live { 0.9 } else { 0.4 })
                 });
@@ -38,15 +39,15 @@ pub fn show(ui: &Ui, names: &[Name], field: Field, desk: &mut Desk) {
 }
 
 /// Links a sound to a place, or unlinks it.
-pub fn set(desk: &mut Desk, sound: &str, place: Option<Place>) {
-    desk.session.edit(if place.is_some() { "Link sound" } else { "Unlink sound" }, |preset| {
+pub fn set(session: &Session, hand: &mut Hand, sound: &str, place: Option<Place>) {
+    session.edit(if place.is_some() { "Link sound" } else { "Unlink sound" }, |preset| {
         preset.links.retain(|link| link.sound != sound);
         let room = preset.links.len() < Link::MAX;
         preset.links.extend(place.filter(|_| room).map(|place| Link { sound: sound.to_owned(), place }));
     });
-    if place.is_some() && desk.hand[Control::Follow] == 0.0 {
-        desk.hand.set(Control::Follow, 1.0);
-        desk.session.tell(Notice::Done("Follow is now at 100%, so linked sounds pull the puck".to_owned()));
+    if place.is_some() && hand[Control::Follow] == 0.0 {
+        hand.set(Control::Follow, 1.0);
+        session.tell(Notice::Done("Follow is now at 100%, so linked sounds pull the puck".to_owned()));
     }
 }
 

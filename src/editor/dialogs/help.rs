@@ -2,9 +2,9 @@
 
 use egui::{Align2, Rect, Ui, vec2};
 
-use super::dialog;
-use super::theme::{self, BODY, DIM, LINE, LISTEN, PLAY, TEXT};
-use super::widgets::{self, Cut};
+use super::frame;
+use crate::editor::theme::{self, BODY, DIM, LINE, LISTEN, PLAY, TEXT};
+use crate::editor::widgets::{self, Cut};
 
 const ROUTES: [(&str, &str); 8] = [
     ("Ableton Live", "Use the VST3. On the synth's track set MIDI From to Tonotope, and Monitor to In."),
@@ -26,7 +26,7 @@ const GESTURES: [(&str, &str); 5] = [
 
 /// Returns whether it stays open.
 pub fn show(ui: &Ui) -> bool {
-    dialog::show(ui, "Tonotope sends MIDI", vec2(680.0, 486.0), |ui, mut rect| {
+    frame::show(ui, "Tonotope sends MIDI", vec2(680.0, 486.0), |ui, mut rect| {
         widgets::title(ui, &mut rect.cut_top(16.0, 6.0), "Routing it to a synth", PLAY);
         table(ui, &mut rect, &ROUTES);
         widgets::title(ui, &mut rect.cut_top(16.0, 6.0), "Gestures", LISTEN);

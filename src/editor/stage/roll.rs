@@ -1,126 +1,29 @@
-//! Piano rolls: the large one of the motif that is playing, and the small ones of sources.
+//! The piano roll of the motif that is playing.
 
-use egui::emath::GuiRounding;
-use egui::{
-    Align2, Color32, Mesh, Painter, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2,
-};
+use egui::{Align2, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2};
 
-use super::desk::Desk;
-use super::theme::{BODY, FAINT, LINE, PLAY, TEXT, WELL};
-use super::widgets::{self, Cut};
+use crate::editor::snapshot::Snapshot;
+use crate::editor::theme::{BODY, FAINT, LINE, PLAY, TEXT, WELL};
+use crate::editor::widgets::staff::{Staff, note_name};
+use crate::editor::widgets::{self, Cut};
 use crate::motifs::{Kind, MotifMap, Note};
 use crate::tonal::TONE_NAMES;
 
 /// How long the notes that a move changed stay marked.
 const CHANGE_SECONDS: f64 = 2.0;
-/// A roll spans at least these rows, so that a motif on one note is not one fat bar.
-const FEWEST_ROWS: u8 = 7;
-
-/// With middle C as C4.
-pub fn note_name(pitch: u8) -> String {
-    format!("{}{}", TONE_NAMES[usize::from(pitch % 12)], i16::from(pitch / 12) - 1)
-}
-
-/// As General MIDI has the common ones.
-fn drum_name(pitch: u8) -> String {
-    let name = match pitch {
-        35 | 36 => "Kick",
-        37 => "Rim",
-        38 | 40 => "Snare",
-        39 => "Clap",
-        42 | 44 => "Hat",
-        46 => "Open hat",
-        41 | 43 | 45 | 47 | 48 | 50 => "Tom",
-        49 | 52 | 55 | 57 => "Crash",
-        51 | 53 | 59 => "Ride",
-        _ => return note_name(pitch),
-    };
-    name.to_owned()
-}
-
-/// Puts notes in their places in a rectangle.
-pub struct Staff {
-    rect: Rect,
-    beats: f64,
-    /// The pitch of each row, from the bottom.
-    rows: Vec<u8>,
-}
-
-impl Staff {
-    /// Drums get a row each; pitches keep their distances.
-    pub fn new(rect: Rect, beats: f64, drums: bool, pitches: impl Iterator<Item = u8>) -> Self {
-        let mut rows: Vec<u8> = pitches.collect();
-        rows.sort_unstable();
-        rows.dedup();
-        if let (false, Some(&low), Some(&high)) = (drums, rows.first(), rows.last()) {
-            let margin = FEWEST_ROWS.saturating_sub(high - low) / 2;
-            rows = (low.saturating_sub(margin)..=high.saturating_add(margin)).collect();
-        }
-        Self { rect, beats, rows }
-    }
-
-    pub fn x(&self, beat: f64) -> f32 {
-        egui::lerp(self.rect.x_range(), (beat / self.beats).clamp(0.0, 1.0) as f32)
-    }
-
-    fn row(&self, pitch: u8) -> Rect {
-        let height = self.rect.height() / self.rows.len().max(1) as f32;
-        let bottom = self.rect.bottom() - height * self.rows.partition_point(|&row| row < pitch) as f32;
-        self.rect.with_min_y(bottom - height).with_max_y(bottom)
-    }
-
-    /// Small notes, as beat, length and pitch. They lie on whole pixels, since they are not smoothed.
-    pub fn specks(
-        &self,
-        notes: impl Iterator<Item = (f64, f64, u8)>,
-        painter: &Painter,
-        thickest: f32,
-        colour: Color32,
-    ) -> Mesh {
-        let (mut mesh, scale) = (Mesh::default(), painter.pixels_per_point());
-        for (beat, length, pitch) in notes {
-            let rect = self.note(beat, length, pitch, [2.0, thickest]);
-            let size = rect.size().max(vec2(2.0, 0.0)).round_to_pixels(scale);
-            mesh.add_colored_rect(Rect::from_min_size(rect.min.round_to_pixels(scale), size), colour);
-        }
-        mesh
-    }
-
-    /// `thickness` is the least and the most, in points.
-    fn note(&self, beat: f64, length: f64, pitch: u8, thickness: [f32; 2]) -> Rect {
-        let (row, left) = (self.row(pitch), self.x(beat));
-        let size = vec2(
-            (self.x(beat + length) - left - 1.0).max(1.5),
-            (row.height() - 1.0).clamp(thickness[0], thickness[1]),
-        );
-        Rect::from_min_size(pos2(left, row.center().y - size.y / 2.0), size)
-    }
-}
-
-pub fn thumbnail(painter: &Painter, rect: Rect, map: &MotifMap, node: usize, colour: Color32) {
-    let motif = map.motif(node);
-    let staff =
-        Staff::new(rect, map.beats(), map.kind() == Kind::Drums, motif.written().map(|note| note.pitch));
-    painter.add(staff.specks(
-        motif.written().map(|note| (note.beat, note.length, note.pitch)),
-        painter,
-        2.0,
-        colour,
-    ));
-}
 
 #[derive(Default)]
 pub struct Roll {
     notes: Vec<Note>,
     /// The notes before the last change, and its time.
     before: Vec<Note>,
-    changed: f64,
+    changed_s: f64,
 }
 
 impl Roll {
-    pub fn show(&mut self, ui: &Ui, rect: Rect, desk: &Desk) {
+    pub fn show(&mut self, ui: &Ui, rect: Rect, snapshot: &Snapshot) {
         widgets::well(ui, rect);
-        let Some(map) = desk.motifs() else {
+        let Some(map) = snapshot.motifs() else {
             widgets::label(
                 ui,
                 rect,
@@ -132,14 +35,13 @@ impl Roll {
             return;
         };
         let same = |a: &Note, b: &Note| (a.grid_beat, a.pitch) == (b.grid_beat, b.pitch);
-        let notes = desk.status.phrase.notes(&desk.program);
+        let notes = snapshot.status.phrase.notes(&snapshot.program);
         if notes.len() != self.notes.len() || notes.iter().zip(&self.notes).any(|(a, b)| !same(a, b)) {
-            let first = self.notes.is_empty();
-            (self.before, self.changed) =
-                (if first { notes.clone() } else { std::mem::take(&mut self.notes) }, desk.now);
+            self.before = if self.notes.is_empty() { notes.clone() } else { std::mem::take(&mut self.notes) };
+            self.changed_s = snapshot.now_s;
         }
         self.notes = notes;
-        let fresh = (1.0 - (desk.now - self.changed) / CHANGE_SECONDS).max(0.0) as f32;
+        let fresh = (1.0 - (snapshot.now_s - self.changed_s) / CHANGE_SECONDS).max(0.0) as f32;
         let added = |note: &Note| !self.before.iter().any(|old| same(old, note));
         let gone: Vec<_> = self
             .before
@@ -152,18 +54,20 @@ impl Roll {
 
         // The rows are those of all the sources, so that they hold still as the puck moves.
         let sources =
-            map.sources().iter().filter_map(|source| desk.program.spot_of(source.node)).flat_map(|spot| {
-                let mut phrase = desk.status.phrase;
-                phrase.spot = spot;
-                phrase.notes(&desk.program)
-            });
+            map.sources().iter().filter_map(|source| snapshot.program.spot_of(source.node)).flat_map(
+                |spot| {
+                    let mut phrase = snapshot.status.phrase;
+                    phrase.spot = spot;
+                    phrase.notes(&snapshot.program)
+                },
+            );
         let pitches = sources.chain(self.notes.iter().copied()).map(|note| note.pitch);
         let mut inside = rect.shrink(6.0);
         let gutter = inside.cut_left(if map.kind() == Kind::Drums { 52.0 } else { 26.0 }, 2.0);
         let staff = Staff::new(inside, map.beats(), map.kind() == Kind::Drums, pitches);
         rule(ui, &staff, gutter, &map);
 
-        let (painter, playhead) = (ui.painter_at(rect), desk.status.motif_beat);
+        let (painter, playhead) = (ui.painter_at(rect), snapshot.status.motif_beat);
         let place = |note: &Note| staff.note(note.beat, note.length, note.pitch, [4.0, 10.0]);
         for note in gone {
             painter.rect_stroke(
@@ -230,4 +134,21 @@ fn rule(ui: &Ui, staff: &Staff, gutter: Rect, map: &MotifMap) {
             Stroke::new(1.0, LINE.gamma_multiply(strength)),
         );
     }
+}
+
+/// As General MIDI has the common ones.
+fn drum_name(pitch: u8) -> String {
+    let name = match pitch {
+        35 | 36 => "Kick",
+        37 => "Rim",
+        38 | 40 => "Snare",
+        39 => "Clap",
+        42 | 44 => "Hat",
+        46 => "Open hat",
+        41 | 43 | 45 | 47 | 48 | 50 => "Tom",
+        49 | 52 | 55 | 57 => "Crash",
+        51 | 53 | 59 => "Ride",
+        _ => return note_name(pitch),
+    };
+    name.to_owned()
 }

@@ -1,14 +1,13 @@
-//! The widgets that move a [`Control`], all with the same manners.
+//! The widgets that move a [`Control`], all with the same tooltip and menu.
 
 use egui::{
     Align2, Color32, CursorIcon, Popup, Rect, Response, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2,
 };
 
-use super::desk::Desk;
-use super::theme::{self, BODY, DIM, HOVERED, LISTEN, PLAY, RAISED, ROUND, ROW, TEXT, WELL};
-use super::widgets::{self, Button, Cut, Icon, arc, around};
 use crate::controls::{Control, Range};
-use crate::session::Notice;
+use crate::editor::hand::Hand;
+use crate::editor::theme::{self, BODY, DIM, HOVERED, LISTEN, PLAY, RAISED, ROUND, ROW, TEXT, WELL};
+use crate::editor::widgets::{self, Button, Cut, Icon, arc, around};
 
 /// The drag that takes a knob from end to end, in points.
 const KNOB_TRAVEL: f32 = 180.0;
@@ -30,16 +29,16 @@ fn colour_of(control: Control) -> Color32 {
 }
 
 /// A large knob, between its name and its value.
-pub fn knob(ui: &mut Ui, mut rect: Rect, desk: &mut Desk, control: Control) {
+pub fn knob(ui: &mut Ui, mut rect: Rect, hand: &mut Hand, control: Control) {
     let (spec, colour) = (control.spec(), colour_of(control));
     widgets::write(ui, rect.cut_top(14.0, 2.0), Align2::CENTER_CENTER, spec.name, theme::strong(11.5), DIM);
-    typed_value(ui, rect.cut_bottom(18.0, -2.0), desk, control, Align2::CENTER_CENTER);
+    typed_value(ui, rect.cut_bottom(18.0, -2.0), hand, control, Align2::CENTER_CENTER);
     let rect = Rect::from_center_size(rect.center(), egui::Vec2::splat(rect.height()));
-    let response = grip(ui, rect, desk, control, KNOB_TRAVEL);
+    let response = grip(ui, rect, hand, control, KNOB_TRAVEL);
 
     let (centre, radius, painter) = (rect.center() + vec2(0.0, 1.0), rect.height() / 2.0 - 3.0, ui.painter());
     let turns = |value: f32| SWEEP * (2.0 * spec.range.share_of(value) - 1.0);
-    let (zero, now) = (turns(0.0), turns(desk.hand[control]));
+    let (zero, now) = (turns(0.0), turns(hand[control]));
     let lit = f32::from(response.hovered() || response.dragged() || response.has_focus());
     painter.line(arc(centre, radius, -SWEEP, SWEEP), Stroke::new(3.0, WELL));
     if let Range::Choice(names) = spec.range {
@@ -60,8 +59,8 @@ pub fn knob(ui: &mut Ui, mut rect: Rect, desk: &mut Desk, control: Control) {
 }
 
 /// Whichever small widget suits the control, filling `rect`.
-pub fn field(ui: &mut Ui, rect: Rect, desk: &mut Desk, control: Control) {
-    let (spec, chosen) = (control.spec(), desk.hand[control] as usize);
+pub fn field(ui: &mut Ui, rect: Rect, hand: &mut Hand, control: Control) {
+    let (spec, chosen) = (control.spec(), hand[control] as usize);
     let (response, choice) = match spec.range {
         Range::Choice(names)
             if rect.width() >= SEGMENT_WIDTH * names.len() as f32 && control != Control::Microtones =>
@@ -73,16 +72,16 @@ pub fn field(ui: &mut Ui, rect: Rect, desk: &mut Desk, control: Control) {
             widgets::choose(ui, rect, spec.name, names[chosen], names.iter(), Some(chosen))
         }
         Range::Whole { .. } if !matches!(control, Control::Tempo | Control::PathBars) => {
-            return stepper(ui, rect, desk, control);
+            return stepper(ui, rect, hand, control);
         }
-        _ => return slider(ui, rect, desk, control),
+        _ => return slider(ui, rect, hand, control),
     };
-    choice.inspect(|&choice| desk.hand.set(control, choice as f32));
-    manners(ui, &response, desk, control);
+    choice.inspect(|&choice| hand.set(control, choice as f32));
+    tooltip_and_menu(ui, &response, hand, control);
 }
 
 /// For numbers that name something, such as a channel, and have no more or less.
-fn stepper(ui: &mut Ui, mut rect: Rect, desk: &mut Desk, control: Control) {
+fn stepper(ui: &mut Ui, mut rect: Rect, hand: &mut Hand, control: Control) {
     widgets::well(ui, rect);
     let ends = [
         (rect.cut_left(ROW, 0.0), Icon::Left, "Lower", -1.0),
@@ -92,20 +91,20 @@ fn stepper(ui: &mut Ui, mut rect: Rect, desk: &mut Desk, control: Control) {
         widgets::from_left(ui, &mut end, |ui| {
             let response = Button::icon(icon, &format!("{verb} {}", control.spec().name)).help("").show(ui);
             if response.clicked() {
-                desk.hand.set(control, desk.hand[control] + step);
+                hand.set(control, hand[control] + step);
             }
-            manners(ui, &response, desk, control);
+            tooltip_and_menu(ui, &response, hand, control);
         });
     }
-    typed_value(ui, rect.shrink(2.0), desk, control, Align2::CENTER_CENTER);
+    typed_value(ui, rect.shrink(2.0), hand, control, Align2::CENTER_CENTER);
 }
 
-fn slider(ui: &mut Ui, mut rect: Rect, desk: &mut Desk, control: Control) {
-    typed_value(ui, rect.cut_right(44.0, 0.0).shrink2(vec2(0.0, 2.0)), desk, control, Align2::RIGHT_CENTER);
+fn slider(ui: &mut Ui, mut rect: Rect, hand: &mut Hand, control: Control) {
+    typed_value(ui, rect.cut_right(44.0, 0.0).shrink2(vec2(0.0, 2.0)), hand, control, Align2::RIGHT_CENTER);
     let rail = rect.shrink2(vec2(7.0, rect.height() / 2.0 - 2.0));
-    let response = grip(ui, rect, desk, control, rail.width());
+    let response = grip(ui, rect, hand, control, rail.width());
     let x = |value: f32| egui::lerp(rail.x_range(), control.spec().range.share_of(value));
-    let (zero, now) = (x(0.0).max(rail.left()), x(desk.hand[control]));
+    let (zero, now) = (x(0.0).max(rail.left()), x(hand[control]));
     ui.painter().rect_filled(rail, 2.0, WELL);
     ui.painter().rect_filled(
         rail.with_min_x(zero.min(now)).with_max_x(zero.max(now)),
@@ -117,18 +116,18 @@ fn slider(ui: &mut Ui, mut rect: Rect, desk: &mut Desk, control: Control) {
 }
 
 /// A switch. `button` gives its look.
-pub fn switch(ui: &mut Ui, button: Button, on: bool, desk: &mut Desk, control: Control) {
+pub fn switch(ui: &mut Ui, button: Button, on: bool, hand: &mut Hand, control: Control) {
     let colour = if control == Control::Panic { theme::ALARM } else { colour_of(control) };
     let response = button.switch(on, colour).show(ui);
     if response.clicked() {
-        desk.hand.set(control, !on);
+        hand.set(control, !on);
     }
-    manners(ui, &response, desk, control);
+    tooltip_and_menu(ui, &response, hand, control);
 }
 
 /// Dragging, arrow keys, the wheel, and a double-click that resets.
-fn grip(ui: &Ui, rect: Rect, desk: &mut Desk, control: Control, travel: f32) -> Response {
-    let (spec, value) = (control.spec(), desk.hand[control]);
+fn grip(ui: &Ui, rect: Rect, hand: &mut Hand, control: Control, travel: f32) -> Response {
+    let (spec, value) = (control.spec(), hand[control]);
     let response = ui.interact(rect, ui.scope_id().with(control as usize), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::slider(true, value.into(), spec.name));
     if response.clicked() || response.drag_started() {
@@ -136,7 +135,7 @@ fn grip(ui: &Ui, rect: Rect, desk: &mut Desk, control: Control, travel: f32) -> 
     }
     let arrows = widgets::arrows(ui, &response);
     if response.double_clicked() {
-        desk.hand.set(control, spec.default);
+        hand.set(control, spec.default);
     } else if response.dragged_by(egui::PointerButton::Primary) {
         // Kept unrounded, so that a slow drag still gets from one step to the next.
         let before = ui.data(|data| data.get_temp(response.id)).filter(|_| !response.drag_started());
@@ -144,17 +143,17 @@ fn grip(ui: &Ui, rect: Rect, desk: &mut Desk, control: Control, travel: f32) -> 
         let moved = pace * (response.drag_delta().x - response.drag_delta().y) / travel;
         let share = (before.unwrap_or(spec.range.share_of(value)) + moved).clamp(0.0, 1.0);
         ui.data_mut(|data| data.insert_temp(response.id, share));
-        desk.hand.set(control, spec.range.at(share));
+        hand.set(control, spec.range.at(share));
     } else if arrows != egui::Vec2::ZERO {
         let step = if spec.range.is_stepped() { 1.0 } else { spec.range.bounds().1 / 100.0 };
-        desk.hand.set(control, value + step * (arrows.x + arrows.y));
+        hand.set(control, value + step * (arrows.x + arrows.y));
     } else if response.hovered() && !spec.range.is_stepped() {
         let wheel = ui.input(|input| input.smooth_scroll_delta().y);
         if wheel != 0.0 {
-            desk.hand.set(control, spec.range.at(spec.range.share_of(value) + FINE * wheel / KNOB_TRAVEL));
+            hand.set(control, spec.range.at(spec.range.share_of(value) + FINE * wheel / KNOB_TRAVEL));
         }
     }
-    manners(ui, &response, desk, control);
+    tooltip_and_menu(ui, &response, hand, control);
     response.on_hover_and_drag_cursor(if rect.aspect_ratio() > 1.5 {
         CursorIcon::ResizeHorizontal
     } else {
@@ -162,25 +161,18 @@ fn grip(ui: &Ui, rect: Rect, desk: &mut Desk, control: Control, travel: f32) -> 
     })
 }
 
-pub fn typed_value(ui: &mut Ui, rect: Rect, desk: &mut Desk, control: Control, align: Align2) {
+pub fn typed_value(ui: &mut Ui, rect: Rect, hand: &mut Hand, control: Control, align: Align2) {
     let (name, range) = (control.spec().name, control.spec().range);
-    let shown = range.show(desk.hand[control]);
+    let shown = range.show(hand[control]);
     let Some(typed) = widgets::editable(ui, rect, &format!("{name} value"), &shown, BODY, align) else {
         return;
     };
-    match range.parse_shown(&typed) {
-        Some(value) => desk.hand.set(control, value),
-        None => {
-            let (min, max) = range.bounds();
-            let why = format!("It goes from {} to {}.", range.show(min), range.show(max));
-            desk.session.tell(Notice::problem(format!("{name} cannot be \"{typed}\""), why));
-        }
-    }
+    hand.set_from_text(control, &typed);
 }
 
-/// The tooltip, and the menu with Reset and MIDI learn.
-fn manners(ui: &Ui, response: &Response, desk: &mut Desk, control: Control) {
-    if desk.learning == Some(control) {
+/// The menu has Reset and MIDI learn.
+fn tooltip_and_menu(ui: &Ui, response: &Response, hand: &mut Hand, control: Control) {
+    if hand.learn.waiting == Some(control) {
         ui.painter().rect_stroke(
             response.rect.expand(2.0),
             ROUND,
@@ -189,28 +181,26 @@ fn manners(ui: &Ui, response: &Response, desk: &mut Desk, control: Control) {
         );
     }
     response.clone().on_hover_text(control.spec().help);
-    let popup = Popup::context_menu(response).id(response.id.with("manners"));
+    let popup = Popup::context_menu(response).id(response.id.with("menu"));
     // Shown at other times, it would close the list of choices that a plain click has just opened.
     if response.secondary_clicked() || Popup::is_id_open(ui, popup.get_id()) {
         widgets::menu(popup, 190.0, |ui| {
             if widgets::item(ui, Some(Icon::Undo), "Reset").clicked() {
-                desk.hand.set(control, control.spec().default);
+                hand.set(control, control.spec().default);
             }
-            learn_items(ui, desk, control);
+            learn_items(ui, hand, control);
         });
     }
 }
 
-pub fn learn_items(ui: &mut Ui, desk: &mut Desk, control: Control) {
+pub fn learn_items(ui: &mut Ui, hand: &mut Hand, control: Control) {
     let name = control.spec().name;
     if widgets::item(ui, Some(Icon::Link), &format!("MIDI learn {name}")).clicked() {
-        desk.learning = Some(control);
+        hand.learn.waiting = Some(control);
     }
-    let learnt =
-        desk.preset().learnt.iter().find(|(_, learnt)| **learnt == control).map(|(&number, _)| number);
-    if let Some(number) = learnt
+    if let Some(number) = hand.learn.cc_of(control)
         && widgets::item(ui, Some(Icon::Close), &format!("Forget CC {number}")).clicked()
     {
-        desk.session.edit("Forget CC", |preset| preset.learnt.retain(|_, learnt| *learnt != control));
+        hand.learn.forget(control);
     }
 }

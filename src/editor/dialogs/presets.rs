@@ -5,16 +5,19 @@ use std::sync::Arc;
 
 use egui::{Align, Align2, Rect, Ui, vec2};
 
-use super::browser::Errand;
-use super::desk::Desk;
-use super::dialog;
-use super::theme::{ALARM, DIM, FAINT, LISTEN, PLAY, ROW, SMALL, TEXT};
-use super::widgets::{self, Button, Cut, Icon};
+use super::frame;
+use crate::editor::hand::Hand;
+use crate::editor::navigation::{FilePurpose, Navigation, Request};
+use crate::editor::snapshot::Snapshot;
+use crate::editor::theme::{ALARM, DIM, FAINT, LISTEN, PLAY, ROW, SMALL, TEXT};
+use crate::editor::widgets::{self, Button, Cut, Icon};
 use crate::files;
 use crate::preset::factory::{self, Factory};
+use crate::session::{Session, Shelf};
 use crate::sounds::SoundMap;
 
 pub struct Presets {
+    shelf: Shelf,
     own: Vec<PathBuf>,
     /// The factory's sound maps with their names, to tell which of them is loaded.
     factory_sounds: Vec<(&'static str, Arc<SoundMap>)>,
@@ -35,43 +38,50 @@ impl Entry<'_> {
         }
     }
 
-    fn load(&self, desk: &mut Desk) {
+    fn load(&self, session: &Session, hand: &mut Hand) {
         let settings = match self {
-            Self::Factory(factory) => desk.session.load_factory(factory, &desk.hand.controls),
-            Self::Own(path) => desk.session.load(path, &desk.hand.controls),
+            Self::Factory(factory) => session.load_factory(factory, &hand.controls),
+            Self::Own(path) => session.load(path, &hand.controls),
         };
-        desk.hand.apply(&settings);
+        hand.apply(&settings);
     }
 }
 
 /// Loads the next preset or the one before, among the factory's motif maps and then the user's own.
-pub fn step(desk: &mut Desk, by: isize) {
-    let own = desk.shelf.files();
+pub fn step(shelf: &Shelf, snapshot: &Snapshot, session: &Session, hand: &mut Hand, by: isize) {
+    let own = shelf.files();
     let all: Vec<_> = factory::MOTIFS.iter().map(Entry::Factory).chain(own.iter().map(Entry::Own)).collect();
-    let current = all.iter().rposition(|entry| entry.name() == desk.preset().name);
+    let current = all.iter().rposition(|entry| entry.name() == snapshot.preset().name);
     let next = current.map_or(by.min(0), |current| current as isize + by);
     if let Some(next) = next.checked_rem_euclid(all.len() as isize) {
-        all[next as usize].load(desk);
+        all[next as usize].load(session, hand);
     }
 }
 
 impl Presets {
-    pub fn new(desk: &Desk) -> Self {
+    pub fn new(shelf: Shelf, snapshot: &Snapshot) -> Self {
         let factory_sounds = factory::SOUNDS
             .iter()
             .filter_map(|factory| Some((factory.name, factory.preset().sounds?)))
             .collect();
-        Self { own: desk.shelf.files(), factory_sounds, name: desk.preset().name.clone() }
+        Self { own: shelf.files(), shelf, factory_sounds, name: snapshot.preset().name.clone() }
     }
 
     /// Returns whether it stays open, as it does while presets are tried.
-    pub fn show(&mut self, ui: &Ui, desk: &mut Desk) -> bool {
-        dialog::show(ui, "Presets", vec2(720.0, 430.0), |ui, mut rect| {
-            let finished = self.foot(ui, rect.cut_bottom(ROW, 14.0), desk);
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        snapshot: &Snapshot,
+        session: &Session,
+        hand: &mut Hand,
+        navigation: &mut Navigation,
+    ) -> bool {
+        frame::show(ui, "Presets", vec2(720.0, 430.0), |ui, mut rect| {
+            let finished = self.foot(ui, rect.cut_bottom(ROW, 14.0), session, hand, navigation);
             let loaded = self
                 .factory_sounds
                 .iter()
-                .find(|(_, map)| desk.sounds().is_some_and(|own| own.sounds() == map.sounds()));
+                .find(|(_, map)| snapshot.sounds().is_some_and(|own| own.sounds() == map.sounds()));
             let (listening, width) = (loaded.map(|&(name, _)| name), (rect.width() - 16.0) / 3.0);
             let columns: [(_, _, _, Vec<_>); 3] = [
                 (
@@ -102,14 +112,14 @@ impl Presets {
                     let name = entries[index].name();
                     if widgets::item(
                         ui,
-                        (name == desk.preset().name || Some(name.as_str()) == listening)
+                        (name == snapshot.preset().name || Some(name.as_str()) == listening)
                             .then_some(Icon::Tick),
                         &name,
                     )
                     .clicked()
                     {
-                        entries[index].load(desk);
-                        self.name = desk.session.program().preset().name.clone();
+                        entries[index].load(session, hand);
+                        self.name = session.program().preset().name.clone();
                     }
                 });
             }
@@ -117,19 +127,26 @@ impl Presets {
         })
     }
 
-    fn foot(&mut self, ui: &mut Ui, mut row: Rect, desk: &mut Desk) -> bool {
-        let mut errand = None;
+    fn foot(
+        &mut self,
+        ui: &mut Ui,
+        mut row: Rect,
+        session: &Session,
+        hand: &Hand,
+        navigation: &mut Navigation,
+    ) -> bool {
+        let mut purpose = None;
         widgets::from_left(ui, &mut row, |ui| {
             if Button::new("Import").with(Icon::Folder).help("Loads a preset file from anywhere").clicked(ui)
             {
-                errand = Some(Errand::Import);
+                purpose = Some(FilePurpose::Import);
             }
             if Button::new("Export").with(Icon::Save).help("Saves this preset as a file anywhere").clicked(ui)
             {
-                errand = Some(Errand::Export);
+                purpose = Some(FilePurpose::Export);
             }
         });
-        let (path, named) = (desk.shelf.path_for(self.name.trim()), !self.name.trim().is_empty());
+        let (path, named) = (self.shelf.path_for(self.name.trim()), !self.name.trim().is_empty());
         let taken = path.exists();
         let button =
             if taken { Button::new("Replace").primary(ALARM) } else { Button::new("Save").primary(PLAY) };
@@ -139,8 +156,12 @@ impl Presets {
             && named
             && !taken;
         if saves {
-            desk.session.save(&path, &desk.hand.controls);
+            session.save(&path, &hand.controls);
         }
-        errand.map(|errand| desk.browse(errand)).is_some() || saves
+        let finished = saves || purpose.is_some();
+        if let Some(purpose) = purpose {
+            navigation.request(Request::Files(purpose));
+        }
+        finished
     }
 }

@@ -6,14 +6,16 @@ use egui::{
     Align2, Color32, CursorIcon, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2,
 };
 
-use super::desk::{Desk, Page};
 use super::meter::Meter;
-use super::terrain::{Field, Land, Terrain, stretched};
-use super::theme::{self, BODY, DIM, FAINT, GUTTER, LISTEN, ROW, SMALL, TEXT, WELL};
-use super::training::Training;
-use super::widgets::{self, Button, Cut, Icon};
+use crate::editor::hand::Hand;
+use crate::editor::navigation::{Navigation, Page};
+use crate::editor::snapshot::Snapshot;
+use crate::editor::theme::{self, BODY, DIM, FAINT, GUTTER, LISTEN, ROW, SMALL, TEXT, WELL};
+use crate::editor::widgets::terrain::{Field, Land, Terrain, stretched};
+use crate::editor::widgets::training::Training;
+use crate::editor::widgets::{self, Button, Cut, Icon};
 use crate::engine::Flash;
-use crate::session::Subject;
+use crate::session::{Session, Subject};
 use crate::sounds::{Listen, SoundMap};
 
 const TRAIL_SECONDS: f64 = 1.6;
@@ -45,36 +47,44 @@ pub fn colour_of(map: &SoundMap, sound: usize) -> Color32 {
 }
 
 impl ListenMap {
-    pub fn show(&mut self, ui: &mut Ui, rect: Rect, desk: &mut Desk) -> Vec<Name> {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        rect: Rect,
+        snapshot: &Snapshot,
+        session: &Session,
+        hand: &mut Hand,
+        navigation: &mut Navigation,
+    ) -> Vec<Name> {
         let mut well = widgets::panel(ui, rect);
         let (mut head, foot) = (well.cut_top(ROW, GUTTER), well.cut_bottom(ROW, GUTTER));
         widgets::title(ui, &mut head, "Listen", LISTEN);
         widgets::from_right(ui, &mut head, |ui| {
-            let teach = Button::new("Teach sounds").switch(desk.page == Page::Sounds, LISTEN);
+            let teach = Button::new("Teach sounds").switch(navigation.page == Page::Sounds, LISTEN);
             if teach.help("Teach your own sounds, and choose the note that each sends").clicked(ui) {
-                desk.toggle(Page::Sounds);
+                navigation.toggle(Page::Sounds);
             }
         });
-        if !self.training.progress(ui, foot, desk, Subject::Sounds, LISTEN) {
-            self.meter.show(ui, foot, desk);
+        if !self.training.progress(ui, foot, snapshot, session, Subject::Sounds, LISTEN) {
+            self.meter.show(ui, foot, snapshot, hand);
         }
-        self.hear(ui, desk);
+        self.follow_input(ui, snapshot);
 
         widgets::well(ui, well);
-        let deep = desk.sounds().is_some_and(|map| map.lattice().depth() > 1);
+        let deep = snapshot.sounds().is_some_and(|map| map.lattice().depth() > 1);
         let gauge = deep.then(|| well.cut_right(44.0, 0.0));
         let field = Field(well.shrink(22.0));
         let mut names = Vec::new();
-        if let Some(map) = desk.sounds() {
+        if let Some(map) = snapshot.sounds() {
             self.terrain.show(ui, well, field, &map, || {
                 let land = survey(&map);
                 self.summits = summits(&map, &land);
                 (map.lattice(), land)
             });
-            self.live_sound(ui, well, field, &map, desk.now);
-            names = self.names(ui, well, field, &map, desk);
+            self.live_sound(ui, well, field, &map, snapshot.now_s);
+            names = self.names(ui, well, field, &map, snapshot);
             gauge.inspect(|&gauge| self.depth(ui, gauge, &map));
-            let heard = desk.status.input.sound.and_then(|sound| map.sounds().get(sound));
+            let heard = snapshot.status.input.sound.and_then(|sound| map.sounds().get(sound));
             let (text, colour) = match (heard, map.listen()) {
                 _ if self.trail.is_empty() => (widgets::counted(map.sounds().len(), "sound"), FAINT),
                 (Some(sound), _) => (sound.name.clone(), TEXT),
@@ -82,7 +92,7 @@ impl ListenMap {
                 (None, Listen::Flow) => (String::new(), DIM),
             };
             widgets::label(ui, head, Align2::LEFT_CENTER, &text, BODY, colour);
-        } else if desk.page == Page::Sounds {
+        } else if navigation.page == Page::Sounds {
             widgets::empty_state(
                 ui,
                 well,
@@ -95,20 +105,20 @@ impl ListenMap {
             let advice = "Teach Tonotope your drums, your voice or your guitar, and it names them as MIDI.";
             widgets::empty_state(ui, well, "No sounds yet", advice, 150.0, |ui| {
                 if Button::new("Teach a sound").with(Icon::Record).primary(LISTEN).width(150.0).clicked(ui) {
-                    desk.page = Page::Sounds;
+                    navigation.page = Page::Sounds;
                 }
             });
         }
-        self.training.unfold(ui, well, field, desk, Subject::Sounds, LISTEN);
+        self.training.unfold(ui, well, field, snapshot, Subject::Sounds, LISTEN);
         names
     }
 
-    fn hear(&mut self, ui: &Ui, desk: &Desk) {
-        let (now, place) = (desk.now, desk.status.input.place);
-        let hits: Vec<_> = desk.session.remote().flashes().collect();
-        let moved = std::mem::replace(&mut self.last_place, place) != place;
-        self.trail.extend(place.filter(|_| moved || !hits.is_empty()).map(|place| (now, place)));
-        self.flashes.extend(hits.into_iter().map(|hit| (now, hit)));
+    fn follow_input(&mut self, ui: &Ui, snapshot: &Snapshot) {
+        let (now, place) = (snapshot.now_s, snapshot.status.input.place);
+        let moved = self.last_place != place;
+        self.last_place = place;
+        self.trail.extend(place.filter(|_| moved || !snapshot.hits.is_empty()).map(|place| (now, place)));
+        self.flashes.extend(snapshot.hits.iter().map(|&hit| (now, hit)));
         self.trail.retain(|(then, _)| now - then < TRAIL_SECONDS);
         self.flashes.retain(|(then, _)| now - then < FLASH_SECONDS);
         if !self.trail.is_empty() {
@@ -144,7 +154,7 @@ impl ListenMap {
     }
 
     /// A name moves up or down to clear the others, and shrinks to a dot if it cannot.
-    fn names(&self, ui: &Ui, well: Rect, field: Field, map: &SoundMap, desk: &Desk) -> Vec<Name> {
+    fn names(&self, ui: &Ui, well: Rect, field: Field, map: &SoundMap, snapshot: &Snapshot) -> Vec<Name> {
         let (mut names, bounds): (Vec<Name>, _) = (Vec::new(), well.shrink(5.0));
         for (index, sound) in map.sounds().iter().enumerate() {
             let (colour, centre) = (colour_of(map, index), field.point(self.summits[index]));
@@ -170,7 +180,7 @@ impl ListenMap {
             let response = ui.interact(rect, ui.scope_id().with(("sound", index)), Sense::DRAG);
             response
                 .widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{} on the map", sound.name)));
-            let sounding = desk.status.input.sound == Some(index) && !self.trail.is_empty();
+            let sounding = snapshot.status.input.sound == Some(index) && !self.trail.is_empty();
             if place.is_some() {
                 let edge = colour.gamma_multiply(if sounding || response.hovered() { 1.0 } else { 0.25 });
                 ui.painter().rect(

@@ -2,11 +2,11 @@
 
 use egui::{Align2, Pos2, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 
-use super::controls;
-use super::desk::Desk;
-use super::theme::{BODY, DIM, FAINT, LISTEN, SMALL, TEXT};
-use super::widgets::{self, Cut};
 use crate::controls::Control;
+use crate::editor::hand::Hand;
+use crate::editor::snapshot::Snapshot;
+use crate::editor::theme::{BODY, DIM, FAINT, LISTEN, SMALL, TEXT};
+use crate::editor::widgets::{self, Cut, controls};
 use crate::engine::Input;
 
 /// A pause in the playing is not yet a missing cable.
@@ -21,8 +21,8 @@ pub struct Meter {
 }
 
 impl Meter {
-    pub fn show(&mut self, ui: &mut Ui, mut row: Rect, desk: &mut Desk) {
-        let input = desk.status.input;
+    pub fn show(&mut self, ui: &mut Ui, mut row: Rect, snapshot: &Snapshot, hand: &mut Hand) {
+        let input = snapshot.status.input;
         let share = |db: f32| (1.0 - db / Input::SILENCE_DB).clamp(0.0, 1.0);
         let fall = FALL_DB_PER_SECOND / -Input::SILENCE_DB * ui.input(|input| input.stable_dt);
         self.level = share(input.level_db).max(self.level - fall);
@@ -30,11 +30,11 @@ impl Meter {
             ui.request_repaint();
         }
         if input.level_db > Input::SILENCE_DB {
-            self.last_audio = Some(desk.now);
+            self.last_audio = Some(snapshot.now_s);
         }
-        let patience = self.last_audio.map_or(0.0, |then| then + QUIET_SECONDS - desk.now);
+        let patience = self.last_audio.map_or(0.0, |then| then + QUIET_SECONDS - snapshot.now_s);
 
-        controls::field(ui, row.cut_right(124.0, 2.0), desk, Control::Sensitivity);
+        controls::field(ui, row.cut_right(124.0, 2.0), hand, Control::Sensitivity);
         widgets::write(ui, row.cut_right(64.0, 10.0), Align2::RIGHT_CENTER, "Sensitivity", SMALL, DIM);
         if patience <= 0.0 {
             let help =

@@ -2,8 +2,8 @@
 
 use egui::{Align2, Color32, Frame, Id, Modal, Rect, Ui, Vec2};
 
-use super::theme::{self, PANEL, ROW, TEXT};
-use super::widgets::{self, Button, Cut, Icon};
+use crate::editor::theme::{self, PANEL, ROW, TEXT};
+use crate::editor::widgets::{self, Button, Cut, Icon};
 
 /// `fill` gets the room under the title, and says whether it is finished. Returns whether the dialog stays.
 pub fn show(ui: &Ui, title: &str, size: Vec2, fill: impl FnOnce(&mut Ui, Rect) -> bool) -> bool {

@@ -1,0 +1,10 @@
+//! What Tonotope hears: the Listen map, its links to the Play map, and the page on which sounds are taught.
+
+pub mod links;
+mod map;
+mod meter;
+mod sound_list;
+mod teach;
+
+pub use map::ListenMap;
+pub use sound_list::SoundList;

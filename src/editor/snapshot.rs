@@ -1,0 +1,55 @@
+//! The session as it stands in one frame, for views to read.
+
+use std::sync::Arc;
+
+use crate::engine::{Flash, Program, Status};
+use crate::motifs::MotifMap;
+use crate::preset::Preset;
+use crate::session::{Session, Subject, Work};
+use crate::som::Som;
+use crate::sounds::SoundMap;
+
+pub struct Snapshot {
+    pub now_s: f64,
+    pub work: Option<Work>,
+    pub program: Arc<Program>,
+    /// A map in training, in the frame in which its picture came.
+    pub picture: Option<(Subject, Som)>,
+    /// Whether the engine has reported. Until it has, `status` is the default.
+    pub has_status: bool,
+    pub status: Status,
+    /// Those heard since the last snapshot.
+    pub hits: Vec<Flash>,
+}
+
+impl Snapshot {
+    pub fn take(session: &Session, now_s: f64) -> Self {
+        // In this order, a job that ends in between still gets one more frame.
+        let work = session.work();
+        let program = session.program();
+        let picture = session.take_picture();
+        let status = session.remote().status();
+        let hits = session.remote().flashes().collect();
+        Self {
+            now_s,
+            work,
+            program,
+            picture,
+            has_status: status.is_some(),
+            status: status.unwrap_or_default(),
+            hits,
+        }
+    }
+
+    pub fn preset(&self) -> &Preset {
+        self.program.preset()
+    }
+
+    pub fn sounds(&self) -> Option<Arc<SoundMap>> {
+        self.preset().sounds.clone()
+    }
+
+    pub fn motifs(&self) -> Option<Arc<MotifMap>> {
+        self.preset().motifs.clone()
+    }
+}
