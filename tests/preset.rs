@@ -1,9 +1,12 @@
 //! The saved document.
 
-use std::io::{Read, Write};
+#[path = "common/saved.rs"]
+mod json;
+
 use std::path::Path;
 
-use serde_json::Value;
+use json::{opened, packed, unpacked};
+use serde_json::{Value, json};
 use tonotope::controls::{Control, Controls, Output, PathMode};
 use tonotope::engine::{Block, Engine, Program, Transport};
 use tonotope::preset::{FORMAT_VERSION, Preset, PresetError, factory};
@@ -13,18 +16,6 @@ fn saved(version: u32) -> Vec<u8> {
         Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/saved/format-{version}/whole.tonotope")),
     )
     .unwrap()
-}
-
-fn unpacked(bytes: &[u8]) -> Value {
-    let mut text = Vec::new();
-    flate2::read::GzDecoder::new(bytes).read_to_end(&mut text).unwrap();
-    serde_json::from_slice(&text).unwrap()
-}
-
-fn packed(text: &[u8]) -> Vec<u8> {
-    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    packer.write_all(text).unwrap();
-    packer.finish().unwrap()
 }
 
 /// How many messages the preset sends over a few hits.
@@ -91,6 +82,39 @@ fn foreign_newer_and_damaged_bytes_are_told_apart() {
 }
 
 #[test]
+fn a_preset_with_an_unknown_control_is_newer_wherever_it_names_it() {
+    for (field, value) in [
+        ("/preset/settings", json!({"x": 0.5, "wobble": 1.0})),
+        ("/preset/scenes/0/settings", json!({"wobble": 1.0})),
+        ("/preset/learnt", json!({"74": "wobble"})),
+    ] {
+        let mut document = unpacked(&saved(FORMAT_VERSION));
+        *document.pointer_mut(field).unwrap() = value;
+        let message = opened(&document).err().unwrap().to_string();
+        assert!(["wobble", "newer", "update"].iter().all(|word| message.contains(word)), "{message}");
+    }
+}
+
+#[test]
+fn a_lattice_a_key_or_a_chord_network_out_of_range_is_damaged() {
+    for (field, value) in [
+        ("/sounds/fit/som/lattice/width", json!(0)),
+        ("/sounds/fit/som/lattice/width", json!(7)),
+        ("/sounds/fit/som/lattice/depth", json!(u64::MAX)),
+        ("/sounds/fit/som/weights", json!([])),
+        ("/sounds/fit/som/weights/3", json!(1e300)),
+        ("/motifs/key/tonic", json!(12)),
+        ("/motifs/key/scale", json!(0)),
+        ("/chords/recall/0", json!(1e38)),
+        ("/chords/links", json!([])),
+    ] {
+        let mut document = unpacked(&saved(FORMAT_VERSION));
+        *document["preset"].pointer_mut(field).unwrap() = value;
+        assert!(matches!(opened(&document), Err(PresetError::Damaged(_))), "{field}");
+    }
+}
+
+#[test]
 fn a_small_file_that_unpacks_past_the_limit_is_refused() {
     assert_eq!(Preset::from_bytes(&packed(&vec![b' '; 129 << 20])).err(), Some(PresetError::TooLarge));
 }
@@ -144,10 +168,10 @@ fn a_mutated_preset_is_refused_or_plays() {
             "sounds", "motifs", "sounds", "motifs", "links", "path", "scenes", "settings", "learnt", "chords",
         ];
         mutate(&mut document["preset"][part[seed as usize % part.len()]], &mut dice);
-        Preset::from_bytes(&packed(document.to_string().as_bytes())).map(messages_from).is_ok()
+        opened(&document).map(messages_from).is_ok()
     };
-    let opened = (0..rounds).filter(opens).count() as u64;
-    assert!(opened > rounds / 20 && opened < rounds);
+    let played = (0..rounds).filter(opens).count() as u64;
+    assert!(played > rounds / 20 && played < rounds);
 }
 
 #[test]

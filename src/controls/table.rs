@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::ops::Index;
 
-use serde::{Deserialize, Serialize};
-
 use crate::tonal::Scale;
 
 /// What a control's number means.
@@ -51,9 +49,9 @@ const SCALES: [&str; UNNAMED_SCALES.len() + Scale::NAMED.len()] = {
 
 macro_rules! controls {
     ($($control:ident $id:literal $name:literal $range:expr, $default:expr, $help:literal;)*) => {
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
         pub enum Control {
-            $(#[doc = $help] #[serde(rename = $id)] $control,)*
+            $(#[doc = $help] $control,)*
         }
 
         impl Control {

@@ -2,8 +2,6 @@
 
 use std::array::from_fn;
 
-use serde::{Deserialize, Serialize};
-
 use super::bands::{BANDS, Bands, History, decibels, freedoms, larger, sum};
 use super::character::brightness;
 use super::onset::Onset;
@@ -21,7 +19,7 @@ const RESTLESS: f32 = 5.2;
 const LATENESS: f32 = 0.7;
 
 /// How long after its onset a hit is named. Longer is surer.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Response {
     Ms6,
     #[default]

@@ -2,8 +2,6 @@
 
 use std::collections::HashSet;
 
-use serde::{Deserialize, Serialize};
-
 use super::options::{MOST_BARS, MOST_SIDE, MOST_SOURCES};
 use super::{Clip, ClipNote, Kind, Motif, Options};
 use crate::music::Metre;
@@ -11,12 +9,11 @@ use crate::som::Lattice;
 use crate::tonal::Key;
 
 /// A motif for every node. Immutable; only `renamed` and `clips` allocate.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Contents")]
-pub struct MotifMap(pub(super) Contents);
+#[derive(Debug, Clone, PartialEq)]
+pub struct MotifMap(pub(crate) Contents);
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Contents {
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Contents {
     pub lattice: Lattice,
     pub kind: Kind,
     pub metre: Metre,
@@ -28,12 +25,12 @@ pub(super) struct Contents {
 }
 
 /// A clip, and the node that plays it as written.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Source {
     /// No other source of the map has it.
     pub name: String,
     pub node: usize,
-    pub(super) clip: Clip,
+    pub(crate) clip: Clip,
 }
 
 impl MotifMap {

@@ -11,6 +11,7 @@ mod options;
 
 pub use clips::{Clip, ClipNote, Kind, read_clips};
 pub use compose::{Trained, morph, train};
+pub(crate) use map::Contents;
 pub use map::{MotifMap, Source};
 pub use motif::{Motif, Note};
 pub use options::{LeftOut, Metric, MotifError, Options};

@@ -1,7 +1,5 @@
 //! One loop of notes, as the sequencer plays it.
 
-use serde::{Deserialize, Serialize};
-
 use super::options::{LONGEST_NOTE_BEATS, MOST_NOTES_IN_CLIP};
 use crate::music::MidiNote;
 
@@ -34,14 +32,13 @@ impl Note {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(into = "Columns", try_from = "Columns")]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Motif {
     notes: Vec<Note>,
 }
 
 impl Motif {
-    pub(super) fn new(mut notes: Vec<Note>) -> Self {
+    pub(crate) fn new(mut notes: Vec<Note>) -> Self {
         notes.sort_by(|a, b| a.beat.total_cmp(&b.beat).then(a.pitch.cmp(&b.pitch)));
         Self { notes }
     }
@@ -85,60 +82,5 @@ impl Motif {
                 && note.density <= 1.0
         };
         self.notes.len() <= 4 * MOST_NOTES_IN_CLIP && self.notes.iter().all(fits)
-    }
-}
-
-/// A motif as it is saved: one list a field takes a fifth of the room of one object a note.
-#[derive(Serialize, Deserialize)]
-struct Columns {
-    beats: Vec<f64>,
-    lengths: Vec<f64>,
-    pitches: Vec<u8>,
-    velocities: Vec<u8>,
-    /// In twelfths of a beat, which hold both sixteenths and triplets.
-    grid_twelfths: Vec<u16>,
-    lanes: Vec<u8>,
-    density_percents: Vec<u8>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    cents: Vec<i8>,
-}
-
-impl From<Motif> for Columns {
-    fn from(Motif { notes }: Motif) -> Self {
-        fn column<T>(notes: &[Note], field: impl Fn(&Note) -> T) -> Vec<T> {
-            notes.iter().map(field).collect()
-        }
-        let bent = if notes.iter().any(|note| note.microtone != 0.0) { &notes[..] } else { &[] };
-        Self {
-            beats: column(&notes, |note| note.beat),
-            lengths: column(&notes, |note| note.length),
-            pitches: column(&notes, |note| note.pitch),
-            velocities: column(&notes, |note| note.velocity),
-            grid_twelfths: column(&notes, |note| (note.grid_beat * 12.0).round() as u16),
-            lanes: column(&notes, |note| note.lane),
-            density_percents: column(&notes, |note| (note.density * 100.0).round() as u8),
-            cents: column(bent, |note| (note.microtone * 100.0).round() as i8),
-        }
-    }
-}
-
-impl TryFrom<Columns> for Motif {
-    type Error = &'static str;
-
-    fn try_from(saved: Columns) -> Result<Self, Self::Error> {
-        let note = |(index, &beat): (usize, &f64)| {
-            Some(Note {
-                beat,
-                length: *saved.lengths.get(index)?,
-                pitch: *saved.pitches.get(index)?,
-                velocity: *saved.velocities.get(index)?,
-                grid_beat: f64::from(*saved.grid_twelfths.get(index)?) / 12.0,
-                lane: *saved.lanes.get(index)?,
-                microtone: saved.cents.get(index).map_or(0.0, |&cents| f32::from(cents) / 100.0),
-                density: f32::from(*saved.density_percents.get(index)?) / 100.0,
-            })
-        };
-        let notes = saved.beats.iter().enumerate().map(note).collect::<Option<_>>();
-        notes.map(Self::new).ok_or("a motif's lists of notes differ in length")
     }
 }

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
 use crate::som::Cancelled;
 
 pub(super) const MOST_BARS: usize = 8;
@@ -16,9 +14,8 @@ pub(super) const MOST_NOTES_IN_MAP: usize = 400_000;
 pub(super) const LONGEST_NOTE_BEATS: f64 = 256.0;
 
 /// How unlike two motifs are taken to be.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum, serde::Serialize), serde(rename_all = "snake_case"))]
 pub enum Metric {
     /// Count the steps that differ; notes step to other notes of the scale
     #[default]
@@ -29,7 +26,7 @@ pub enum Metric {
     Histogram,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Options {
     /// The loop's length; by default that of the longest clip, or two bars for songs.
     pub bars: Option<usize>,
@@ -44,7 +41,7 @@ pub struct Options {
 }
 
 /// Something that was given to training and is not on the map.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
 pub struct LeftOut {
     pub what: String,
     pub why: String,

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
 /// A sixteenth note: the step on which motifs are written and changes land.
 pub const STEP_BEATS: f64 = 0.25;
 pub const STEPS_PER_BEAT: usize = 4;
@@ -17,7 +15,7 @@ pub fn nearest_step(beat: f64) -> usize {
 }
 
 /// A time signature.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Metre {
     pub numerator: u8,
     pub denominator: u8,

@@ -1,14 +1,12 @@
 //! What a musician lays over the maps: scenes, the path and links.
 
-use serde::{Deserialize, Serialize};
-
 use crate::controls::Settings;
 use crate::controls::{Control, Controls};
 use crate::som::Place;
 
 pub const SCENES: usize = 8;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Scene {
     pub name: String,
     pub settings: Settings,
@@ -34,8 +32,7 @@ impl Scene {
 }
 
 /// The way that the puck goes while the Path control is on.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Route {
     /// Points that are passed at even speed.
     Drawn(Vec<Place>),
@@ -49,7 +46,7 @@ impl Route {
 }
 
 /// Under Follow, a taught sound pulls the puck to a place on the motif map.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Link {
     pub sound: String,
     pub place: Place,

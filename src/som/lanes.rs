@@ -2,8 +2,6 @@
 
 use pulp::Simd;
 
-use super::Match;
-
 pub const LANES: usize = 16;
 
 /// One number for each of sixteen points: a cache line.
@@ -88,6 +86,13 @@ pub fn squared_distances<S: Simd, const N: usize>(
         }
     }
     squares
+}
+
+/// A node, and its Euclidean distance from the query.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Match {
+    pub node: usize,
+    pub distance: f32,
 }
 
 /// The `K` nearest nodes so far, each as its squared distance above its number in one integer.

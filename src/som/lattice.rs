@@ -1,7 +1,5 @@
 //! Where a map's nodes lie, and which are neighbours.
 
-use serde::{Deserialize, Serialize};
-
 /// The rows of a hexagonal lattice lie this close, so that all six neighbours are one spacing away.
 const HEXAGON_ROW_SPACING: f32 = 0.866_025_4;
 
@@ -24,33 +22,13 @@ pub enum LatticeError {
 /// The shape of a map. Nodes are numbered `(z * height + y) * width + x`.
 ///
 /// The odd rows of a hexagonal lattice sit half a spacing to the right. No method allocates.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "Unchecked")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Lattice {
     width: usize,
     height: usize,
     depth: usize,
     hexagonal: bool,
     toroidal: bool,
-}
-
-#[derive(Deserialize)]
-struct Unchecked {
-    width: usize,
-    height: usize,
-    depth: usize,
-    hexagonal: bool,
-    toroidal: bool,
-}
-
-impl TryFrom<Unchecked> for Lattice {
-    type Error = LatticeError;
-
-    fn try_from(
-        Unchecked { width, height, depth, hexagonal, toroidal }: Unchecked,
-    ) -> Result<Self, LatticeError> {
-        Self { width, height, depth, hexagonal, toroidal }.check()
-    }
 }
 
 impl Lattice {

@@ -1,14 +1,12 @@
 //! A trained map: its weights, searches in it, and how well it fits.
 
 use ndarray::{Array2, ArrayView2};
-use serde::{Deserialize, Serialize};
 
 use super::index::{Index, Precision};
 use super::{Lattice, Match};
 
 /// A lattice with one row of weights a node. Immutable.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(try_from = "Saved", into = "Saved")]
+#[derive(Clone)]
 pub struct Som {
     lattice: Lattice,
     weights: Array2<f32>,
@@ -22,32 +20,6 @@ pub struct Quality {
     pub quantisation_error: f32,
     /// The share of rows whose two best nodes neither are neighbours nor meet at a corner.
     pub topographic_error: f32,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Saved {
-    lattice: Lattice,
-    /// Node after node.
-    weights: Vec<f32>,
-}
-
-impl From<Som> for Saved {
-    fn from(som: Som) -> Self {
-        Self { lattice: som.lattice, weights: som.weights.into_iter().collect() }
-    }
-}
-
-impl TryFrom<Saved> for Som {
-    type Error = &'static str;
-
-    fn try_from(Saved { lattice, weights }: Saved) -> Result<Self, Self::Error> {
-        let shape = (lattice.node_count(), weights.len() / lattice.node_count());
-        Array2::from_shape_vec(shape, weights)
-            .ok()
-            .filter(|weights| !weights.is_empty() && weights.iter().all(|weight| weight.is_finite()))
-            .map(|weights| Self::new(lattice, weights))
-            .ok_or("the map's weights are not one row of finite numbers a node")
-    }
 }
 
 impl Som {

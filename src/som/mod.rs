@@ -16,9 +16,9 @@ mod training;
 
 #[cfg(feature = "cli")]
 pub use growing::{GrowingMap, Growth, Unit};
+pub use lanes::Match;
 pub use lattice::{Lattice, LatticeError, Place};
 pub use map::{Quality, Som};
 pub use neighbourhood::Ruler;
 pub use progress::{Cancelled, Progress};
-pub use search::Match;
 pub use training::{Start, Training};

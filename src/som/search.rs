@@ -5,7 +5,7 @@ use pulp::{Simd, WithSimd};
 use rayon::prelude::*;
 
 use super::index::Index;
-use super::lanes::{LANES, Lanes, Ranking, roughly_least, squared_distances};
+use super::lanes::{LANES, Lanes, Match, Ranking, roughly_least, squared_distances};
 
 /// Pairs of tile and query in flight together: with two vectors each, they fill the registers.
 const ABREAST: usize = 4;
@@ -13,13 +13,6 @@ const ABREAST: usize = 4;
 const GROUPS_AT_ONCE: usize = 16;
 /// Rows searched together: enough that several share each tile while it is in the cache.
 const BATCH_ROWS: usize = 256;
-
-/// A node, and its Euclidean distance from the query.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Match {
-    pub node: usize,
-    pub distance: f32,
-}
 
 impl Index {
     /// Never allocates.

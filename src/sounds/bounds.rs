@@ -3,7 +3,6 @@
 //! A map's axes keep only what tells the taught sounds apart, and on them hiss can pass for a violin.
 
 use ndarray::{ArrayView1, Axis, aview1};
-use serde::{Deserialize, Serialize};
 
 use super::example::{Moment, features};
 use super::plan::Lesson;
@@ -18,11 +17,11 @@ const LEAST_RADIUS: f32 = 1.8;
 const NOISE: f32 = 0.75;
 const NOISIER: f32 = 0.3;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Bounds {
-    middle: Vec<f32>,
-    radius: f32,
-    noisiest: f32,
+    pub middle: Vec<f32>,
+    pub radius: f32,
+    pub noisiest: f32,
 }
 
 impl Bounds {

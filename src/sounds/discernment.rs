@@ -1,7 +1,6 @@
 //! What a map of hits has learnt, beyond its templates, about telling its sounds apart at one response.
 
 use ndarray::{Array2, ArrayView1, ArrayView2, Axis, aview1, s};
-use serde::{Deserialize, Serialize};
 
 use super::Response;
 use super::plan::{nearest, rounded, squared_distances};
@@ -18,12 +17,11 @@ const WITNESSES: usize = 20;
 const BENEFIT_OF_DOUBT: f32 = 0.05;
 const STERNNESS: f32 = 1.5;
 
-#[derive(Serialize, Deserialize)]
 pub struct Discernment {
     /// One row after another. A misfit along them is partly forgiven, as by a shrunk discriminant.
-    leeway: Vec<f32>,
+    pub leeway: Vec<f32>,
     /// What each node's vote weighs.
-    trusts: Vec<f32>,
+    pub trusts: Vec<f32>,
 }
 
 impl Discernment {

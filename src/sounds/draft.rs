@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Example, Listen, Sound};
 use crate::som::Lattice;
 
 /// Everything that [`train`](super::train) needs. Cheap to clone; edit its fields freely.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Draft {
     /// Examples of the other kind are passed over.
     pub listen: Listen,

@@ -2,9 +2,7 @@
 
 use std::array::from_fn;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use ndarray::Array2;
-use serde::{Deserialize, Serialize};
 
 use crate::hearing::{BANDS, Hit, Response, SLICES, Texture, decibels, power};
 
@@ -12,9 +10,8 @@ use crate::hearing::{BANDS, Hit, Response, SLICES, Texture, decibels, power};
 const DEPTH_DB: f32 = 100.0;
 
 /// What a map listens for.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum, serde::Serialize), serde(rename_all = "snake_case"))]
 pub enum Listen {
     /// Drums, beatboxing and anything tapped: one name a hit
     #[default]
@@ -44,7 +41,7 @@ impl Listen {
 /// Something to be named.
 #[derive(Clone, Copy)]
 #[expect(clippy::large_enum_variant, reason = "the audio thread cannot box")]
-pub(super) enum Moment {
+pub enum Moment {
     Hit(Hit),
     Flow(Texture),
 }
@@ -92,17 +89,14 @@ impl Moment {
 }
 
 /// A few hundred bytes from which a map retrains without the audio.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Example {
-    #[serde(flatten)]
-    kept: Kept,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    rebound: Option<u8>,
+    pub(crate) kept: Kept,
+    pub(crate) rebound: Option<u8>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Kept {
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Kept {
     /// The bands before the onset, then those of each slice, in dB.
     Hit(Packed<{ (SLICES + 1) * BANDS }>),
     Flow {
@@ -167,18 +161,10 @@ impl Example {
 }
 
 /// Values as one byte each, between their least and their greatest.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Saved", into = "Saved")]
-struct Packed<const N: usize> {
-    range: [f32; 2],
-    steps: [u8; N],
-}
-
-#[derive(Serialize, Deserialize)]
-struct Saved {
-    range: [f32; 2],
-    /// In Base64.
-    steps: String,
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Packed<const N: usize> {
+    pub(crate) range: [f32; 2],
+    pub(crate) steps: [u8; N],
 }
 
 impl<const N: usize> Packed<N> {
@@ -194,21 +180,5 @@ impl<const N: usize> Packed<N> {
     fn unpack(&self) -> [f32; N] {
         let [low, high] = self.range;
         self.steps.map(|step| low + (high - low) * f32::from(step) / 255.0)
-    }
-}
-
-impl<const N: usize> From<Packed<N>> for Saved {
-    fn from(packed: Packed<N>) -> Self {
-        Self { range: packed.range, steps: BASE64_STANDARD.encode(packed.steps) }
-    }
-}
-
-impl<const N: usize> TryFrom<Saved> for Packed<N> {
-    type Error = &'static str;
-
-    fn try_from(Saved { range, steps }: Saved) -> Result<Self, Self::Error> {
-        let steps = BASE64_STANDARD.decode(steps).ok().and_then(|steps| steps.try_into().ok());
-        let steps = steps.filter(|_| range.iter().all(|value| value.abs() <= 160.0));
-        Ok(Self { range, steps: steps.ok_or("a taught example is damaged")? })
     }
 }

@@ -2,7 +2,6 @@
 
 use arrayvec::ArrayVec;
 use ndarray::aview1;
-use serde::{Deserialize, Serialize};
 
 use super::discernment::Discernment;
 use super::example::Moment;
@@ -18,7 +17,6 @@ const HIT_VOTERS: usize = 32;
 const SHARPNESS: i32 = 8;
 
 /// One lattice and one labelling, which every response shares.
-#[derive(Serialize, Deserialize)]
 pub struct Fit {
     /// A node's weights are a hit's template, or a flow's point on the axes.
     pub som: Som,
@@ -29,7 +27,6 @@ pub struct Fit {
     /// Each sound's place.
     pub centres: Vec<[f32; 3]>,
     /// For hits, at each response. Without them every node counts alike.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub discernments: Option<[Discernment; 3]>,
 }
 

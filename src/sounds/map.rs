@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::example::Moment;
 use super::fit::{Fit, Vote};
 use super::scores::ROOM_DB;
@@ -22,12 +20,11 @@ const PLAINLY: f32 = 0.4;
 const JOINED_NEARNESS: f32 = 0.3;
 
 /// Immutable. Everything but [`SoundMap::draft`] and [`SoundMap::renamed`] is safe on the audio thread.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(try_from = "Parts")]
-pub struct SoundMap(pub(super) Parts);
+#[derive(Clone)]
+pub struct SoundMap(pub(crate) Parts);
 
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Parts {
+#[derive(Clone)]
+pub(crate) struct Parts {
     pub listen: Listen,
     pub sounds: Vec<Sound>,
     pub seed: u64,

@@ -28,3 +28,12 @@ pub use recordings::{examples_in, listen_to_file};
 pub use scores::Score;
 pub use sound::Sound;
 pub use training::{TrainError, train};
+
+// What a preset saves.
+pub(crate) use {
+    bounds::Bounds,
+    discernment::Discernment,
+    example::{Kept, Packed},
+    fit::Fit,
+    map::Parts,
+};

@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use super::Response;
 use super::bounds::{Bounds, quantile};
@@ -33,21 +32,19 @@ const REBOUNDING: RangeInclusive<f32> = 0.25..=0.6;
 const REBOUND_SLACK: f32 = 16.0;
 
 /// How a sound's examples were named by maps that were trained without them.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Score {
     pub tried: usize,
     pub right: usize,
     /// The other sounds that they were taken for, and how often, commonest first. The rest were unknown.
     pub taken_for: Vec<(usize, usize)>,
     /// How far from the map three quarters of them lay.
-    spread: f32,
+    pub(crate) spread: f32,
     /// The softest and the loudest that was taught.
-    pub(super) levels_db: [f32; 2],
+    pub(crate) levels_db: [f32; 2],
     /// For a sound that triggers twice of itself, the frames within which it does.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) rebound: Option<u8>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    bounds: Option<Bounds>,
+    pub(crate) rebound: Option<u8>,
+    pub(crate) bounds: Option<Bounds>,
 }
 
 impl Score {

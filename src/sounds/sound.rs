@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::Example;
 
 /// Channel 10, where General MIDI keeps its drums.
@@ -46,7 +44,7 @@ const DRUMS: &[(&[&str], u8)] = &[
 ];
 
 /// Cheap to clone.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Sound {
     pub name: String,
     pub note: u8,
@@ -55,7 +53,6 @@ pub struct Sound {
     /// It is recognised, and sends nothing.
     pub ignore: bool,
     /// Where it must lie, each axis from 0 to 1. Holds only if every sound of the map has a place.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub place: Option<[f32; 3]>,
     pub examples: Arc<Vec<Example>>,
 }

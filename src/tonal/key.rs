@@ -2,21 +2,14 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Deserializer, Serialize, de};
-
 use super::{Scale, TONE_NAMES};
 use crate::music::playable;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Key {
     /// A pitch class: 0 is C.
-    #[serde(deserialize_with = "pitch_class")]
     pub tonic: u8,
     pub scale: Scale,
-}
-
-fn pitch_class<'de, D: Deserializer<'de>>(saved: D) -> Result<u8, D::Error> {
-    Some(u8::deserialize(saved)?).filter(|&tonic| tonic < 12).ok_or(de::Error::custom("a tonic is 0 to 11"))
 }
 
 impl Default for Key {

@@ -2,14 +2,11 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
 use super::TONE_NAMES;
 
 /// Bit `n` is the tone `n` semitones above the tonic. The tonic is always in the scale.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(try_from = "u16")]
-pub struct Scale(u16);
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Scale(pub(crate) u16);
 
 impl Scale {
     pub const MAJOR: Self = Self::of(&[2, 4, 5, 7, 9, 11]);

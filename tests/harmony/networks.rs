@@ -126,16 +126,3 @@ fn an_unusual_loop_is_expected_once_it_has_come_round() {
         Some(chord("B"))
     );
 }
-
-#[test]
-fn a_saved_network_comes_back_and_a_damaged_one_is_refused() {
-    let mut saved = serde_json::to_value(ChordNet::pretrained()).unwrap();
-    assert_eq!(serde_json::from_value::<ChordNet>(saved.clone()).unwrap(), ChordNet::pretrained());
-    let mut huge = saved.clone();
-    huge["recall"][0] = 1e38.into();
-    saved["links"].as_array_mut().unwrap().pop();
-    assert!([saved, huge].into_iter().all(|damaged| serde_json::from_value::<ChordNet>(damaged).is_err()));
-    for damaged in [r#"{"tonic":12,"scale":2741}"#, r#"{"tonic":0,"scale":0}"#] {
-        assert!(serde_json::from_str::<Key>(damaged).is_err());
-    }
-}

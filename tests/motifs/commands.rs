@@ -34,7 +34,13 @@ fn show_gives_back_each_clip_under_its_file_name() {
     let shown = tonotope(folder.path(), "show map.tonotope -o map.svg").unwrap();
     let nodes = shown["motifs"]["nodes"].as_array().unwrap();
     assert_eq!(nodes.iter().filter(|node| node["source"].is_null()).count(), 253);
-    assert_eq!(nodes.iter().find(|node| node["source"] == "b").unwrap()["notes"], json!(melody(1)));
+    let notes = melody(1)
+        .into_iter()
+        .map(|n| json!({"beat": n.beat, "length": n.length, "pitch": n.pitch, "velocity": n.velocity}));
+    assert_eq!(
+        nodes.iter().find(|node| node["source"] == "b").unwrap()["notes"],
+        serde_json::Value::from_iter(notes)
+    );
     assert_eq!(nodes[0]["neighbours"], json!([1, 16]));
     let picture = String::from_utf8(saved(folder.path(), "map.svg")).unwrap();
     assert!(picture.contains("&lt;ü&amp;c&gt;") && !picture.contains("<ü"));

@@ -13,7 +13,7 @@ use crate::material::*;
 
 /// Whatever trains also opens again, and morphs into motifs that could be sources.
 fn assert_usable(map: &MotifMap) {
-    assert_eq!(&serde_json::from_slice::<MotifMap>(&serde_json::to_vec(map).unwrap()).unwrap(), map);
+    assert_eq!(&reopened(&saved(map)).unwrap(), map);
     for motif in morph(map, 0, map.sources().len() - 1, 5) {
         for note in motif.notes() {
             assert!(
@@ -95,14 +95,14 @@ proptest! {
     fn a_damaged_map_is_refused_or_still_usable(changes in prop::collection::vec(any::<(Index, Index)>(), 1..3)) {
         let options = Options { size: Some([2, 2]), context: true, ..Options::default() };
         let song = Clip::new("song", Kind::Pitched, Metre::COMMON, 10, [melody(1), moved(&melody(2), 8.0, 0)].concat());
-        let mut saved = serde_json::to_value(trained(&[song], options)).unwrap();
+        let mut saved = saved(&trained(&[song], options));
         let values = json!([0, 1, 3, 127, 200, -1, 7.9999, 1e-300, 1e300, u64::MAX, [], null, "drums"]);
         for (place, value) in changes {
             let mut found = Vec::new();
-            pointers(&saved, "", &mut found);
+            pointers(&saved["preset"]["motifs"], "/preset/motifs", &mut found);
             *saved.pointer_mut(place.get::<String>(&found)).unwrap() = value.get(values.as_array().unwrap()).clone();
         }
-        if let Ok(map) = serde_json::from_value::<MotifMap>(saved) {
+        if let Some(map) = reopened(&saved) {
             assert_usable(&map);
             if let Ok(again) = motifs::train(&map.clips(), &map.options(), Some(&map), &Progress::default()) {
                 assert_usable(&again.map);

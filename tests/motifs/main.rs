@@ -6,5 +6,7 @@ mod command;
 mod commands;
 mod encodings;
 mod fuzzing;
+#[path = "../common/saved.rs"]
+mod json;
 mod maps;
 mod material;

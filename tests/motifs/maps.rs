@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use tonotope::motifs::morph;
-use tonotope::motifs::{self, Clip, ClipNote, Kind, MotifError, MotifMap, Options};
+use tonotope::motifs::{self, Clip, ClipNote, Kind, MotifError, Options};
 use tonotope::music::Metre;
 use tonotope::som::Progress;
 
@@ -136,8 +136,7 @@ fn a_map_of_one_clip_offers_variations_of_it() {
 
 #[test]
 fn a_kept_morph_joins_the_map_and_the_other_sources_stay_in_place() {
-    let saved = serde_json::to_string(&pitched_map((0..16).map(melody))).unwrap();
-    let before: MotifMap = serde_json::from_str(&saved).unwrap();
+    let before = reopened(&saved(&pitched_map((0..16).map(melody)))).unwrap();
     let node = (100..).find(|&node| before.source_at(node).is_none()).unwrap();
     let mut kept = before.clip_of("0", before.motif(node));
     kept.place = Some([0, 1].map(|axis| before.lattice().place(node)[axis]));

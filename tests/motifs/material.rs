@@ -1,7 +1,9 @@
 //! Clips to test with, and plain ways to compare motifs.
 
+use serde_json::Value;
 use tonotope::motifs::{self, Clip, ClipNote, Kind, Motif, MotifMap, Options};
 use tonotope::music::{Metre, MidiNote, Take};
+use tonotope::preset::Preset;
 use tonotope::som::Progress;
 
 pub const C_MAJOR: [u8; 12] = [55, 57, 59, 60, 62, 64, 65, 67, 69, 71, 72, 74];
@@ -113,4 +115,13 @@ pub fn edits(a: &[ClipNote], b: &[ClipNote]) -> f64 {
 pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
     let values: Vec<f64> = values.into_iter().collect();
     values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// A preset that holds the map, as JSON.
+pub fn saved(map: &MotifMap) -> Value {
+    crate::json::unpacked(&Preset::default().with_motifs(Some(map.clone().into())).to_bytes())
+}
+
+pub fn reopened(saved: &Value) -> Option<MotifMap> {
+    crate::json::opened(saved).ok()?.motifs.as_deref().cloned()
 }

@@ -1,5 +1,4 @@
 use ndarray::{Array2, array};
-use serde_json::json;
 use tonotope::som::{Lattice, Match, Quality, Som, Training};
 
 use crate::{distance, lattices, noise, plain_search, sheet, train};
@@ -71,23 +70,4 @@ fn a_folded_line_shows_in_its_errors_and_its_u_matrix() {
     let rows = array![[0.25], [12.0]];
     assert_eq!(som.quality(rows.view()), Quality { quantisation_error: 1.125, topographic_error: 0.5 });
     assert_eq!(som.u_matrix(), [10.0, 10.0, 14.5, 19.0]);
-}
-
-#[test]
-fn a_saved_map_opens_whole_and_a_damaged_one_is_refused() {
-    let som = Som::new(Lattice::hexagonal(3, 2).toroidal(), noise(6, 4, 0));
-    let saved = serde_json::to_value(&som).unwrap();
-    assert_eq!(serde_json::from_value::<Som>(saved.clone()).unwrap(), som);
-    let damage = [
-        ("/lattice/width", json!(0)),
-        ("/lattice/width", json!(5)),
-        ("/lattice/depth", json!(u64::MAX)),
-        ("/weights", json!([])),
-        ("/weights/3", json!(1e300)),
-    ];
-    for (field, value) in damage {
-        let mut damaged = saved.clone();
-        *damaged.pointer_mut(field).unwrap() = value;
-        assert!(serde_json::from_value::<Som>(damaged).is_err(), "{field}");
-    }
 }

@@ -7,6 +7,8 @@ mod command;
 mod commands;
 mod flow;
 mod hits;
+#[path = "../common/saved.rs"]
+mod json;
 mod synth;
 mod teaching;
 

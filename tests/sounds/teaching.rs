@@ -1,9 +1,19 @@
 use serde_json::Value;
+use tonotope::preset::Preset;
 use tonotope::som::{Lattice, Progress};
 use tonotope::sounds::{Draft, Listen, Listening, Response, Sound, SoundMap, TrainError, train};
 
 use crate::synth::{Drum, RATE, take};
 use crate::{KIT, draft_of, examples, kit, lesson, names, trained};
+
+/// A preset that holds the map, as JSON.
+fn saved(map: SoundMap) -> Value {
+    crate::json::unpacked(&Preset::default().with_sounds(Some(map.into())).to_bytes())
+}
+
+fn reopened(saved: &Value) -> Option<SoundMap> {
+    crate::json::opened(saved).ok()?.sounds.as_deref().cloned()
+}
 
 fn each_drum() -> Vec<f32> {
     take(KIT.map(|drum| (drum, -4.0)), 0.5, RATE)
@@ -45,8 +55,7 @@ fn a_sound_that_rebounded_in_its_lesson_is_sent_once_and_others_still_roll() {
     let mut draft = draft_of(&[Drum::Kick]);
     draft.teach(Some("clash"), &examples(&clash.repeat(20), Listen::Hits));
     draft.teach(Some("snare"), &examples(&roll, Listen::Hits));
-    let saved = serde_json::to_string(&trained(&draft)).unwrap();
-    let map = trained(&serde_json::from_str::<SoundMap>(&saved).unwrap().draft());
+    let map = trained(&reopened(&saved(trained(&draft))).unwrap().draft());
     assert_eq!(names(&clash.repeat(3), RATE, &map, Listening::default()), ["clash"; 3]);
     assert_eq!(names(&roll, RATE, &map, Listening::default()), ["snare"; 20]);
 }
@@ -55,8 +64,7 @@ fn a_sound_that_rebounded_in_its_lesson_is_sent_once_and_others_still_roll() {
 fn retraining_a_saved_map_keeps_its_orientation_names_and_notes() {
     let mut draft = kit().draft();
     draft.sounds[0] = Sound { name: "boom".into(), note: 12, ..draft.sounds[0].clone() };
-    let saved = serde_json::to_string(&kit().renamed(&draft).unwrap()).unwrap();
-    let previous: SoundMap = serde_json::from_str(&saved).unwrap();
+    let previous = reopened(&saved(kit().renamed(&draft).unwrap())).unwrap();
     let mut draft = previous.draft();
     draft.sounds.reverse();
     draft.teach(Some("bell"), &examples(&lesson(Drum::Bell), Listen::Hits));
@@ -140,16 +148,15 @@ fn pointers(value: &Value, pointer: String) -> Vec<String> {
 
 #[test]
 fn a_damaged_map_is_refused_or_harmless() {
-    let saved =
-        serde_json::to_value(trained(&Draft { lattice: Lattice::hexagonal(3, 2), ..kit().draft() })).unwrap();
+    let saved = saved(trained(&Draft { lattice: Lattice::hexagonal(3, 2), ..kit().draft() }));
     let (samples, mut refused) = (take([(Drum::Snare, 0.0)], 0.5, RATE), 0);
-    for pointer in pointers(&saved, String::new()) {
+    for pointer in pointers(&saved["preset"]["sounds"], "/preset/sounds".into()) {
         for damage in ["0", "999999", "-3e38", "[]", "\"flow\""] {
             let mut damaged = saved.clone();
             *damaged.pointer_mut(&pointer).unwrap() = serde_json::from_str(damage).unwrap();
-            match serde_json::from_value::<SoundMap>(damaged) {
-                Ok(map) => assert_eq!(names(&samples[..6000], RATE, &map, Listening::default()).len(), 1),
-                Err(_) => refused += 1,
+            match reopened(&damaged) {
+                Some(map) => assert_eq!(names(&samples[..6000], RATE, &map, Listening::default()).len(), 1),
+                None => refused += 1,
             }
         }
     }

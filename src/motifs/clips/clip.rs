@@ -2,16 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
 use crate::motifs::options::LONGEST_NOTE_BEATS;
 use crate::music::EARLY_BEATS;
 use crate::music::{DRUM_CHANNEL, Metre, MidiNote, nearest_step, playable};
 use crate::tonal::Key;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum, serde::Serialize), serde(rename_all = "snake_case"))]
 pub enum Kind {
     Pitched,
     Drums,
@@ -30,7 +27,7 @@ impl std::fmt::Display for Kind {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct ClipNote {
     pub beat: f64,
     pub length: f64,
@@ -48,12 +45,10 @@ impl From<&MidiNote> for ClipNote {
 pub(crate) type Outline = Vec<(usize, u8)>;
 
 /// A clip of any length. Training cuts those that are longer than the map's loop.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Clip {
-    #[serde(skip)]
     pub name: String,
     /// Where on the map it should lie, each axis from 0 to 1; by default wherever it fits best.
-    #[serde(skip)]
     pub place: Option<[f32; 2]>,
     pub(crate) kind: Kind,
     pub(crate) metre: Metre,
@@ -62,13 +57,10 @@ pub struct Clip {
     pub(crate) key: Key,
     pub(crate) notes: Vec<ClipNote>,
     /// What comes before and after it, if it was cut from a song.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) context: Option<[Outline; 2]>,
     /// Its first bar in the song, counted from 0, if it is only a passage of one.
-    #[serde(skip)]
     pub(crate) first_bar: Option<usize>,
     /// The file does not say where its bars are, so no note can be early for one.
-    #[serde(skip)]
     pub(crate) unbarred: bool,
 }
 

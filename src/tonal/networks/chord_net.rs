@@ -6,8 +6,6 @@
 
 use std::sync::LazyLock;
 
-use serde::{Deserialize, Serialize};
-
 use super::progressions;
 use crate::tonal::{Chord, History, strongest};
 
@@ -21,32 +19,12 @@ const LARGEST_WEIGHT: f32 = 100.0;
 
 type Units = [f32; 24];
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Saved")]
+#[derive(Debug, Clone, PartialEq)]
 pub struct ChordNet {
     /// From each input to the 24 chords: after a major chord, then after a minor one.
-    links: Vec<Units>,
+    pub(crate) links: Vec<Units>,
     /// The trust in what followed this chord, and this pair of chords, earlier in the piece.
-    recall: [f32; 2],
-}
-
-#[derive(Deserialize)]
-struct Saved {
-    links: Vec<Units>,
-    recall: [f32; 2],
-}
-
-impl TryFrom<Saved> for ChordNet {
-    type Error = &'static str;
-
-    fn try_from(Saved { links, recall }: Saved) -> Result<Self, Self::Error> {
-        let sound = links.as_flattened().iter().chain(&recall).all(|weight| weight.abs() <= LARGEST_WEIGHT);
-        if sound && links.len() == 2 * INPUTS {
-            Ok(Self { links, recall })
-        } else {
-            Err("damaged chord network")
-        }
-    }
+    pub(crate) recall: [f32; 2],
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -61,6 +39,12 @@ impl ChordNet {
             blank.trained_on(&progressions::common())
         });
         NET.clone()
+    }
+
+    /// Whether it has every link, and no weight that could overflow.
+    pub(crate) fn is_valid(&self) -> bool {
+        let mut weights = self.links.as_flattened().iter().chain(&self.recall);
+        self.links.len() == 2 * INPUTS && weights.all(|weight| weight.abs() <= LARGEST_WEIGHT)
     }
 
     /// The pretrained network, trained further on the chords of each of `pieces`.

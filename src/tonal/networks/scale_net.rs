@@ -4,8 +4,6 @@
 //! those compete, and the same links carry them back to the tones. Links from tone to tone alone
 //! could not do this, since twelve transpositions of one scale already span all twelve tones.
 
-use serde::{Deserialize, Serialize};
-
 use crate::tonal::{Key, Scale, Tones, peak, strongest};
 
 /// How sharply the hidden units compete: one foreign tone all but silences a scale.
@@ -17,7 +15,7 @@ const ON_TONIC: f32 = 0.05;
 const LESS_FAMILIAR: f32 = 0.035;
 
 /// What the network was trained on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum ScaleNet {
     /// Major, natural minor, harmonic minor and melodic minor, on all twelve tonics

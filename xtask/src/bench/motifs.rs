@@ -1,8 +1,9 @@
 //! Training, morphing and restoring motif maps, on random clips that have nothing in common.
 
 use anyhow::Result;
-use tonotope::motifs::{self, Clip, ClipNote, Kind, MotifMap, Options};
+use tonotope::motifs::{self, Clip, ClipNote, Kind, Options};
 use tonotope::music::Metre;
+use tonotope::preset::Preset;
 use tonotope::som::Progress;
 
 use super::{best_seconds, print};
@@ -23,14 +24,10 @@ pub fn run() -> Result<()> {
             let job = format!("{count} clips of {material}, {bars} bars, {side}x{side}");
             print(&format!("train {job}"), 1e3 * best_seconds(if side > 24 { 1 } else { 3 }, train), "ms");
             if count == 30 {
-                let saved = serde_json::to_vec(&map)?;
+                let saved = Preset::default().with_motifs(Some(map.clone().into())).to_bytes();
                 print("  morph in 16 motifs", 1e3 * best_seconds(3, || motifs::morph(&map, 0, 1, 16)), "ms");
-                print(
-                    "  restore",
-                    1e3 * best_seconds(3, || serde_json::from_slice::<MotifMap>(&saved)),
-                    "ms",
-                );
-                print("  saved, before compression", saved.len() as f64 / 1e6, "MB");
+                print("  restore", 1e3 * best_seconds(3, || Preset::from_bytes(&saved)), "ms");
+                print("  saved", saved.len() as f64 / 1e6, "MB");
             }
         }
     }

@@ -1,0 +1,77 @@
+//! Maps, and what is laid over them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Link, Route, SCENES, Scene};
+use crate::controls::{Control, Controls, Settings};
+use crate::motifs::MotifMap;
+use crate::sounds::SoundMap;
+use crate::tonal::ChordNet;
+
+/// Everything that is saved. Cheap to clone, since the maps are shared and immutable.
+#[derive(Clone, Default)]
+pub struct Preset {
+    pub name: String,
+    pub sounds: Option<Arc<SoundMap>>,
+    pub motifs: Option<Arc<MotifMap>>,
+    pub links: Vec<Link>,
+    pub path: Option<Route>,
+    pub scenes: [Option<Scene>; SCENES],
+    /// The controls that loading this preset sets.
+    pub settings: Settings,
+    /// MIDI learn: the control that each CC number moves.
+    pub learnt: BTreeMap<u8, Control>,
+    /// The chord network, if it was trained on the musician's own songs.
+    pub chords: Option<Arc<ChordNet>>,
+}
+
+impl Preset {
+    pub fn with_sounds(self, sounds: Option<Arc<SoundMap>>) -> Self {
+        Self { sounds, ..self }
+    }
+
+    pub fn with_motifs(self, motifs: Option<Arc<MotifMap>>) -> Self {
+        Self { motifs, ..self }
+    }
+
+    /// Takes the halves that `other` has. Scenes, the path and links are places on a motif map, so
+    /// they come and go with it.
+    pub fn combined_with(mut self, other: Self) -> Self {
+        if other.motifs.is_some() {
+            (self.motifs, self.scenes, self.path, self.links) =
+                (other.motifs, other.scenes, other.path, other.links);
+        }
+        self.sounds = other.sounds.or(self.sounds);
+        self.chords = other.chords.or(self.chords);
+        self.settings.extend(other.settings);
+        self.learnt.extend(other.learnt);
+        Self { name: other.name, ..self }
+    }
+
+    /// The first of its path, links and scenes that the engine could not play. The maps check
+    /// themselves as they are made.
+    pub(super) fn part_out_of_range(&self) -> Option<&'static str> {
+        let on_the_map = |place: &[f32; 2]| place.iter().all(|side| (0.0..=1.0).contains(side));
+        let route_fits = match &self.path {
+            Some(Route::Drawn(points)) => points.len() <= Route::MAX_POINTS && points.iter().all(on_the_map),
+            Some(Route::Sources(names)) => names.len() <= Route::MAX_SOURCES,
+            None => true,
+        };
+        let links_fit =
+            self.links.len() <= Link::MAX && self.links.iter().all(|link| on_the_map(&link.place));
+        let scenes_fit = self
+            .scenes
+            .iter()
+            .flatten()
+            .flat_map(|scene| scene.settings.keys())
+            .all(|c| Scene::CONTROLS.contains(c));
+        let parts = [(route_fits, "path"), (links_fit, "links"), (scenes_fit, "scenes")];
+        parts.into_iter().find(|(fits, _)| !fits).map(|(_, part)| part)
+    }
+
+    /// The default controls, with this preset's settings over them.
+    pub fn controls(&self) -> Controls {
+        Controls::from_fn(|control| self.settings.get(&control).copied().unwrap_or(control.spec().default))
+    }
+}

@@ -1,0 +1,49 @@
+//! The types that are saved, one folder a format version, apart from those that are played.
+//!
+//! A released version's types never change. A new version reuses those that stay the same, takes
+//! over the conversions of the others, and is made `From` the version before it.
+
+mod v1;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use v1 as newest;
+
+use super::{Preset, PresetError};
+
+/// Raise this whenever a saved field changes its meaning, or a new one would be lost in an older release.
+pub const FORMAT_VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Document<P> {
+    tonotope: u32,
+    preset: P,
+}
+
+#[derive(Deserialize)]
+struct Header {
+    tonotope: u32,
+}
+
+pub(super) fn to_json(preset: &Preset) -> Vec<u8> {
+    let document = Document { tonotope: FORMAT_VERSION, preset: newest::Preset::from(preset) };
+    serde_json::to_vec(&document).expect("a preset is plain data")
+}
+
+pub(super) fn from_json(text: &[u8]) -> Result<Preset, PresetError> {
+    let Header { tonotope: version } = serde_json::from_slice(text).map_err(|_| PresetError::Foreign)?;
+    let saved: newest::Preset = match version {
+        0 => return Err(PresetError::Foreign),
+        1 => parse::<v1::Preset>(text)?,
+        _ => return Err(PresetError::Newer(version)),
+    };
+    let preset = Preset::try_from(saved)?;
+    match preset.part_out_of_range() {
+        Some(part) => Err(PresetError::Damaged(format!("{part} out of range"))),
+        None => Ok(preset),
+    }
+}
+
+fn parse<P: DeserializeOwned>(text: &[u8]) -> Result<P, PresetError> {
+    Ok(serde_json::from_slice::<Document<P>>(text).map_err(PresetError::damaged)?.preset)
+}
