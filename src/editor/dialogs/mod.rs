@@ -3,6 +3,7 @@
 mod browser;
 mod frame;
 mod help;
+mod preset_list;
 mod presets;
 
 use std::path::PathBuf;
@@ -14,6 +15,7 @@ use super::navigation::{Navigation, Request};
 use super::snapshot::Snapshot;
 use crate::session::{Session, Shelf};
 use browser::Browser;
+use preset_list::PresetList;
 use presets::Presets;
 
 enum Dialog {
@@ -24,25 +26,25 @@ enum Dialog {
 
 pub struct Dialogs {
     open: Option<Dialog>,
-    shelf: Shelf,
+    presets: PresetList,
     /// Where the file browser last was.
     folder: PathBuf,
 }
 
 impl Dialogs {
     pub fn new(shelf: Shelf) -> Self {
-        Self { open: None, shelf, folder: dirs::home_dir().unwrap_or_default() }
+        Self { open: None, presets: PresetList::new(shelf), folder: dirs::home_dir().unwrap_or_default() }
     }
 
     pub fn answer(&mut self, request: Request, snapshot: &Snapshot, session: &Session, hand: &mut Hand) {
         match request {
-            Request::Presets => self.open = Some(Dialog::Presets(Presets::new(self.shelf.clone(), snapshot))),
+            Request::Presets => self.open = Some(Dialog::Presets(Presets::new(&self.presets, session, hand))),
             Request::Files(purpose) => {
                 self.open = Some(Dialog::Files(Browser::new(purpose, self.folder.clone(), snapshot)));
             }
             Request::Help => self.open = Some(Dialog::Help),
-            Request::PreviousPreset => presets::step(&self.shelf, snapshot, session, hand, -1),
-            Request::NextPreset => presets::step(&self.shelf, snapshot, session, hand, 1),
+            Request::PreviousPreset => self.presets.step(-1, session, hand),
+            Request::NextPreset => self.presets.step(1, session, hand),
         }
     }
 
@@ -55,7 +57,9 @@ impl Dialogs {
         navigation: &mut Navigation,
     ) {
         let stays = match &mut self.open {
-            Some(Dialog::Presets(presets)) => presets.show(ui, snapshot, session, hand, navigation),
+            Some(Dialog::Presets(dialog)) => {
+                dialog.show(ui, &mut self.presets, snapshot, session, hand, navigation)
+            }
             Some(Dialog::Files(browser)) => {
                 let stays = browser.show(ui, snapshot, session, hand);
                 self.folder.clone_from(&browser.folder);
