@@ -3,17 +3,17 @@
 
 mod collection;
 mod commands;
+mod options;
 mod page;
 mod picture;
 mod report;
 mod size;
 
-use std::num::NonZeroUsize;
-
-use clap::{Args, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 use commands::{
     cluster, features, harmony, label, morph, play, show, similar, som, space, train_motifs, train_sounds,
 };
+use options::Options;
 
 /// Names what it hears and morphs your motifs, on self-organising maps.
 #[derive(Parser)]
@@ -23,21 +23,6 @@ pub struct Cli {
     command: Command,
     #[command(flatten)]
     options: Options,
-}
-
-/// What every command takes.
-#[derive(Args)]
-#[command(next_help_heading = "Common options")]
-struct Options {
-    /// Print one JSON document in place of a table
-    #[arg(long, global = true)]
-    json: bool,
-    /// The same seed gives the same result, on any number of threads
-    #[arg(long, global = true, default_value_t = 0, value_name = "N")]
-    seed: u64,
-    /// Worker threads [default: one a core]
-    #[arg(long, global = true, value_name = "N")]
-    threads: Option<NonZeroUsize>,
 }
 
 #[derive(Subcommand)]

@@ -51,18 +51,18 @@ pub fn power(decibels: f32) -> f32 {
 }
 
 /// Band powers, frame by frame. All was silent before the first.
-pub struct History {
+pub struct BandHistory {
     ring: Box<[Bands; KEPT_FRAMES]>,
     frames: u64,
 }
 
-impl Default for History {
+impl Default for BandHistory {
     fn default() -> Self {
         Self { ring: Box::new([[0.0; BANDS]; KEPT_FRAMES]), frames: 0 }
     }
 }
 
-impl History {
+impl BandHistory {
     pub fn clear(&mut self) {
         self.ring.fill([0.0; BANDS]);
         self.frames = 0;

@@ -2,11 +2,11 @@
 
 use std::array::from_fn;
 
-use super::bands::{BANDS, Bands, FRAMES_PER_SECOND, History, decibels, sum};
+use super::bands::{BANDS, BandHistory, Bands, FRAMES_PER_SECOND, decibels, sum};
 
 /// Frames between reports: 12 ms.
-const PERIOD: usize = 24;
-const PERIOD_SECONDS: f32 = PERIOD as f32 / FRAMES_PER_SECOND as f32;
+const PERIOD_FRAMES: usize = 24;
+const PERIOD_SECONDS: f32 = PERIOD_FRAMES as f32 / FRAMES_PER_SECOND as f32;
 /// The bands between which brightness runs from 0 to 1: about 200 Hz and 6 kHz.
 const DARK_BAND: f32 = 3.0;
 const BRIGHT_BAND: f32 = 24.0;
@@ -43,11 +43,11 @@ impl Character {
     }
 
     /// Call once a frame. Returns whether the figures are new.
-    pub fn follow(&mut self, history: &History, gate_db: f32) -> bool {
-        if !history.frames().is_multiple_of(PERIOD as u64) {
+    pub fn follow(&mut self, history: &BandHistory, gate_db: f32) -> bool {
+        if !history.frames().is_multiple_of(PERIOD_FRAMES as u64) {
             return false;
         }
-        let powers = history.mean(0, PERIOD);
+        let powers = history.mean(0, PERIOD_FRAMES);
         self.level_db = decibels(sum(&powers));
         let loudness = ((self.level_db - SOFT_DB) / (LOUD_DB - SOFT_DB)).clamp(0.0, 1.0);
         let seconds = if loudness > self.loudness { ATTACK_SECONDS } else { RELEASE_SECONDS };

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 use std::f32::consts::{PI, TAU};
 
-use super::bands::{BANDS, Bands, FRAMES_PER_SECOND, History, centres_hz, vectorised, widths_hz};
+use super::bands::{BANDS, BandHistory, Bands, FRAMES_PER_SECOND, centres_hz, vectorised, widths_hz};
 use super::spectral::AUDIBLE;
 
 /// Two equal poles pass a band this much narrower than one does.
@@ -11,8 +11,8 @@ const NARROWING: f32 = 0.644;
 /// What is slower than this is an offset.
 const OFFSET_HZ: f32 = 10.0;
 /// States this small are zeroed, long before they or their squares turn denormal.
-const SPENT: f32 = 1e-12;
-/// Frames of the waveform that are remembered: more than a hit owns.
+const DENORMAL_THRESHOLD: f32 = 1e-12;
+/// Frames of the waveform that are remembered: more than the debounce after a hit.
 const STRETCHES: usize = 128;
 
 /// One complex number a band.
@@ -44,7 +44,7 @@ pub struct FilterBank {
     frame_length: usize,
     /// The frame being filled. Whole frames are filtered, so the host's blocks leave no trace.
     samples: Vec<f32>,
-    powers: History,
+    powers: BandHistory,
     stretches: [Stretch; STRETCHES],
 }
 
@@ -67,14 +67,15 @@ impl FilterBank {
             leak: 1.0 - TAU * OFFSET_HZ / sample_rate,
             frame_length,
             samples: Vec::with_capacity(frame_length),
-            powers: History::default(),
+            powers: BandHistory::default(),
             stretches: [Stretch::default(); STRETCHES],
         }
     }
 
     pub fn reset(&mut self) {
         self.stages = Default::default();
-        (self.last_sample, self.centred) = (None, 0.0);
+        self.last_sample = None;
+        self.centred = 0.0;
         self.samples.clear();
         self.powers.clear();
         self.stretches.fill(Stretch::default());
@@ -85,7 +86,7 @@ impl FilterBank {
         self.frame_length
     }
 
-    pub fn powers(&self) -> &History {
+    pub fn powers(&self) -> &BandHistory {
         &self.powers
     }
 
@@ -133,7 +134,8 @@ impl FilterBank {
         let (mut powers, mut stretch, mut centred) = ([0.0; BANDS], Stretch::default(), self.centred);
         for &sample in &self.samples {
             let step = sample - last;
-            (last, centred) = (sample, centred * self.leak + step);
+            last = sample;
+            centred = centred * self.leak + step;
             stretch.motion += step * step;
             stretch.energy += centred * centred;
             for band in 0..BANDS {
@@ -148,15 +150,17 @@ impl FilterBank {
             }
         }
         for part in [&mut first.re, &mut first.im, &mut second.re, &mut second.im] {
-            part.iter_mut().for_each(|state| *state = if state.abs() < SPENT { 0.0 } else { *state });
+            part.iter_mut()
+                .for_each(|state| *state = if state.abs() < DENORMAL_THRESHOLD { 0.0 } else { *state });
         }
         // A complex filter passes half of a real signal's power.
         let scale = 2.0 / self.frame_length as f32;
         powers.iter_mut().for_each(|power| *power *= scale);
         self.stretches[self.powers.frames() as usize % STRETCHES] = stretch;
         self.powers.push(powers);
-        (self.stages, self.last_sample) = ([first, second], Some(last));
-        self.centred = if centred.abs() < SPENT { 0.0 } else { centred };
+        self.stages = [first, second];
+        self.last_sample = Some(last);
+        self.centred = if centred.abs() < DENORMAL_THRESHOLD { 0.0 } else { centred };
         self.samples.clear();
     }
 

@@ -2,21 +2,21 @@
 
 use std::array::from_fn;
 
-use super::bands::{BANDS, Bands, History, decibels, freedoms, larger, sum};
+use super::bands::{BANDS, BandHistory, Bands, decibels, freedoms, larger, sum};
 use super::character::brightness;
 use super::onset::Onset;
 
 pub const SLICES: usize = 5;
 /// Where the slices of a hit begin and end, in frames after its onset.
-const EDGES: [usize; SLICES + 1] = [0, 5, 10, 18, 31, 48];
+const EDGE_FRAMES: [usize; SLICES + 1] = [0, 5, 10, 18, 31, 48];
 /// What was ringing is measured over this many frames before the onset.
-const BEFORE: usize = 30;
+const BEFORE_FRAMES: usize = 30;
 /// A band keeps this share of its power however much was ringing in it.
-const KEPT: f32 = 0.01;
+const LEAST_FRESH_SHARE: f32 = 0.01;
 /// Ringing is restless, most of all in narrow bands, so a misfit in it counts for less.
-const RESTLESS: f32 = 5.2;
+const RINGING_VARIANCE: f32 = 5.2;
 /// A slice counts by this power of its lateness, since the drum that matters may come late.
-const LATENESS: f32 = 0.7;
+const LATENESS_EXPONENT: f32 = 0.7;
 
 /// How long after its onset a hit is named. Longer is surer.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -36,7 +36,7 @@ impl Response {
 
     /// A millisecond short of the response, which leaves room for an onset that was placed late.
     pub fn frames(self) -> usize {
-        EDGES[self.slices()]
+        EDGE_FRAMES[self.slices()]
     }
 
     /// How many of a template's features it hears.
@@ -46,7 +46,7 @@ impl Response {
 
     /// What each slice counts for.
     pub fn emphases(self) -> [f32; SLICES] {
-        from_fn(|slice| (EDGES[slice + 1] as f32 / self.frames() as f32).powf(LATENESS))
+        from_fn(|slice| (EDGE_FRAMES[slice + 1] as f32 / self.frames() as f32).powf(LATENESS_EXPONENT))
     }
 
     fn slices(self) -> usize {
@@ -60,7 +60,7 @@ pub struct Hit {
     /// It was there when listening began.
     pub is_opening: bool,
     /// As its onset's.
-    pub rebound: Option<u8>,
+    pub rebound_frames: Option<u8>,
     pub before: Bands,
     pub slices: [Bands; SLICES],
 }
@@ -69,16 +69,16 @@ impl Hit {
     pub const FEATURES: usize = SLICES * BANDS;
 
     /// Slices that have not yet been heard are empty.
-    pub fn at(onset: Onset, history: &History) -> Self {
+    pub fn at(onset: Onset, history: &BandHistory) -> Self {
         let heard = (history.frames() - onset.frame) as usize;
-        let slice = |slice: usize| match heard.checked_sub(EDGES[slice + 1]) {
+        let slice = |slice: usize| match heard.checked_sub(EDGE_FRAMES[slice + 1]) {
             Some(age) => history.mean(age, frames_in(slice)),
             None => [0.0; BANDS],
         };
         Self {
             is_opening: onset.is_opening,
-            rebound: onset.rebound,
-            before: history.mean(heard + 1, BEFORE),
+            rebound_frames: onset.rebound_frames,
+            before: history.mean(heard + 1, BEFORE_FRAMES),
             slices: from_fn(slice),
         }
     }
@@ -124,7 +124,7 @@ impl Hit {
         let emphases = response.emphases();
         let energy = |slice: usize| emphases[slice].powi(2) * sum(&heard[slice].map(f32::sqrt));
         let energy: f32 = (0..response.slices()).map(energy).sum();
-        let restless = RESTLESS * response.features() as f32;
+        let restless = RINGING_VARIANCE * response.features() as f32;
         Comparison {
             slices: response.slices(),
             fresh,
@@ -170,11 +170,11 @@ fn each(value: impl Fn(usize, usize) -> f32) -> [Bands; SLICES] {
 }
 
 fn frames_in(slice: usize) -> usize {
-    EDGES[slice + 1] - EDGES[slice]
+    EDGE_FRAMES[slice + 1] - EDGE_FRAMES[slice]
 }
 
 fn without(powers: &Bands, ringing: &Bands) -> Bands {
-    from_fn(|band| larger(powers[band] - ringing[band], KEPT * powers[band]))
+    from_fn(|band| larger(powers[band] - ringing[band], LEAST_FRESH_SHARE * powers[band]))
 }
 
 /// Within 4%, from a float's bits. Both sides of a comparison err alike, and it is ten times as quick.

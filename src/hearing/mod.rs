@@ -8,11 +8,11 @@ mod hit;
 mod onset;
 mod spectral;
 
-pub use bands::{BANDS, Bands, History, decibels, power, sum, vectorised};
+pub use bands::{BANDS, BandHistory, Bands, decibels, power, sum, vectorised};
 pub use character::Character;
 pub use filter_bank::FilterBank;
 pub use hit::{Comparison, Hit, Response, SLICES};
-pub use onset::{ONE_STROKE, Onset, Onsets};
+pub use onset::{ONE_STROKE_FRAMES, Onset, Onsets};
 pub use spectral::{
     Chroma, Description, Descriptors, Flow, Frame, MEL_BANDS, MFCCS, Spectrum, Texture, cepstrum,
 };

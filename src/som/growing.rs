@@ -99,7 +99,8 @@ impl Grower<'_> {
             if fits || wider.node_count() > MOST_UNITS.min(rows.nrows() / 2) {
                 return Ok((som, units));
             }
-            (lattice, start) = (wider, Start::From(weights));
+            lattice = wider;
+            start = Start::From(weights);
         }
     }
 }

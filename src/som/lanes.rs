@@ -116,7 +116,9 @@ impl<const K: usize> Ranking<K> {
             squares = Lanes::FAR.where_equal(simd, nodes, node, &squares);
             let mut entry = distance | u64::from(node as u32);
             for place in &mut self.0 {
-                (*place, entry) = (entry.min(*place), entry.max(*place));
+                let further = entry.max(*place);
+                *place = entry.min(*place);
+                entry = further;
             }
         }
     }

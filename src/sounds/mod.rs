@@ -1,39 +1,31 @@
 //! Sound maps: teaching them, and naming what is heard by them.
 //!
-//! [`Listener`] runs on the audio thread, and [`SoundMap`] may be read there. Drafts and [`train`]
-//! never do. Imports `hearing`, `files`, `som` and `stats`.
+//! `hits` and `flow` are the two classifiers, and the files beside them hold what they share.
+//! [`Listener`] runs on the audio thread, and [`SoundMap`] may be read there; `teaching` never does.
+//! Imports `hearing`, `files`, `timbre`, `som` and `stats`.
 
-mod bounds;
-mod clusters;
-mod discernment;
-mod draft;
+mod classifier;
 mod example;
-mod fit;
+pub(crate) mod flow;
+mod heard;
+pub(crate) mod hits;
+mod layout;
 mod listener;
 mod map;
-mod plan;
-mod recordings;
+mod nodes;
+mod packed;
 mod scores;
 mod sound;
-#[cfg(feature = "cli")]
-mod space;
-mod training;
+mod teaching;
 
 pub use crate::hearing::Response;
-pub use draft::Draft;
 pub use example::{Example, Listen};
-pub use listener::{Heard, Listener, Listening};
+pub use heard::{Heard, Listening};
+pub use listener::Listener;
 pub use map::SoundMap;
-pub use recordings::{examples_in, listen_to_file};
 pub use scores::Score;
 pub use sound::Sound;
-pub use training::{TrainError, train};
+pub use teaching::{Draft, TrainError, examples_in, listen_to_file, train};
 
 // What a preset saves.
-pub(crate) use {
-    bounds::Bounds,
-    discernment::Discernment,
-    example::{Kept, Packed},
-    fit::Fit,
-    map::Parts,
-};
+pub(crate) use {classifier::Scored, map::Model, nodes::Nodes, packed::Packed};

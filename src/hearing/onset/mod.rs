@@ -1,10 +1,10 @@
 //! Finds where hits begin. Runs on the audio thread; imports the filter bank and its bands.
 
 mod detector;
+mod predictor;
 mod pulse;
 mod rise;
 mod search;
-mod surprise;
 mod waveform;
 
-pub use detector::{ONE_STROKE, Onset, Onsets};
+pub use detector::{ONE_STROKE_FRAMES, Onset, Onsets};

@@ -1,15 +1,15 @@
 //! When the last hits came, and so when the next is likely.
 
 /// Two hits within this many frames are someone playing. One may be a noise that was switched on.
-const PLAYING: u64 = 1200;
+const PLAYING_FRAMES: u64 = 1200;
 /// Longer gaps than this many frames leave nothing ringing to hide a hit, and are less exact.
-const LONGEST_GAP: u64 = 600;
+const LONGEST_GAP_FRAMES: u64 = 600;
 /// A hit is noticed about this many frames after it begins.
-const NOTICED: u64 = 5;
+const DETECTION_LAG_FRAMES: u64 = 5;
 /// A player keeps to a pulse within this many frames, plus a fiftieth of the gap.
-const LOOSENESS: u64 = 11;
+const TOLERANCE_FRAMES: u64 = 11;
 /// A clap's last burst, or the second clash of an open hat, comes within this many frames.
-const REBOUND: u64 = 140;
+const REBOUND_FRAMES: u64 = 140;
 
 #[derive(Default)]
 pub struct Pulse {
@@ -29,10 +29,10 @@ impl Pulse {
     }
 
     /// The frames by which the last hit followed a lone one, if it may have been that one's rebound.
-    pub fn rebound(&self) -> Option<u8> {
+    pub fn rebound_frames(&self) -> Option<u8> {
         let [Some(last), Some(lone), earlier] = self.hits else { return None };
-        let is_alone = earlier.is_none_or(|earlier| lone - earlier > 2 * REBOUND);
-        (is_alone && last - lone < REBOUND).then_some((last - lone) as u8)
+        let is_alone = earlier.is_none_or(|earlier| lone - earlier > 2 * REBOUND_FRAMES);
+        (is_alone && last - lone < REBOUND_FRAMES).then_some((last - lone) as u8)
     }
 
     #[inline(always)]
@@ -42,14 +42,15 @@ impl Pulse {
 
     #[inline(always)]
     pub fn is_playing(&self, now: u64) -> bool {
-        self.hits[1].is_some_and(|frame| now < frame + PLAYING)
+        self.hits[1].is_some_and(|frame| now < frame + PLAYING_FRAMES)
     }
 
     /// Whether one of the last two gaps has just passed again, once or twice.
     #[inline(always)]
     pub fn expects(&self, now: u64) -> bool {
-        let has_passed = |gap: u64| self.since_hit(now).abs_diff(gap + NOTICED) < LOOSENESS + gap / 50;
+        let has_passed =
+            |gap: u64| self.since_hit(now).abs_diff(gap + DETECTION_LAG_FRAMES) < TOLERANCE_FRAMES + gap / 50;
         let mut gaps = self.hits.array_windows().filter_map(|&[late, early]| Some(late? - early?));
-        gaps.any(|gap| gap < LONGEST_GAP && (has_passed(gap) || has_passed(2 * gap)))
+        gaps.any(|gap| gap < LONGEST_GAP_FRAMES && (has_passed(gap) || has_passed(2 * gap)))
     }
 }

@@ -2,30 +2,30 @@
 
 use std::array::from_fn;
 
-use crate::hearing::bands::{BANDS, Bands, History, freedoms, larger, sum};
+use crate::hearing::bands::{BANDS, BandHistory, Bands, freedoms, larger, sum};
 
 /// A rise is measured over this many frames.
-const WINDOW: usize = 10;
+const WINDOW_FRAMES: usize = 10;
 
 /// The background is the last 30 ms, which is longer than the period of a low note, as this many
-/// windows, `STRIDE` frames apart.
+/// windows, `STRIDE_FRAMES` frames apart.
 const WINDOWS: usize = 15;
-const STRIDE: u64 = 4;
+const STRIDE_FRAMES: u64 = 4;
 /// Frames between the background and the window, so that an attack does not raise its own bar.
-const GAP: usize = 2;
+const GAP_FRAMES: usize = 2;
 /// A band must pass the loudest of those windows by this factor,
 const OVER_PEAK: f32 = 1.45;
-/// and their mean by this one, plus `SCATTER` standard errors of noise.
+/// and their mean by this one, plus `STANDARD_ERRORS` standard errors of noise.
 const OVER_MEAN: f32 = 1.15;
-const SCATTER: f32 = 0.8;
+const STANDARD_ERRORS: f32 = 0.8;
 /// The quietest stretch of a noise lies far below its peaks: by this, over the band's freedom.
-const LULL: f32 = 5.0;
+const NOISE_MARGIN: f32 = 5.0;
 /// Among hits, what seems a steady noise is the wash of the playing, and gets this share of that.
-const PLAYING_LULL: f32 = 0.1;
-/// Wide bands are steadier witnesses: each weighs its freedom to this power.
-const TRUST: f32 = 0.25;
+const PLAYING_MARGIN_SHARE: f32 = 0.1;
+/// Wide bands are steadier: each weighs its freedom to this power.
+const FREEDOM_EXPONENT: f32 = 0.25;
 /// Where a hit is expected, powers count for this much more. That finds ghost notes and strokes of a roll.
-const EXPECTED: f32 = 1.25;
+const EXPECTED_GAIN: f32 = 1.25;
 /// No band counts for more than this, so that one partial is not a hit.
 const MOST_DB: f32 = 10.0;
 
@@ -45,15 +45,16 @@ pub fn excess_db(power: f32, base: f32) -> f32 {
 /// The mean step in dB from the moment before. In a roll no band passes the last stroke's peak, but
 /// all step up together, while the ups and downs of noise cancel.
 #[inline(always)]
-pub fn step_db(history: &History, floors: &Bands) -> f32 {
-    let (now, before) = (history.mean(0, WINDOW), history.mean(WINDOW + GAP, 2 * WINDOW));
+pub fn step_db(history: &BandHistory, floors: &Bands) -> f32 {
+    let (now, before) =
+        (history.mean(0, WINDOW_FRAMES), history.mean(WINDOW_FRAMES + GAP_FRAMES, 2 * WINDOW_FRAMES));
     sum(&from_fn(|band| difference_db(now[band] + floors[band], before[band] + floors[band]))) / BANDS as f32
 }
 
 pub struct Rise {
     weights: Bands,
     margins: Bands,
-    lulls: Bands,
+    noise_margins: Bands,
     noise: NoiseFloor,
     windows: [Bands; WINDOWS],
     background: Bands,
@@ -61,12 +62,12 @@ pub struct Rise {
 
 impl Default for Rise {
     fn default() -> Self {
-        let freedoms = freedoms(WINDOW);
-        let weights = freedoms.map(|freedom| freedom.powf(TRUST));
+        let freedoms = freedoms(WINDOW_FRAMES);
+        let weights = freedoms.map(|freedom| freedom.powf(FREEDOM_EXPONENT));
         Self {
             weights: weights.map(|weight| weight / sum(&weights)),
-            margins: freedoms.map(|freedom| OVER_MEAN + SCATTER / freedom.sqrt()),
-            lulls: freedoms.map(|freedom| LULL / freedom),
+            margins: freedoms.map(|freedom| OVER_MEAN + STANDARD_ERRORS / freedom.sqrt()),
+            noise_margins: freedoms.map(|freedom| NOISE_MARGIN / freedom),
             noise: NoiseFloor::default(),
             windows: [[0.0; BANDS]; WINDOWS],
             background: [0.0; BANDS],
@@ -77,13 +78,19 @@ impl Default for Rise {
 impl Rise {
     /// The mean rise in dB at the newest frame. Powers below `floors` hardly count.
     #[inline(always)]
-    pub fn measure(&mut self, history: &History, floors: &Bands, is_playing: bool, is_expected: bool) -> f32 {
+    pub fn measure(
+        &mut self,
+        history: &BandHistory,
+        floors: &Bands,
+        is_playing: bool,
+        is_expected: bool,
+    ) -> f32 {
         let now = history.frames();
         self.noise.follow(history);
-        if now.is_multiple_of(STRIDE) {
-            let newest = (now / STRIDE) as usize % WINDOWS;
-            self.windows[newest] = history.mean(WINDOW + GAP, WINDOW);
-            let wariness = if is_playing { PLAYING_LULL } else { 1.0 };
+        if now.is_multiple_of(STRIDE_FRAMES) {
+            let newest = (now / STRIDE_FRAMES) as usize % WINDOWS;
+            self.windows[newest] = history.mean(WINDOW_FRAMES + GAP_FRAMES, WINDOW_FRAMES);
+            let margin_share = if is_playing { PLAYING_MARGIN_SHARE } else { 1.0 };
             let (mut peak, mut total) = ([0.0; BANDS], [0.0; BANDS]);
             for window in &self.windows {
                 for band in 0..BANDS {
@@ -94,14 +101,14 @@ impl Rise {
             for band in 0..BANDS {
                 let mean = larger(
                     total[band] / WINDOWS as f32,
-                    self.noise.powers[band] * (1.0 + wariness * self.lulls[band]),
+                    self.noise.powers[band] * (1.0 + margin_share * self.noise_margins[band]),
                 );
                 self.background[band] = larger(mean * self.margins[band], peak[band] * OVER_PEAK);
             }
         }
-        let (powers, favour) = (history.mean(0, WINDOW), if is_expected { EXPECTED } else { 1.0 });
+        let (powers, gain) = (history.mean(0, WINDOW_FRAMES), if is_expected { EXPECTED_GAIN } else { 1.0 });
         let rise = |band: usize| {
-            excess_db(favour * powers[band] + floors[band], self.background[band] + floors[band]).min(MOST_DB)
+            excess_db(gain * powers[band] + floors[band], self.background[band] + floors[band]).min(MOST_DB)
         };
         sum(&from_fn(|band| self.weights[band] * rise(band)))
     }
@@ -115,12 +122,12 @@ struct NoiseFloor {
 }
 
 impl NoiseFloor {
-    const STRETCH: u64 = 200;
+    const STRETCH_FRAMES: u64 = 200;
 
-    fn follow(&mut self, history: &History) {
-        if history.frames().is_multiple_of(Self::STRETCH) {
-            let slot = (history.frames() / Self::STRETCH) as usize % self.stretches.len();
-            self.stretches[slot] = Some(history.mean(0, Self::STRETCH as usize));
+    fn follow(&mut self, history: &BandHistory) {
+        if history.frames().is_multiple_of(Self::STRETCH_FRAMES) {
+            let slot = (history.frames() / Self::STRETCH_FRAMES) as usize % self.stretches.len();
+            self.stretches[slot] = Some(history.mean(0, Self::STRETCH_FRAMES as usize));
             let stretches = self.stretches.iter().flatten();
             self.powers = from_fn(|band| stretches.clone().fold(f32::MAX, |least, s| least.min(s[band])));
         }

@@ -3,18 +3,18 @@
 use std::array::from_fn;
 
 use super::rise::excess_db;
-use crate::hearing::bands::{Bands, History, larger, sum};
+use crate::hearing::bands::{BandHistory, Bands, larger, sum};
 
 /// An onset's place is final this many frames after it, in time for the shortest response.
-const SETTLING: u64 = 10;
+const SETTLING_FRAMES: u64 = 10;
 /// The search never spans more than this many frames.
-const SEARCHED: usize = 40;
+const SEARCHED_FRAMES: usize = 40;
 /// A hit rises over the mean of this many frames, or of those since the hit that it overtook.
-const BACKGROUND: u64 = 40;
+const BACKGROUND_FRAMES: u64 = 40;
 /// What lies this far below the attack's strongest band is not yet the attack.
-const PRELUDE: f32 = 3e-4;
+const FLOOR_SHARE: f32 = 3e-4;
 /// The attack starts where the rise reaches this share of its height.
-const FOOT: f32 = 0.38;
+const FOOT_SHARE: f32 = 0.38;
 
 /// A hit whose start may still move.
 pub struct Search {
@@ -26,25 +26,25 @@ pub struct Search {
 impl Search {
     /// It began within `look_back` frames, which must be fewer than those since the last hit.
     #[inline(always)]
-    pub fn new(history: &History, look_back: usize, since_hit: u64) -> Self {
-        let (now, before) = (history.frames(), BACKGROUND.min(since_hit - look_back as u64));
+    pub fn new(history: &BandHistory, look_back: usize, since_hit: u64) -> Self {
+        let (now, before) = (history.frames(), BACKGROUND_FRAMES.min(since_hit - look_back as u64));
         let background = history.mean(look_back, before as usize).map(|power| 2.0 * power);
         Self { earliest: now - look_back as u64, background, due: now }
     }
 
     /// Call once a frame, until it gives the hit's first frame.
-    pub fn settle(&mut self, history: &History) -> Option<u64> {
+    pub fn settle(&mut self, history: &BandHistory) -> Option<u64> {
         let frame = (history.frames() >= self.due).then(|| self.start(history))?;
-        self.due = (frame + SETTLING).min(self.earliest + SEARCHED as u64);
+        self.due = (frame + SETTLING_FRAMES).min(self.earliest + SEARCHED_FRAMES as u64);
         (history.frames() >= self.due).then_some(frame)
     }
 
     /// Walks back from the height of the attack to its foot.
-    fn start(&self, history: &History) -> u64 {
-        let frames = ((history.frames() - self.earliest) as usize).min(SEARCHED);
+    fn start(&self, history: &BandHistory) -> u64 {
+        let frames = ((history.frames() - self.earliest) as usize).min(SEARCHED_FRAMES);
         let strongest = (0..frames).flat_map(|age| history.frame(age)).fold(1e-20, |a, &b| larger(a, b));
-        let floor = strongest * PRELUDE;
-        let mut rises = [0.0; SEARCHED];
+        let floor = strongest * FLOOR_SHARE;
+        let mut rises = [0.0; SEARCHED_FRAMES];
         for (age, rise) in rises[..frames].iter_mut().enumerate() {
             let powers = history.frame(age);
             *rise = sum(&from_fn(|band| excess_db(powers[band] + floor, self.background[band] + floor)));
@@ -52,7 +52,7 @@ impl Search {
         let top = (0..frames).max_by(|&a, &b| rises[a].total_cmp(&rises[b])).unwrap_or(0);
         let (mut gain, mut best) = (0.0, (0.0, top));
         for age in top + 1..frames {
-            gain += rises[age] - FOOT * rises[top];
+            gain += rises[age] - FOOT_SHARE * rises[top];
             if gain > best.0 {
                 best = (gain, age);
             }

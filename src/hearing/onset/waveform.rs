@@ -3,43 +3,44 @@
 use crate::hearing::filter_bank::FilterBank;
 
 /// Energies are summed over this many frames.
-pub const LOUDNESS: usize = 10;
+pub const ENERGY_FRAMES: usize = 10;
 /// This many times a hit's greatest energy is a new hit, however soon: a kick just behind the hat.
-const OVERTAKING: f32 = 7.0;
+const OVERTAKING_RATIO: f32 = 7.0;
 /// It must grow so within this many frames,
-const GROWING: usize = 8;
+const GROWTH_FRAMES: usize = 8;
 /// after the first hit has had this many to show its own.
-const ESTABLISHED: usize = 13;
+const FIRST_ATTACK_FRAMES: usize = 13;
 /// The tail in which a file starts yields sooner.
-const OVERTAKING_A_TAIL: f32 = 3.0;
+const TAIL_OVERTAKING_RATIO: f32 = 3.0;
 /// Such a tail has at least this share of its motion in its very first frame. A swell has less.
-const ABRUPT: f32 = 0.3;
+const ABRUPT_SHARE: f32 = 0.3;
 /// A low sound that is there from the first sample takes this many frames to show.
-const OPENING: usize = 6;
+const OPENING_FRAMES: usize = 6;
 /// Up to this frame a rumble may still seem to be beginning,
-const WAVERING: usize = 136;
+const RUMBLE_OPENING_FRAMES: usize = 136;
 /// though it never has this many times the energy of the moment before.
-const STANDING_OUT: f32 = 50.0;
+const MOST_RUMBLE_RATIO: f32 = 50.0;
 /// A sample that stops dead makes a click, after which less than this share of its motion is left.
-const CUT_OFF: f32 = 0.05;
+const CUT_OFF_SHARE: f32 = 0.05;
 
 #[inline(always)]
 pub fn is_overtaken(bank: &FilterBank, age: usize) -> bool {
     let now = bank.powers().frames() as usize;
     let from_start = |frames: usize| bank.motion(now.saturating_sub(frames), frames);
-    let is_tail = now < age + OPENING && from_start(1) > ABRUPT * from_start(ESTABLISHED);
-    let bar = bank.energy(0, LOUDNESS) / if is_tail { OVERTAKING_A_TAIL } else { OVERTAKING };
-    let growing = GROWING.min(age.saturating_sub(ESTABLISHED));
-    growing > 0 && (growing..age).all(|older| bank.energy(older, LOUDNESS) < bar)
+    let is_tail =
+        now < age + OPENING_FRAMES && from_start(1) > ABRUPT_SHARE * from_start(FIRST_ATTACK_FRAMES);
+    let bar = bank.energy(0, ENERGY_FRAMES) / if is_tail { TAIL_OVERTAKING_RATIO } else { OVERTAKING_RATIO };
+    let growing = GROWTH_FRAMES.min(age.saturating_sub(FIRST_ATTACK_FRAMES));
+    growing > 0 && (growing..age).all(|older| bank.energy(older, ENERGY_FRAMES) < bar)
 }
 
 /// Whether it may be only a sound that was already there when listening began.
 pub fn is_opening(bank: &FilterBank, age: usize) -> bool {
-    let stands_out = bank.energy(0, LOUDNESS) > STANDING_OUT * bank.energy(age, LOUDNESS);
+    let stands_out = bank.energy(0, ENERGY_FRAMES) > MOST_RUMBLE_RATIO * bank.energy(age, ENERGY_FRAMES);
     let frame = bank.powers().frames() as usize - age;
-    frame < OPENING || frame < WAVERING && !stands_out
+    frame < OPENING_FRAMES || frame < RUMBLE_OPENING_FRAMES && !stands_out
 }
 
 pub fn was_cut_off(bank: &FilterBank, age: usize) -> bool {
-    bank.motion(0, 4) < CUT_OFF * bank.motion(age + 2, 16)
+    bank.motion(0, 4) < CUT_OFF_SHARE * bank.motion(age + 2, 16)
 }

@@ -107,7 +107,8 @@ impl Chroma {
             for (kept, &sample) in self.input[self.filled..].iter_mut().zip(&samples[taken..]) {
                 *kept = if AUDIBLE.contains(&sample.abs()) { sample } else { 0.0 };
             }
-            (taken, self.filled) = (taken + count, self.filled + count);
+            taken += count;
+            self.filled += count;
             if self.filled == self.input.len() {
                 self.thin();
                 let partials = &mut self.partials;
@@ -169,7 +170,8 @@ impl Partials {
 
     fn reset(&mut self) {
         self.peaks.fill(Peak::default());
-        (self.tuning, self.backgrounds) = (Complex32::ZERO, [0.0; 2]);
+        self.tuning = Complex32::ZERO;
+        self.backgrounds = [0.0; 2];
     }
 
     fn hear(&mut self, magnitudes: &[f32]) -> [f32; 12] {
@@ -185,7 +187,9 @@ impl Partials {
         let (mut count, mut level, mut weight, mut grid, mut sustains) =
             (0, 0.0, 0.0, Complex32::ZERO, false);
         for partial in partials.clone() {
-            (count, level, weight) = (count + 1, level + partial.level, weight + partial.level.sqrt());
+            count += 1;
+            level += partial.level;
+            weight += partial.level.sqrt();
             grid += Complex32::from_polar(partial.level.sqrt(), TAU * partial.pitch.fract());
             sustains |= partial.level == strongest && partial.sustained_hops >= SUSTAINED_HOPS;
         }

@@ -15,13 +15,13 @@ const DC_CORNER_HZ: f32 = 10.0;
 /// Bands further below a frame's strongest one hold the room, not the instrument.
 const DEPTH_DB: f32 = 75.0;
 /// Frames in the pool: long enough for a cycle of vibrato.
-const POOLED: u32 = 20;
+const POOLED_FRAMES: u32 = 20;
 /// Frames before a note has a texture worth naming. The last note's stands until then.
-const FORMING: u32 = 4;
+const FORMING_FRAMES: u32 = 4;
 /// The first frames of a note are its attack, which tells instruments apart as much as the rest does.
-const ATTACK: u32 = 6;
+const ATTACK_FRAMES: u32 = 6;
 /// The attack is forgotten over about this many frames, so that a long note can change its name.
-const ATTACK_MEMORY: f32 = 100.0;
+const ATTACK_MEMORY_FRAMES: f32 = 100.0;
 /// A note ends this far below the level at which it may begin, so that it does not flutter.
 const GATE_HYSTERESIS_DB: f32 = 4.0;
 /// The flux of a noise, over its RMS and the frame's length.
@@ -93,12 +93,14 @@ impl Flow {
     pub fn reset(&mut self) {
         self.descriptors.reset();
         self.hum.reset();
-        (self.dc, self.note, self.texture) = (None, None, None);
+        self.dc = None;
+        self.note = None;
+        self.texture = None;
     }
 
     /// Starts a new pool at an onset, unless the last one has only just begun.
     pub fn begin_note(&mut self) {
-        self.note.take_if(|note| note.frames > ATTACK);
+        self.note.take_if(|note| note.frames > ATTACK_FRAMES);
     }
 
     /// Returns whether a frame ended in `samples`. They come every 12.5 ms.
@@ -117,13 +119,14 @@ impl Flow {
                 ended = true;
                 let level_db = decibels(frame.rms * frame.rms);
                 if level_db < gate_db - self.texture.map_or(0.0, |_| GATE_HYSTERESIS_DB) {
-                    (self.note, self.texture) = (None, None);
+                    self.note = None;
+                    self.texture = None;
                     return;
                 }
                 let shape_db = shape_db(frame);
                 let note = self.note.get_or_insert_with(|| Note::new(shape_db, level_db));
                 note.add(shape_db, level_db, frame.flux / (NOISE_FLUX * frame.rms * self.frame_length));
-                self.texture = (note.frames >= FORMING).then(|| note.texture()).or(self.texture);
+                self.texture = (note.frames >= FORMING_FRAMES).then(|| note.texture()).or(self.texture);
             });
         }
         ended
@@ -162,29 +165,30 @@ impl Note {
 
     fn add(&mut self, shape_db: Mels, level_db: f32, noisiness: f32) {
         self.frames = self.frames.saturating_add(1);
-        let share = 1.0 / self.frames.min(POOLED) as f32;
+        let share = 1.0 / self.frames.min(POOLED_FRAMES) as f32;
         let pool = |mean: &mut f32, value: f32| *mean += share * (value - *mean + 1e-20);
         for (band, db) in shape_db.into_iter().enumerate() {
             pool(&mut self.mean_db[band], db);
             pool(&mut self.spread_db[band], (db - self.mean_db[band]).abs());
             pool(&mut self.change_db[band], (db - self.last_db[band]).abs());
         }
-        if self.frames <= ATTACK {
+        if self.frames <= ATTACK_FRAMES {
             self.attack_db = self.mean_db;
         }
         // The first steps are only the note entering the frame.
-        let step_db = if self.frames < FORMING { 0.0 } else { level_db - self.last_level_db };
+        let step_db = if self.frames < FORMING_FRAMES { 0.0 } else { level_db - self.last_level_db };
         let [slope_db, size_db, tremor_db] = &mut self.steps_db;
         pool(slope_db, step_db);
         pool(size_db, step_db.abs());
         pool(tremor_db, (step_db - *slope_db).abs());
-        let formed = (self.frames.saturating_sub(FORMING) + 1).min(POOLED);
+        let formed = (self.frames.saturating_sub(FORMING_FRAMES) + 1).min(POOLED_FRAMES);
         self.noisiness += (noisiness.min(1.5) - self.noisiness + 1e-20) / formed as f32;
-        (self.last_db, self.last_level_db) = (shape_db, level_db);
+        self.last_db = shape_db;
+        self.last_level_db = level_db;
     }
 
     fn texture(&self) -> Texture {
-        let memory = (-(self.frames as f32 / ATTACK_MEMORY).powi(2).min(20.0)).exp();
+        let memory = (-(self.frames as f32 / ATTACK_MEMORY_FRAMES).powi(2).min(20.0)).exp();
         let shape = cepstrum(&self.mean_db.map(|db| db / 60.0));
         let attack = cepstrum(&from_fn(|band| memory * (self.attack_db[band] - self.mean_db[band]) / 60.0));
         // Movement counts by ratios, down to a twentieth of a decibel.

@@ -10,7 +10,7 @@ const LOW_SHARE: f32 = 0.25;
 /// From one period to the next it changes by less than this share. The lowest G, at 49 Hz, changes more.
 const CHANGE: f32 = 0.01;
 /// Added to what would otherwise decay, or be squared, into denormals.
-const DUST: f32 = 1e-12;
+const DENORMAL_GUARD: f32 = 1e-12;
 
 /// Allocates only in [`Hum::new`].
 pub struct Hum {
@@ -36,21 +36,23 @@ impl Hum {
 
     pub fn reset(&mut self) {
         self.periods.iter_mut().for_each(|(period, _)| period.fill(0.0));
-        (self.low, self.energies) = Default::default();
+        self.low = Default::default();
+        self.energies = Default::default();
     }
 
     pub fn hear(&mut self, samples: &[f32]) {
         let (mut low, mut energies) = (self.low, self.energies);
-        for sample in samples.iter().map(|sample| sample + DUST) {
+        for sample in samples.iter().map(|sample| sample + DENORMAL_GUARD) {
             low += self.step * (sample - low);
             energies.whole += sample * sample;
             energies.low += low * low;
             for ((period, oldest), change) in self.periods.iter_mut().zip(&mut energies.changes) {
-                *change += (std::mem::replace(&mut period[*oldest], low) - low + DUST).powi(2);
+                *change += (std::mem::replace(&mut period[*oldest], low) - low + DENORMAL_GUARD).powi(2);
                 *oldest = if *oldest + 1 < period.len() { *oldest + 1 } else { 0 };
             }
         }
-        (self.low, self.energies) = (low, energies);
+        self.low = low;
+        self.energies = energies;
     }
 
     /// Whether all that it has heard since it was last asked was hum.

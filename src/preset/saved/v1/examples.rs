@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::preset::PresetError;
 use crate::sounds;
+use crate::sounds::flow::FlowExample;
+use crate::sounds::hits::HitExample;
 
 /// No level in dB, and no feature, is further from 0.
 const LARGEST_VALUE: f32 = 160.0;
@@ -72,13 +74,21 @@ impl TryFrom<Sound> for sounds::Sound {
 
 impl From<&sounds::Example> for Example {
     fn from(example: &sounds::Example) -> Self {
-        let kept = match example.kept {
-            sounds::Kept::Hit(levels_db) => Kept::Hit(levels_db.into()),
-            sounds::Kept::Flow { level_db, brightness_percent, noisiness_percent, features } => {
-                Kept::Flow { level_db, brightness_percent, noisiness_percent, features: features.into() }
+        match *example {
+            sounds::Example::Hit(hit) => {
+                Self { kept: Kept::Hit(hit.levels_db.into()), rebound: hit.rebound_frames }
             }
-        };
-        Self { kept, rebound: example.rebound }
+            sounds::Example::Flow(FlowExample {
+                level_db,
+                brightness_percent,
+                noisiness_percent,
+                features,
+            }) => {
+                let kept =
+                    Kept::Flow { level_db, brightness_percent, noisiness_percent, features: features.into() };
+                Self { kept, rebound: None }
+            }
+        }
     }
 }
 
@@ -86,16 +96,19 @@ impl TryFrom<Example> for sounds::Example {
     type Error = PresetError;
 
     fn try_from(Example { kept, rebound }: Example) -> Result<Self, PresetError> {
-        let kept = match kept {
-            Kept::Hit(levels_db) => sounds::Kept::Hit(levels_db.try_into()?),
-            Kept::Flow { level_db, brightness_percent, noisiness_percent, features } => sounds::Kept::Flow {
-                level_db,
-                brightness_percent,
-                noisiness_percent,
-                features: features.try_into()?,
-            },
-        };
-        Ok(Self { kept, rebound })
+        Ok(match kept {
+            Kept::Hit(levels_db) => {
+                Self::Hit(HitExample { levels_db: levels_db.try_into()?, rebound_frames: rebound })
+            }
+            Kept::Flow { level_db, brightness_percent, noisiness_percent, features } => {
+                Self::Flow(FlowExample {
+                    level_db,
+                    brightness_percent,
+                    noisiness_percent,
+                    features: features.try_into()?,
+                })
+            }
+        })
     }
 }
 

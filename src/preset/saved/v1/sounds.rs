@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::examples::Sound;
 use super::som::Som;
 use crate::preset::PresetError;
-use crate::sounds;
+use crate::sounds::flow::{self, FlowClassifier};
+use crate::sounds::hits::{self, HitClassifier};
+use crate::sounds::{self, Model, Nodes, Response, Scored};
 
 #[derive(Serialize, Deserialize)]
 pub struct SoundMap {
@@ -69,24 +71,38 @@ pub struct Bounds {
 }
 
 impl From<&sounds::SoundMap> for SoundMap {
-    fn from(sounds::SoundMap(map): &sounds::SoundMap) -> Self {
-        let fit = &map.fit;
-        let weighting =
-            |own: &sounds::Discernment| Weighting { leeway: own.leeway.clone(), trusts: own.trusts.clone() };
-        Self {
-            listen: map.listen.into(),
-            sounds: map.sounds.iter().map(Into::into).collect(),
-            seed: map.seed,
-            fit: Fit {
-                som: (&fit.som).into(),
-                axes: fit.axes.clone(),
-                labels: fit.labels.clone(),
-                centres: fit.centres.clone(),
-                discernments: fit.discernments.as_ref().map(|all| all.each_ref().map(weighting)),
-            },
-            scores: map.scores.iter().map(|own| own.iter().cloned().map(Into::into).collect()).collect(),
-        }
+    fn from(map: &sounds::SoundMap) -> Self {
+        let Nodes { som, labels, centres } = map.nodes();
+        let fit = Fit {
+            som: som.into(),
+            axes: Vec::new(),
+            labels: labels.clone(),
+            centres: centres.clone(),
+            discernments: None,
+        };
+        let (listen, fit, scores) = match &*map.model {
+            Model::Hits(Scored { classifier, scores }) => {
+                let discernments = classifier.weightings.as_ref().map(|all| all.each_ref().map(Into::into));
+                let scores = saved_scores(scores, |sound, score| Score {
+                    rebound: classifier.rebound_frames[sound],
+                    ..score
+                });
+                (Listen::Hits, Fit { discernments, ..fit }, scores)
+            }
+            Model::Flow(Scored { classifier, scores }) => {
+                let bounds = |sound: usize| classifier.bounds[sound].clone().map(Into::into);
+                let scores = saved_scores(scores, |sound, score| Score { bounds: bounds(sound), ..score });
+                (Listen::Flow, Fit { axes: classifier.axes.clone(), ..fit }, scores)
+            }
+        };
+        Self { listen, sounds: map.sounds.iter().map(Into::into).collect(), seed: map.seed, fit, scores }
     }
+}
+
+/// `complete` adds what the classifier holds of a sound.
+fn saved_scores(scores: &[Vec<sounds::Score>], complete: impl Fn(usize, Score) -> Score) -> Vec<Vec<Score>> {
+    let saved = |(sound, score): (usize, &sounds::Score)| complete(sound, score.into());
+    scores.iter().map(|own| own.iter().enumerate().map(saved).collect()).collect()
 }
 
 impl TryFrom<SoundMap> for sounds::SoundMap {
@@ -94,51 +110,65 @@ impl TryFrom<SoundMap> for sounds::SoundMap {
 
     fn try_from(saved: SoundMap) -> Result<Self, PresetError> {
         let Fit { som, axes, labels, centres, discernments } = saved.fit;
-        let discernments = discernments
-            .map(|all| all.map(|Weighting { leeway, trusts }| sounds::Discernment { leeway, trusts }));
-        let parts = sounds::Parts {
-            listen: saved.listen.into(),
-            sounds: saved.sounds.into_iter().map(TryInto::try_into).collect::<Result<_, _>>()?,
-            seed: saved.seed,
-            fit: Arc::new(sounds::Fit { som: som.try_into()?, axes, labels, centres, discernments }),
-            scores: saved.scores.into_iter().map(|own| own.into_iter().map(Into::into).collect()).collect(),
+        let nodes = Nodes { som: som.try_into()?, labels, centres };
+        let scores = saved.scores.iter().map(|own| own.iter().map(Into::into).collect()).collect();
+        let scores_in = |list: usize| saved.scores.into_iter().nth(list).into_iter().flatten();
+        let model = match saved.listen {
+            Listen::Hits => {
+                let weightings = discernments.map(|all| all.map(Into::into));
+                let rebound_frames = scores_in(Response::Ms10 as usize).map(|score| score.rebound).collect();
+                Model::Hits(Scored {
+                    classifier: HitClassifier { nodes, weightings, rebound_frames },
+                    scores,
+                })
+            }
+            Listen::Flow => {
+                let bounds = scores_in(0).map(|score| score.bounds.map(Into::into)).collect();
+                Model::Flow(Scored { classifier: FlowClassifier { nodes, axes, bounds }, scores })
+            }
         };
-        parts.try_into().map_err(PresetError::damaged)
-    }
-}
-
-impl From<sounds::Listen> for Listen {
-    fn from(listen: sounds::Listen) -> Self {
-        match listen {
-            sounds::Listen::Hits => Self::Hits,
-            sounds::Listen::Flow => Self::Flow,
+        let sounds = saved.sounds.into_iter().map(TryInto::try_into).collect::<Result<_, _>>()?;
+        let map = Self { sounds, seed: saved.seed, model: Arc::new(model) };
+        if map.is_valid() {
+            Ok(map)
+        } else {
+            Err(PresetError::damaged("the parts of the sound map do not fit together"))
         }
     }
 }
 
-impl From<Listen> for sounds::Listen {
-    fn from(listen: Listen) -> Self {
-        match listen {
-            Listen::Hits => Self::Hits,
-            Listen::Flow => Self::Flow,
-        }
+impl From<&hits::Weighting> for Weighting {
+    fn from(weighting: &hits::Weighting) -> Self {
+        Self { leeway: weighting.variation_axes.clone(), trusts: weighting.node_weights.clone() }
     }
 }
 
-impl From<sounds::Score> for Score {
-    fn from(
-        sounds::Score { tried, right, taken_for, spread, levels_db, rebound, bounds }: sounds::Score,
-    ) -> Self {
-        let bounds =
-            bounds.map(|sounds::Bounds { middle, radius, noisiest }| Bounds { middle, radius, noisiest });
-        Self { tried, right, taken_for, spread, levels_db, rebound, bounds }
+impl From<Weighting> for hits::Weighting {
+    fn from(Weighting { leeway, trusts }: Weighting) -> Self {
+        Self { variation_axes: leeway, node_weights: trusts }
     }
 }
 
-impl From<Score> for sounds::Score {
-    fn from(Score { tried, right, taken_for, spread, levels_db, rebound, bounds }: Score) -> Self {
-        let bounds =
-            bounds.map(|Bounds { middle, radius, noisiest }| sounds::Bounds { middle, radius, noisiest });
-        Self { tried, right, taken_for, spread, levels_db, rebound, bounds }
+impl From<&sounds::Score> for Score {
+    fn from(&sounds::Score { tried, right, ref taken_for, spread, levels_db }: &sounds::Score) -> Self {
+        Self { tried, right, taken_for: taken_for.clone(), spread, levels_db, rebound: None, bounds: None }
+    }
+}
+
+impl From<&Score> for sounds::Score {
+    fn from(&Score { tried, right, ref taken_for, spread, levels_db, .. }: &Score) -> Self {
+        Self { tried, right, taken_for: taken_for.clone(), spread, levels_db }
+    }
+}
+
+impl From<flow::Bounds> for Bounds {
+    fn from(flow::Bounds { middle, radius, noisiest }: flow::Bounds) -> Self {
+        Self { middle, radius, noisiest }
+    }
+}
+
+impl From<Bounds> for flow::Bounds {
+    fn from(Bounds { middle, radius, noisiest }: Bounds) -> Self {
+        Self { middle, radius, noisiest }
     }
 }

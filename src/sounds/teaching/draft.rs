@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Example, Listen, Sound};
 use crate::som::Lattice;
+use crate::sounds::{Example, Listen, Sound};
 
 /// Everything that [`train`](super::train) needs. Cheap to clone; edit its fields freely.
 #[derive(Debug, Clone, PartialEq)]

@@ -9,21 +9,21 @@ use crate::hearing::bands::Bands;
 use crate::hearing::filter_bank::{FilterBank, Phasors};
 
 /// Up to about 2 kHz. Higher bands hold too many partials to predict.
-const LOW: usize = 16;
+const LOW_BANDS: usize = 16;
 /// The ages, in frames, of the two values. The prediction knows nothing newer than the first.
-const NEAR: usize = 12;
-const FAR: usize = 20;
-const RING: usize = 32;
+const NEAR_FRAMES: usize = 12;
+const FAR_FRAMES: usize = 20;
+const KEPT_FRAMES: usize = 32;
 /// The fit remembers about 25 ms.
-const MEMORY: f32 = 0.98;
+const FORGETTING_FACTOR: f32 = 0.98;
 /// One pure tone fits in many ways; this picks the tamest.
 const RIDGE: f32 = 1e-4;
-/// A prediction that is wrong by more than the band's own power times this has merely run wild.
-const WILD: f32 = 4.0;
+/// A prediction that is wrong by more than the band's own power times this is unstable, and its error is capped.
+const MOST_ERROR_RATIO: f32 = 4.0;
 /// Added to sums that would otherwise decay into denormals.
-const DUST: f32 = 1e-20;
+const DENORMAL_GUARD: f32 = 1e-20;
 
-type Low = [f32; LOW];
+type Low = [f32; LOW_BANDS];
 
 #[derive(Clone, Copy, Default)]
 struct Complexes {
@@ -39,14 +39,17 @@ impl Complexes {
 
     #[inline(always)]
     fn set(&mut self, band: usize, value: Complex) {
-        (self.re[band], self.im[band]) = (value.re, value.im);
+        self.re[band] = value.re;
+        self.im[band] = value.im;
     }
 
     /// Lets the sum fade and adds `term` to it.
     #[inline(always)]
     fn gather(&mut self, band: usize, term: Complex) -> Complex {
-        let sum =
-            Complex::new(MEMORY * self.re[band] + term.re + DUST, MEMORY * self.im[band] + term.im + DUST);
+        let sum = Complex::new(
+            FORGETTING_FACTOR * self.re[band] + term.re + DENORMAL_GUARD,
+            FORGETTING_FACTOR * self.im[band] + term.im + DENORMAL_GUARD,
+        );
         self.set(band, sum);
         sum
     }
@@ -60,26 +63,28 @@ struct Past {
 }
 
 #[derive(Default)]
-pub struct Surprise {
-    past: [Past; RING],
+pub struct Predictor {
+    past: [Past; KEPT_FRAMES],
     /// The powers of the near and the far value, as real and imaginary parts.
     powers: Complexes,
     /// Correlations: near with far, near with now, and far with now.
     correlations: [Complexes; 3],
 }
 
-impl Surprise {
+impl Predictor {
     /// The bank's newest frame, with the low bands' powers replaced by those of their errors.
     #[inline(always)]
     pub fn measure(&mut self, bank: &FilterBank) -> Bands {
         let (frame, Phasors { re, im }) = (bank.powers().frames() as usize, bank.phasors());
-        let (then, far) =
-            (self.past[frame.wrapping_sub(NEAR) % RING], self.past[frame.wrapping_sub(FAR) % RING].value);
+        let (then, far) = (
+            self.past[frame.wrapping_sub(NEAR_FRAMES) % KEPT_FRAMES],
+            self.past[frame.wrapping_sub(FAR_FRAMES) % KEPT_FRAMES].value,
+        );
         let (mut powers, mut fitted) = (*bank.powers().frame(0), Past::default());
-        for band in 0..LOW {
+        for band in 0..LOW_BANDS {
             let (now, near, far) = (Complex::new(re[band], im[band]), then.value.get(band), far.get(band));
             let error = now - then.weights[0].get(band) * near - then.weights[1].get(band) * far;
-            powers[band] = (2.0 * error.norm_sqr()).min(WILD * powers[band]);
+            powers[band] = (2.0 * error.norm_sqr()).min(MOST_ERROR_RATIO * powers[band]);
 
             let own = self.powers.gather(band, Complex::new(near.norm_sqr(), far.norm_sqr()));
             let scale = 1.0 / (own.re + own.im + 1e-14);
@@ -92,7 +97,7 @@ impl Surprise {
             fitted.weights[1].set(band, (by_far.scale(near_power) - between.conj() * by_near).scale(inverse));
             fitted.value.set(band, now);
         }
-        self.past[frame % RING] = fitted;
+        self.past[frame % KEPT_FRAMES] = fitted;
         powers
     }
 }

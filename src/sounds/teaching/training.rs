@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::map::Parts;
-use super::plan::{Lesson, Plan};
-use super::scores::cross_validate;
-use super::{Draft, Example, Response, Sound, SoundMap, clusters};
+use super::{Draft, clusters};
 use crate::som::{Cancelled, LatticeError, Progress};
+use crate::sounds::classifier::Scored;
+use crate::sounds::layout::{Labelled, Layout};
+use crate::sounds::map::Model;
+use crate::sounds::{Example, Listen, Sound, SoundMap};
 
 /// Examples kept in a map, which holds it under a megabyte. Longer takes are thinned evenly.
 const MOST_EXAMPLES: usize = 2000;
@@ -48,23 +49,39 @@ pub fn train(
 ) -> Result<SoundMap, TrainError> {
     let previous = previous.filter(|previous| previous.listen() == draft.listen);
     let draft = settle(draft, previous)?;
-    if let Some(same) = previous.filter(|map| map.0.seed == seed).and_then(|map| map.renamed(&draft)) {
+    if let Some(same) = previous.filter(|map| map.seed == seed).and_then(|map| map.renamed(&draft)) {
         return Ok(same);
     }
     let Draft { listen, lattice, sounds, .. } = draft;
     let pinned = sounds.iter().all(|sound| sound.place.is_some());
-    let plan = Plan { listen, lattice, sound_count: sounds.len(), pinned, seed };
-    let mut lessons = Vec::new();
-    for (sound, taught) in sounds.iter().enumerate() {
-        lessons.extend(taught.examples.iter().map(|example| {
-            let moment = example.moment();
-            let lay = || previous.map(|map| map.name(&moment, Response::Ms25).place);
-            Lesson { moment, sound, place: if pinned { taught.place } else { lay() } }
-        }));
+    let layout = &Layout { lattice, sound_count: sounds.len(), pinned, seed };
+    let place = |sound: &Sound, example: &Example| {
+        if pinned { sound.place } else { Some(previous?.name(example)?.place) }
+    };
+    let model = match listen {
+        Listen::Hits => {
+            Model::Hits(Scored::train(layout, &labelled(&sounds, Example::hit, place), progress)?)
+        }
+        Listen::Flow => {
+            Model::Flow(Scored::train(layout, &labelled(&sounds, Example::texture, place), progress)?)
+        }
+    };
+    Ok(SoundMap { sounds, seed, model: Arc::new(model) })
+}
+
+/// The examples that give an `input`, sound by sound.
+fn labelled<I>(
+    sounds: &[Sound],
+    input: fn(&Example) -> Option<I>,
+    place: impl Fn(&Sound, &Example) -> Option<[f32; 3]>,
+) -> Vec<Labelled<I>> {
+    let mut all = Vec::new();
+    for (index, sound) in sounds.iter().enumerate() {
+        let label =
+            |example| Some(Labelled { input: input(example)?, sound: index, place: place(sound, example) });
+        all.extend(sound.examples.iter().filter_map(label));
     }
-    let fit = Arc::new(plan.fit(&lessons, &progress.stage(0.0, 0.3))?);
-    let scores = cross_validate(&plan, &lessons, &progress.stage(0.3, 1.0))?;
-    Ok(SoundMap(Parts { listen, sounds, seed, fit, scores }))
+    all
 }
 
 /// The draft as the map will keep it: checked, clustered and thinned.

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use ndarray::{Axis, s};
 
-use super::{Draft, Listen, SoundMap, examples_in};
+use super::{Draft, examples_in};
 use crate::files::audio::Unused;
 use crate::som::{Lattice, Progress};
+use crate::sounds::{Listen, SoundMap};
 use crate::timbre::{Space, Timbre, read_sound};
 
 impl Space {

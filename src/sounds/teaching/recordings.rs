@@ -3,11 +3,12 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::{Draft, Example, Heard, Listen, Listener, Listening, Response, SoundMap};
+use super::Draft;
 use crate::files::audio::Unused;
 use crate::files::audio::{AudioReader, EXTENSIONS};
 use crate::files::{self, FileError};
 use crate::som::{Cancelled, Progress};
+use crate::sounds::{Example, Heard, Listen, Listener, Listening, Response, SoundMap};
 
 /// Silence heard after a file, so that its last hit is named.
 const AFTER_SECONDS: f64 = 0.06;
@@ -48,7 +49,8 @@ pub fn listen_to_file(
     let (mut samples, mut last) = (0, 0.0);
     while let Some(block) = reader.next_block()? {
         hear(block, samples, usize::MAX);
-        (samples, last) = (samples + block.len(), block.last().copied().unwrap_or(last));
+        samples += block.len();
+        last = block.last().copied().unwrap_or(last);
         let done = length.map_or(0.0, |length| (samples as f32 / length.max(1) as f32).min(1.0));
         progress.report(done).map_err(|cancelled| FileError::new(path, cancelled))?;
     }

@@ -1,0 +1,147 @@
+//! From labelled points to a lattice of labelled nodes.
+
+use ndarray::{Array2, ArrayView1, ArrayView2, Axis, aview1, aview2};
+
+use super::nodes::Nodes;
+use crate::som::{Cancelled, Lattice, Progress, Som, Start, Training};
+use crate::stats::squared_distance;
+
+const LAST_SIGMA: f32 = 0.7;
+/// The nearest examples that choose a node's label.
+const LABEL_NEIGHBOURS: usize = 5;
+/// A node on a border blends two sounds, and is like neither. Each node is drawn this share of the way
+/// toward the nearest examples of its own sound.
+const OWN_SOUND_PULL: f32 = 0.8;
+/// Weights are rounded to steps of one over this, which halves a saved map.
+const WEIGHT_STEPS: f32 = 2000.0;
+
+/// One example, ready to learn from.
+#[derive(Clone, Copy)]
+pub struct Labelled<I> {
+    pub input: I,
+    pub sound: usize,
+    /// Where it lay on the previous map, or must lie on this one.
+    pub place: Option<[f32; 3]>,
+}
+
+/// Each sound's examples. They must come sound by sound.
+pub fn by_sound<I>(examples: &[Labelled<I>]) -> impl Iterator<Item = &[Labelled<I>]> {
+    examples.chunk_by(|a, b| a.sound == b.sound)
+}
+
+pub fn sounds_of<I>(examples: &[Labelled<I>]) -> Vec<usize> {
+    examples.iter().map(|example| example.sound).collect()
+}
+
+/// How sounds are laid out on a map: the same from one fold of cross-validation to the next.
+pub struct Layout {
+    pub lattice: Lattice,
+    pub sound_count: usize,
+    /// The examples' places are binding.
+    pub pinned: bool,
+    pub seed: u64,
+}
+
+impl Layout {
+    /// `points` has a row for each example. Every sound needs an example, and the lattice a node for
+    /// every sound.
+    pub fn train<I>(
+        &self,
+        examples: &[Labelled<I>],
+        points: ArrayView2<f32>,
+        progress: &Progress,
+    ) -> Result<Nodes, Cancelled> {
+        let sounds = sounds_of(examples);
+        let som = Som::train(points, self.lattice, &self.training(examples, points), progress)?;
+        let distances = squared_distances(som.weights().view(), points);
+        let labels = self.label(&distances, &sounds);
+        let centres = (0..self.sound_count).map(|sound| self.centre(sound, &labels, examples)).collect();
+        let own = |(node, row)| {
+            if labels[node] == sounds[row] { f32::powi(distances[(node, row)], -3) } else { 0.0 }
+        };
+        let own_sound = blend(Array2::from_shape_fn(distances.dim(), own), points);
+        let weights = (own_sound * OWN_SOUND_PULL + som.weights() * (1.0 - OWN_SOUND_PULL)).mapv(rounded);
+        Ok(Nodes { som: Som::new(self.lattice, weights), labels, centres })
+    }
+
+    fn training<I>(&self, examples: &[Labelled<I>], points: ArrayView2<f32>) -> Training {
+        let fresh = Training { seed: self.seed, last_sigma: LAST_SIGMA, ..Training::default() };
+        let Some(places) = examples.iter().map(|example| example.place).collect::<Option<Vec<_>>>() else {
+            return fresh;
+        };
+        // Each node starts as a blend of the examples that lay near it.
+        let nodes: Vec<_> = (0..self.lattice.node_count()).map(|node| self.lattice.place(node)).collect();
+        let blur = if self.pinned { 0.0 } else { 0.01 };
+        let shares =
+            squared_distances(aview2(&nodes), aview2(&places)).mapv(|distance| (distance + blur).powi(-3));
+        let longest_side = self.lattice.width().max(self.lattice.height()) as f32;
+        Training {
+            start: Start::From(blend(shares, points)),
+            epochs: if self.pinned { 0 } else { fresh.epochs },
+            first_sigma: Some((longest_side / 8.0).max(1.0)),
+            ..fresh
+        }
+    }
+
+    /// Each node's sound, given how far each node is from each example.
+    fn label(&self, distances: &Array2<f32>, sounds: &[usize]) -> Vec<usize> {
+        let vote = |distances: ArrayView1<f32>| {
+            let mut votes = vec![0.0_f32; self.sound_count];
+            nearest(distances, LABEL_NEIGHBOURS)
+                .iter()
+                .for_each(|&(row, distance)| votes[sounds[row]] += distance.powi(-2));
+            (0..votes.len()).max_by(|&a, &b| votes[a].total_cmp(&votes[b])).unwrap_or(0)
+        };
+        let mut labels: Vec<usize> = distances.rows().into_iter().map(vote).collect();
+        let mut owned = vec![0; self.sound_count];
+        labels.iter().for_each(|&sound| owned[sound] += 1);
+        // A sound that won no node takes the nearest from a sound that has several.
+        while let Some(sound) = owned.iter().position(|&nodes| nodes == 0) {
+            let own: Vec<usize> = (0..sounds.len()).filter(|&row| sounds[row] == sound).collect();
+            let totals = distances.select(Axis(1), &own).sum_axis(Axis(1));
+            let spare = (0..labels.len()).filter(|&node| owned[labels[node]] > 1);
+            let node = spare.min_by(|&a, &b| totals[a].total_cmp(&totals[b])).expect("a node a sound");
+            owned[labels[node]] -= 1;
+            labels[node] = sound;
+            owned[sound] += 1;
+        }
+        labels
+    }
+
+    /// The place that the sound was given, or else that of its node nearest to the middle of its nodes.
+    fn centre<I>(&self, sound: usize, labels: &[usize], examples: &[Labelled<I>]) -> [f32; 3] {
+        let given = examples.iter().find(|example| self.pinned && example.sound == sound);
+        let own = (0..labels.len()).filter(|&node| labels[node] == sound);
+        let places: Vec<_> = own.map(|node| self.lattice.place(node)).collect();
+        let middle = aview2(&places).mean_axis(Axis(0)).expect("a node a sound");
+        let off = |place: &[f32; 3]| squared_distance(aview1(place), middle.view());
+        let nearest = places.iter().copied().min_by(|a, b| off(a).total_cmp(&off(b)));
+        given.map_or(nearest, |example| example.place).unwrap_or([0.5; 3])
+    }
+}
+
+pub fn rounded(weight: f32) -> f32 {
+    (weight * WEIGHT_STEPS).round() / WEIGHT_STEPS
+}
+
+/// Up to `count` of the least distances, each with its index, in no order.
+pub fn nearest(distances: ArrayView1<f32>, count: usize) -> Vec<(usize, f32)> {
+    let mut near: Vec<(usize, f32)> = distances.iter().copied().enumerate().collect();
+    if count < near.len() {
+        near.select_nth_unstable_by(count, |a, b| a.1.total_cmp(&b.1));
+        near.truncate(count);
+    }
+    near
+}
+
+/// From each row of `from` to each of `to`, and never quite 0.
+pub fn squared_distances(from: ArrayView2<f32>, to: ArrayView2<f32>) -> Array2<f32> {
+    let lengths = |rows: ArrayView2<f32>| rows.pow2().sum_axis(Axis(1));
+    (from.dot(&to.t()) * -2.0 + lengths(from).insert_axis(Axis(1)) + lengths(to))
+        .mapv_into(|d| d.max(0.0) + 1e-4)
+}
+
+/// One mean of the points for each row of shares.
+fn blend(shares: Array2<f32>, points: ArrayView2<f32>) -> Array2<f32> {
+    shares.dot(&points) / shares.sum_axis(Axis(1)).insert_axis(Axis(1))
+}
