@@ -1,6 +1,7 @@
 //! The command-line tool.
 
 use std::io::ErrorKind::BrokenPipe;
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -12,7 +13,8 @@ fn main() -> ExitCode {
         // The reader of the report, `head` for one, has seen enough.
         Err(error) if error.downcast_ref().map(std::io::Error::kind) == Some(BrokenPipe) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            // Standard error may be a closed pipe too.
+            _ = writeln!(std::io::stderr(), "error: {error:#}");
             ExitCode::FAILURE
         }
     }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::report::with_progress;
+use super::report::{say, with_progress};
 use crate::library::{Cache, FeatureSet, Library};
 
 #[derive(clap::Args)]
@@ -22,10 +22,10 @@ impl Collection {
         let cache = folder.map(|folder| Cache::new(folder.join("tonotope").join("tracks")));
         let library = with_progress("Listening", |progress| Library::scan(paths, cache.as_ref(), progress))?;
         for error in &library.skipped {
-            eprintln!("skipped {error}");
+            say(format!("skipped {error}"));
         }
         if let Some(error) = cache.as_ref().and_then(Cache::failure) {
-            eprintln!("the next run will be no faster, since the cache cannot be written: {error}");
+            say(format!("the next run will be no faster, since the cache cannot be written: {error}"));
         }
         Ok(library)
     }

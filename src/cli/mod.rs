@@ -1,9 +1,15 @@
 //! The `tonotope` command: arguments in, reports out, one file a command. Main thread; may import
 //! every layer but `plugin` and `editor`.
 
+// `println!` and `eprintln!` panic on a closed pipe; `report` has what to use instead.
+#![warn(clippy::print_stderr, clippy::print_stdout)]
+
 mod collection;
 mod commands;
+mod interrupt;
+mod maps;
 mod options;
+mod outputs;
 mod page;
 mod picture;
 mod report;
@@ -14,6 +20,7 @@ use commands::{
     cluster, features, harmony, label, morph, play, show, similar, som, space, train_motifs, train_sounds,
 };
 use options::Options;
+use outputs::Files;
 
 /// Names what it hears and morphs your motifs, on self-organising maps.
 #[derive(Parser)]
@@ -48,12 +55,30 @@ enum Train {
     Motifs(train_motifs::TrainMotifs),
 }
 
+impl Command {
+    fn files(&self) -> anyhow::Result<Files> {
+        Ok(match self {
+            Self::Train(Train::Sounds(command)) => command.files(),
+            Self::Train(Train::Motifs(command)) => command.files(),
+            Self::Label(command) => command.files(),
+            Self::Morph(command) => command.files(),
+            Self::Play(command) => command.files(),
+            Self::Show(command) => command.files(),
+            Self::Space(command) => command.files(),
+            Self::Cluster(command) => command.files(),
+            Self::Features(command) => command.files()?,
+            Self::Som(command) => command.files()?,
+            Self::Harmony(_) | Self::Similar(_) => Files::default(),
+        })
+    }
+}
+
 impl Cli {
     pub fn run(self) -> anyhow::Result<()> {
         let options = &self.options;
-        if let Some(threads) = options.threads {
-            rayon::ThreadPoolBuilder::new().num_threads(threads.get()).use_current_thread().build_global()?;
-        }
+        interrupt::discard_drafts_on_signals()?;
+        options.start_threads()?;
+        self.command.files()?.check()?;
         match self.command {
             Command::Train(Train::Sounds(command)) => command.run(options),
             Command::Train(Train::Motifs(command)) => command.run(options),

@@ -28,6 +28,11 @@ impl Options {
     }
 }
 
+/// Writes a line to standard error. Unlike `eprintln!`, it lets the work go on if the pipe has closed.
+pub(super) fn say(message: impl std::fmt::Display) {
+    _ = writeln!(io::stderr(), "{message}");
+}
+
 /// Lines the cells up in columns under `header`.
 pub(super) fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let header = header.iter().map(|&title| title.to_owned()).collect();

@@ -2,9 +2,13 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::FileError;
+
+/// Every draft of this process that is on disk.
+static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// Reads a whole file, unless it is larger than `limit_mb`.
 pub fn read_at_most(path: &Path, limit_mb: u64) -> Result<Vec<u8>, FileError> {
@@ -20,33 +24,130 @@ pub fn read_at_most(path: &Path, limit_mb: u64) -> Result<Vec<u8>, FileError> {
     }
 }
 
-/// Writes beside `path` and then renames, so that a failure leaves an existing file as it was.
-///
-/// A [`FileError`] that `write` wraps in `io::Error::other` comes back as it is.
+/// Writes one file as a [`Batch`], so that a failure leaves an existing file as it was.
 pub fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
 ) -> Result<(), FileError> {
-    let replace = || -> io::Result<()> {
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let existing = fs::metadata(&target).ok();
-        if existing.as_ref().is_some_and(|file| !file.is_file() || file.permissions().readonly()) {
-            return Err(io::Error::other("is read-only or not a plain file"));
-        }
-        let folder = target.parent().unwrap_or(Path::new("."));
+    let batch = Batch::default();
+    batch.write(path, write)?;
+    batch.commit()
+}
+
+/// Files that are written together or not at all. Each is a hidden draft until [`Batch::commit`]
+/// renames them; dropping the batch removes them.
+#[derive(Default)]
+pub struct Batch {
+    drafts: Mutex<Vec<Draft>>,
+    obsolete: Mutex<Vec<PathBuf>>,
+}
+
+struct Draft {
+    path: PathBuf,
+    target: PathBuf,
+}
+
+impl Batch {
+    /// A [`FileError`] that `write` wraps in `io::Error::other` comes back as it is.
+    pub fn write(
+        &self,
+        path: &Path,
+        write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+    ) -> Result<(), FileError> {
+        self.write_via(folder_of(&resolved(path)), path, write)
+    }
+
+    /// As [`Batch::write`] with the draft in `folder`, for a file whose own folder is made at the commit.
+    pub fn write_via(
+        &self,
+        folder: &Path,
+        path: &Path,
+        write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+    ) -> Result<(), FileError> {
+        let draft = || -> io::Result<Draft> {
+            let existing = fs::metadata(path).ok();
+            if existing.as_ref().is_some_and(|file| !file.is_file() || file.permissions().readonly()) {
+                return Err(io::Error::other("is read-only or not a plain file"));
+            }
+            if !folder.is_dir() {
+                return Err(io::Error::other("its folder does not exist"));
+            }
+            let (file, draft) = Draft::create(folder, resolved(path))?;
+            let mut writer = BufWriter::with_capacity(1 << 16, &file);
+            write(&mut writer)?;
+            writer.flush()?;
+            if let Some(existing) = existing {
+                file.set_permissions(existing.permissions())?;
+                // Only a replaced file has anything to lose in a power cut.
+                file.sync_all()?;
+            }
+            Ok(draft)
+        };
         let draft =
-            tempfile::Builder::new().prefix(".tonotope").make_in(folder, |name| File::create_new(name))?;
-        let mut writer = BufWriter::with_capacity(1 << 16, draft.as_file());
-        write(&mut writer)?;
-        writer.flush()?;
-        drop(writer);
-        if let Some(existing) = existing {
-            draft.as_file().set_permissions(existing.permissions())?;
-            // Only a replaced file has anything to lose in a power cut.
-            draft.as_file().sync_all()?;
-        }
-        draft.persist(target)?;
+            draft().map_err(|error| error.downcast().unwrap_or_else(|error| FileError::new(path, error)))?;
+        locked(&self.drafts).push(draft);
         Ok(())
-    };
-    replace().map_err(|error| error.downcast().unwrap_or_else(|error| FileError::new(path, error)))
+    }
+
+    /// Removes a file, or a folder with all that it holds, at the start of the commit.
+    pub fn remove(&self, path: &Path) {
+        locked(&self.obsolete).push(path.to_owned());
+    }
+
+    pub fn commit(self) -> Result<(), FileError> {
+        // An interruption waits until all the files are in place.
+        let _on_disk = locked(&DRAFTS);
+        for path in locked(&self.obsolete).iter().filter(|path| path.exists()) {
+            let removed = if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
+            removed.map_err(|error| FileError::new(path, error))?;
+        }
+        for Draft { path, target } in locked(&self.drafts).iter() {
+            let renamed = fs::create_dir_all(folder_of(target)).and_then(|()| fs::rename(path, target));
+            renamed.map_err(|error| FileError::new(target, error))?;
+        }
+        Ok(())
+    }
+}
+
+impl Draft {
+    fn create(folder: &Path, target: PathBuf) -> io::Result<(File, Self)> {
+        let mut on_disk = locked(&DRAFTS);
+        let made =
+            tempfile::Builder::new().prefix(".tonotope").make_in(folder, |name| File::create_new(name))?;
+        let (file, path) = made.keep()?;
+        on_disk.push(path.clone());
+        Ok((file, Self { path, target }))
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        let mut on_disk = locked(&DRAFTS);
+        // It is gone already if it was committed.
+        _ = fs::remove_file(&self.path);
+        on_disk.retain(|path| *path != self.path);
+    }
+}
+
+/// Removes every draft, and lets none be begun or committed while `exit` ends the process.
+#[cfg(feature = "cli")]
+pub fn discard_drafts(exit: impl FnOnce()) {
+    let on_disk = locked(&DRAFTS);
+    on_disk.iter().for_each(|path| _ = fs::remove_file(path));
+    exit();
+}
+
+/// The folder that holds `path`, which is `.` for a bare name.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Where a write to `path` lands, through any links, whether or not a file is there yet.
+pub fn resolved(path: &Path) -> PathBuf {
+    let in_its_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_its_folder).unwrap_or_else(|| path.to_owned())
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -9,6 +9,8 @@ pub mod midi;
 #[cfg(feature = "cli")]
 pub mod table;
 
-pub use disk::{read_at_most, write_atomically};
+pub use disk::{Batch, read_at_most, write_atomically};
+#[cfg(feature = "cli")]
+pub use disk::{discard_drafts, folder_of, resolved};
 pub use error::FileError;
 pub use find::{Found, find, find_all, find_some, has_extension, stem};

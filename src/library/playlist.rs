@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 
 use super::{MOST_CLUSTERS, Track};
-use crate::files::{self, FileError};
+use crate::files::{self, Batch, FileError};
 
 /// Only a file that starts like this is ever replaced or removed.
 const HEADER: &str = "#EXTM3U\n# Written by tonotope cluster, which replaces it at its next run.\n";
@@ -27,21 +27,15 @@ impl Playlists {
         self.page.with_file_name(name)
     }
 
-    /// Fails if one of the first `count` playlists would replace a file of the user's.
-    pub fn check(&self, count: usize) -> Result<(), FileError> {
-        match (0..count).map(|cluster| self.path(cluster)).find(|path| path.exists() && !is_ours(path)) {
-            Some(path) => Err(FileError::new(
-                &path,
-                "is not one of Tonotope's playlists; move it, or choose another -o",
-            )),
-            None => Ok(()),
-        }
+    /// Whether [`Playlists::save`] wrote this file.
+    pub fn is_ours(playlist: &Path) -> bool {
+        playlist.is_file() && fs::read(playlist).is_ok_and(|bytes| bytes.starts_with(HEADER.as_bytes()))
     }
 
     /// Writes each titled list of tracks, and removes those left over from a run with more clusters.
-    pub fn save(&self, lists: &[(String, Vec<&Track>)]) -> Result<(), FileError> {
+    pub fn save(&self, batch: &Batch, lists: &[(String, Vec<&Track>)]) -> Result<(), FileError> {
         for (cluster, (title, tracks)) in lists.iter().enumerate() {
-            files::write_atomically(&self.path(cluster), |file| {
+            batch.write(&self.path(cluster), |file| {
                 writeln!(file, "{HEADER}#PLAYLIST:{title}")?;
                 for track in tracks {
                     let name = files::stem(&track.path).replace(breaks_line, " ");
@@ -55,14 +49,10 @@ impl Playlists {
                 Ok(())
             })?;
         }
-        let mut stale =
-            (lists.len()..MOST_CLUSTERS).map(|cluster| self.path(cluster)).filter(|path| is_ours(path));
-        stale.try_for_each(|path| fs::remove_file(&path).map_err(|error| FileError::new(&path, error)))
+        let unused = (lists.len()..MOST_CLUSTERS).map(|cluster| self.path(cluster));
+        unused.filter(|path| Self::is_ours(path)).for_each(|path| batch.remove(&path));
+        Ok(())
     }
-}
-
-fn is_ours(playlist: &Path) -> bool {
-    playlist.is_file() && fs::read(playlist).is_ok_and(|bytes| bytes.starts_with(HEADER.as_bytes()))
 }
 
 fn breaks_line(character: char) -> bool {

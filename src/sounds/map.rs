@@ -40,6 +40,11 @@ impl SoundMap {
         &self.nodes().som
     }
 
+    /// What it was trained with.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
     pub fn sounds(&self) -> &[Sound] {
         &self.sounds
     }

@@ -59,7 +59,9 @@ pub struct Sound {
 
 impl Sound {
     /// An untaught sound on the General MIDI drum that its name suggests, or else on a note that none
-    /// of the `others` sends. A name with the word "ignore" in it makes an Ignore sound.
+    /// of the `others` sends. Once the notes run out, it goes on to channel 2.
+    ///
+    /// A name with the word "ignore" in it makes an Ignore sound.
     pub fn named(name: &str, others: &[Self]) -> Self {
         let lower_case = name.to_lowercase();
         let words = || lower_case.split(|letter: char| !letter.is_alphabetic());
@@ -79,10 +81,23 @@ impl Sound {
             51 => &[59],
             _ => &[],
         };
-        let spare = (FIRST_FREE_NOTE.max(first)..128).chain((0..FIRST_FREE_NOTE).rev());
-        let note = [first].iter().chain(stand_ins).copied().chain(spare).find(free).unwrap_or(first);
+        let spare = |from: u8| (from..128).chain((0..FIRST_FREE_NOTE).rev());
+        let mut notes =
+            [first].into_iter().chain(stand_ins.iter().copied()).chain(spare(FIRST_FREE_NOTE.max(first)));
+        let further_channels = (1..16).filter(|&channel| channel != DRUM_CHANNEL);
+        let further =
+            further_channels.flat_map(|channel| spare(FIRST_FREE_NOTE).map(move |note| (note, channel)));
+        let is_unsent = |key: &(u8, u8)| others.iter().all(|other| other.ignore || other.key() != *key);
+        let (note, channel) = (notes.find(free).map(|note| (note, channel)))
+            .or_else(|| [(first, channel)].into_iter().chain(further).find(is_unsent))
+            .unwrap_or((first, channel));
         let ignore = has_one_of("ignore ignored");
         Self { name: name.to_owned(), note, channel, ignore, place: None, examples: Arc::default() }
+    }
+
+    /// Its note and channel.
+    pub(super) fn key(&self) -> (u8, u8) {
+        (self.note, self.channel)
     }
 
     pub(super) fn is_valid(&self) -> bool {

@@ -88,7 +88,7 @@ fn a_failure_names_its_cause_and_leaves_every_file_as_it_was() {
         ("features take.wav -o take.wav", ".csv or .npy"),
         ("features take.wav -o missing/out.csv", "out.csv"),
         ("som bad.csv --size 4x4 -o out.npy", "bad.csv: line 2"),
-        ("som out.npy --size 4x4 -o ./out.npy", "the table itself"),
+        ("som out.npy --size 4x4 -o ./out.npy", "one of the inputs"),
         ("som out.npy --size 4x4 -o bad.csv", "must end in .npy"),
         ("som out.npy --size 999x999 -o map.npy", "256 nodes a side"),
     ];

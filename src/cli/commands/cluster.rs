@@ -1,6 +1,6 @@
 //! `tonotope cluster`: sorts a collection into clusters, playlists and a page.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::ensure;
 use clap::builder::RangedU64ValueParser;
@@ -8,9 +8,10 @@ use serde_json::{Value, json};
 
 use crate::cli::Options;
 use crate::cli::collection::{Collection, listed};
-use crate::cli::page::library::{LibraryPage, folder_of};
-use crate::cli::report::{table, with_progress};
-use crate::files::{self, audio};
+use crate::cli::outputs::{Files, Kind};
+use crate::cli::page::library::{LibraryPage, previews_of};
+use crate::cli::report::{say, table, with_progress};
+use crate::files::{self, Batch, audio};
 use crate::library::{
     Character, Characters, Clusters, Library, MOST_CLUSTERS, Method, Playlists, Space, Track,
 };
@@ -53,8 +54,18 @@ fn share(text: &str) -> Result<f32, &'static str> {
 }
 
 impl Cluster {
+    pub(in crate::cli) fn files(&self) -> Files {
+        let files = Files::default().searching(&self.paths, audio::EXTENSIONS);
+        let Some(page) = &self.output else { return files };
+        let playlists = Playlists::beside(page);
+        let playlists = (0..self.clusters.unwrap_or(MOST_CLUSTERS)).map(|cluster| playlists.path(cluster));
+        files
+            .writing([page], Kind::Page)
+            .writing(playlists, Kind::Playlist)
+            .writing([previews_of(page)], Kind::Previews)
+    }
+
     pub(crate) fn run(self, options: &Options) -> anyhow::Result<()> {
-        self.output.as_deref().map_or(Ok(()), check_output)?;
         let library = self.collection.scan(&self.paths)?;
         let (count, source) = (library.tracks.len(), listed(&self.paths));
         ensure!(count > 0, "{source}: holds no audio that can be read (WAV, AIFF, FLAC, MP3, Ogg or M4A)");
@@ -64,13 +75,13 @@ impl Cluster {
         );
 
         let space = Space::new(&library.tracks, self.collection.features);
-        let growth = Growth { breadth: self.tau1, depth: self.tau2, seed: options.seed };
+        let growth = Growth { breadth: self.tau1, depth: self.tau2, seed: options.seed() };
         let (map, clusters) = with_progress("Sorting", |progress| -> anyhow::Result<_> {
             let needs_map = self.method == MethodName::Ghsom || self.output.is_some();
             let map = needs_map.then(|| GrowingMap::grow(space.rows(), growth, progress)).transpose()?;
             let method = match (self.method, &map) {
                 (MethodName::Ghsom, Some(map)) => Method::Units(map),
-                _ => Method::Mixture { seed: options.seed },
+                _ => Method::Mixture { seed: options.seed() },
             };
             let clusters = Clusters::find(space.rows(), method, self.clusters, progress)?;
             Ok((map, clusters))
@@ -84,11 +95,12 @@ impl Cluster {
         };
         if let (Some(output), Some(map)) = (&self.output, &map) {
             let playlists = Playlists::beside(output);
-            playlists.check(clusters.members.len())?;
+            let batch = Batch::default();
             let page = LibraryPage { library: &library, clusters: &clusters, map, playlists: &playlists };
-            page.save(output, &self.title(), &sorted.summary())?;
-            playlists.save(&sorted.playlists())?;
-            eprintln!("wrote {} and, beside it, a playlist for each cluster", output.display());
+            page.save(&batch, output, &self.title(), &sorted.summary())?;
+            playlists.save(&batch, &sorted.playlists())?;
+            batch.commit()?;
+            say(format!("wrote {} and, beside it, a playlist for each cluster", output.display()));
         }
         Ok(options.report(&sorted.document(), || sorted.readable())?)
     }
@@ -98,15 +110,6 @@ impl Cluster {
             |path: &PathBuf| path.canonicalize().ok().and_then(|path| path.file_name().map(PathBuf::from));
         listed(&self.paths.iter().map(|path| name(path).unwrap_or_else(|| path.clone())).collect::<Vec<_>>())
     }
-}
-
-/// Slips in `-o` show before the long wait, and `-o *.wav` cannot cost a track.
-fn check_output(output: &Path) -> anyhow::Result<()> {
-    let ending = output.extension().unwrap_or_default();
-    let is_music = audio::EXTENSIONS.iter().chain(&["m3u"]).any(|known| ending.eq_ignore_ascii_case(known));
-    ensure!(!is_music && !output.is_dir(), "{}: -o names a web page, such as library.html", output.display());
-    ensure!(folder_of(output).is_dir(), "{}: its folder does not exist", output.display());
-    Ok(())
 }
 
 struct Sorted<'a> {

@@ -8,6 +8,7 @@ use serde_json::json;
 use tempfile::SpooledTempFile;
 
 use crate::cli::Options;
+use crate::cli::outputs::{Files, Kind};
 use crate::cli::report::with_progress;
 use crate::files::FileError;
 use crate::files::audio::AudioReader;
@@ -43,9 +44,13 @@ pub struct Features {
 }
 
 impl Features {
+    pub(in crate::cli) fn files(&self) -> Result<Files, FileError> {
+        let kind = if self.format()? == Format::Csv { Kind::Csv } else { Kind::Npy };
+        Ok(Files::default().reading([&self.audio]).writing([&self.output], kind))
+    }
+
     pub(crate) fn run(self, options: &Options) -> anyhow::Result<()> {
-        let format = Format::of(&self.output)
-            .ok_or_else(|| FileError::new(&self.output, "the table's name must end in .csv or .npy"))?;
+        let format = self.format()?;
         let mut reader = AudioReader::open(&self.audio)?;
         let sample_rate = reader.sample_rate();
         let frames = with_progress("Describing", |progress| {
@@ -70,6 +75,11 @@ impl Features {
                 self.output_name()
             )
         })?)
+    }
+
+    fn format(&self) -> Result<Format, FileError> {
+        Format::of(&self.output)
+            .ok_or_else(|| FileError::new(&self.output, "the table's name must end in .csv or .npy"))
     }
 
     fn describe(

@@ -6,11 +6,11 @@ use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
-use crate::cli::Options;
+use crate::cli::outputs::{Files, Kind};
 use crate::cli::report::{table, with_progress};
+use crate::cli::{Options, maps};
 use crate::files::{self, FileError, audio};
 use crate::music::{MidiNote, Take};
-use crate::preset::Preset;
 use crate::som::Progress;
 use crate::sounds::{Heard, Listen, Listening, Response, Sound, SoundMap, listen_to_file};
 
@@ -24,7 +24,7 @@ const FLOW_LAG_SECONDS: f64 = 0.05;
 /// Name the sounds in recordings
 #[derive(clap::Args)]
 pub struct Label {
-    /// A preset that holds a sound map
+    /// A preset that holds a sound map: a file, or the name of a factory preset
     map: PathBuf,
     /// Files, or folders of them
     #[arg(required = true)]
@@ -75,9 +75,16 @@ struct Event<'a> {
 }
 
 impl Label {
+    pub(in crate::cli) fn files(&self) -> Files {
+        Files::default()
+            .reading([&self.map])
+            .searching(&self.audio, audio::EXTENSIONS)
+            .writing(&self.output, Kind::Midi)
+    }
+
     pub(crate) fn run(self, options: &Options) -> anyhow::Result<()> {
         anyhow::ensure!((0.0..=1.0).contains(&self.sensitivity), "--sensitivity runs from 0 to 1");
-        let map = Preset::load(&self.map)?.sounds.with_context(|| {
+        let map = maps::load(&self.map)?.sounds.with_context(|| {
             format!("{}: holds no sound map; make one with `tonotope train sounds`", self.map.display())
         })?;
         let mut paths = Vec::new();

@@ -5,16 +5,17 @@ use std::path::PathBuf;
 use anyhow::{Context, ensure};
 use serde_json::json;
 
-use crate::cli::Options;
+use crate::cli::outputs::{Files, Kind};
+use crate::cli::{Options, maps};
 use crate::motifs;
 use crate::music::Take;
-use crate::preset::Preset;
 
 const DEFAULT_MOTIFS: usize = 8;
 
 /// Write a MIDI take that turns one source into another, note by note
 #[derive(clap::Args)]
 pub struct Morph {
+    /// A file, or the name of a factory preset
     map: PathBuf,
     /// The source to begin on, as `show` names it
     #[arg(long, value_name = "NAME")]
@@ -30,9 +31,13 @@ pub struct Morph {
 }
 
 impl Morph {
+    pub(in crate::cli) fn files(&self) -> Files {
+        Files::default().reading([&self.map]).writing([&self.output], Kind::Midi)
+    }
+
     pub(crate) fn run(self, options: &Options) -> anyhow::Result<()> {
         let file = self.map.display();
-        let map = Preset::load(&self.map)?.motifs;
+        let map = maps::load(&self.map)?.motifs;
         let map = map.with_context(|| format!("{file}: holds no motif map; make one with `train motifs`"))?;
         let source = |name: &str| {
             map.source_named(name).with_context(|| {

@@ -1,16 +1,18 @@
 //! `tonotope play`: the plugin's engine on a file, with a rolling transport.
 
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::PathBuf;
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, ensure};
 use serde::Serialize;
 
-use crate::cli::Options;
+use crate::cli::outputs::{Files, Kind};
 use crate::cli::report::with_progress;
+use crate::cli::{Options, maps};
 use crate::controls::{Control, Controls};
 use crate::engine::{Block, Engine, Program, Transport};
-use crate::files::FileError;
 use crate::files::audio::{AudioReader, stream_wav};
+use crate::files::{Batch, FileError};
 use crate::music::{Message, Metre, take_of};
 use crate::preset::{Preset, factory};
 use crate::som::Progress;
@@ -57,6 +59,13 @@ struct Report<'a> {
 }
 
 impl Play {
+    pub(in crate::cli) fn files(&self) -> Files {
+        Files::default()
+            .reading(self.audio.iter().chain(&self.presets))
+            .writing([&self.output], Kind::Midi)
+            .writing(&self.wav, Kind::Wav)
+    }
+
     pub(crate) fn run(self, options: &Options) -> anyhow::Result<()> {
         ensure!((10.0..=999.0).contains(&self.bpm), "--bpm must be from 10 to 999");
         let preset = self.preset()?;
@@ -66,7 +75,7 @@ impl Play {
         let reader = self.audio.as_deref().map(AudioReader::open).transpose()?;
         let sample_rate = reader.as_ref().map_or(SAMPLE_RATE_WITHOUT_AUDIO, AudioReader::sample_rate);
         let (mut engine, _) = Engine::new(Program::new(preset), sample_rate as f32);
-        engine.set_seed(options.seed);
+        engine.set_seed(options.seed());
 
         let bars = self.bars.map(f64::from).or(reader.is_none().then_some(BARS_WITHOUT_AUDIO));
         let beats = bars.map(|bars| bars * metre.beats_per_bar());
@@ -75,16 +84,20 @@ impl Play {
         let mut session =
             Run { engine, controls, metre, bpm: self.bpm, sample_rate, now: 0, sent: Vec::new() };
         let block = self.block as usize;
+        let expected = length.or(reader.as_ref().and_then(AudioReader::stated_length));
+        let batch = Batch::default();
         with_progress("Playing", |progress| match &self.wav {
-            Some(wav) => {
-                stream_wav(wav, sample_rate, |append| session.play(reader, length, block, progress, append))
-            }
+            Some(wav) => stream_wav(&batch, wav, sample_rate, expected, |append| {
+                session.play(reader, length, block, progress, append)
+            }),
             None => session.play(reader, length, block, progress, &mut |_| Ok(())),
         })?;
 
         let mut take = take_of(session.sent, beats.unwrap_or(session.now as f64 / samples_per_beat));
-        (take.tempos, take.metres) = (vec![(0.0, self.bpm)], vec![(0.0, metre)]);
-        take.save(&self.output)?;
+        take.tempos = vec![(0.0, self.bpm)];
+        take.metres = vec![(0.0, metre)];
+        batch.write(&self.output, |file| file.write_all(&take.to_bytes()))?;
+        batch.commit()?;
         let (file, notes, bars) =
             (self.output.to_string_lossy(), take.notes.len(), take.beats / metre.beats_per_bar());
         let report = Report { file: &file, notes, controls: take.controls.len(), bars, bpm: self.bpm };
@@ -93,16 +106,8 @@ impl Play {
     }
 
     fn preset(&self) -> anyhow::Result<Preset> {
-        let load = |path: &Path| match path.to_str().and_then(factory::find) {
-            Some(factory) if !path.is_file() => Ok(factory.preset()),
-            None if !path.exists() => Err(anyhow!(
-                "{}: no such file, and no factory preset of that name\n\n{}",
-                path.display(),
-                presets()
-            )),
-            _ => Ok(Preset::load(path)?),
-        };
-        let presets: Vec<Preset> = self.presets.iter().map(|path| load(path)).collect::<Result<_, _>>()?;
+        let presets: Vec<Preset> =
+            self.presets.iter().map(|path| maps::load(path)).collect::<Result<_, _>>()?;
         Ok(presets.into_iter().reduce(Preset::combined_with).unwrap_or_else(factory::default_preset))
     }
 }
@@ -170,17 +175,11 @@ fn setting(text: &str) -> anyhow::Result<(Control, f32)> {
     Ok((control, range.parse(value).with_context(|| format!("{id} takes {}", range.describe()))?))
 }
 
-fn presets() -> String {
-    let ids =
-        |presets: &[factory::Factory]| presets.iter().map(|preset| preset.id).collect::<Vec<_>>().join(", ");
-    format!("Motif presets: {}\nSound presets: {}", ids(factory::MOTIFS), ids(factory::SOUNDS))
-}
-
 fn presets_and_controls() -> String {
     let row = |control: &Control| vec![control.spec().id.to_owned(), control.spec().range.describe()];
     format!(
         "{}\n\n{}",
-        presets(),
+        maps::factory_names(),
         crate::cli::report::table(&["Control", "Takes"], Control::ALL.iter().map(row))
     )
 }

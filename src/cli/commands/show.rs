@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
+use crate::cli::outputs::{self, Files};
 use crate::cli::report::table;
-use crate::cli::{Options, picture};
+use crate::cli::{Options, maps, picture};
 use crate::files;
 use crate::motifs::{Kind, MotifMap, Note, Source};
-use crate::preset::{Preset, factory};
 use crate::som::Lattice;
 use crate::sounds::{Sound, SoundMap};
 
@@ -24,11 +24,12 @@ pub struct Show {
 }
 
 impl Show {
+    pub(in crate::cli) fn files(&self) -> Files {
+        Files::default().reading([&self.map]).writing(&self.output, outputs::Kind::Svg)
+    }
+
     pub(crate) fn run(self, options: &Options) -> anyhow::Result<()> {
-        let preset = match self.map.to_str().and_then(factory::find) {
-            Some(factory) if !self.map.is_file() => factory.preset(),
-            _ => Preset::load(&self.map)?,
-        };
+        let preset = maps::load(&self.map)?;
         if let Some(output) = &self.output {
             files::write_atomically(output, |file| file.write_all(picture::of(&preset).as_bytes()))?;
         }

@@ -1,13 +1,13 @@
 //! `tonotope som`: a map of any table of numbers.
 
-use std::fs;
 use std::path::PathBuf;
 
 use anyhow::ensure;
 use serde_json::json;
 
 use crate::cli::Options;
-use crate::cli::report::{table, with_progress};
+use crate::cli::outputs::{Files, Kind};
+use crate::cli::report::{say, table, with_progress};
 use crate::cli::size::Size;
 use crate::files::table::{Format, Table, read, write_npy};
 use crate::som::{Lattice, Quality, Som, Start, Training};
@@ -41,18 +41,19 @@ pub struct TrainSom {
 }
 
 impl TrainSom {
-    pub(crate) fn run(self, options: &Options) -> anyhow::Result<()> {
-        let (source, output) = (self.table.display(), self.output.display());
-        let lattice = self.lattice().check()?;
+    pub(in crate::cli) fn files(&self) -> anyhow::Result<Files> {
+        let output = self.output.display();
         ensure!(
             Format::of(&self.output) == Some(Format::Npy),
             "{output}: the weights' name must end in .npy"
         );
+        Ok(Files::default().reading([&self.table]).writing([&self.output], Kind::Npy))
+    }
+
+    pub(crate) fn run(self, options: &Options) -> anyhow::Result<()> {
+        let source = self.table.display();
+        let lattice = self.lattice().check()?;
         let Table { rows, columns_left_out } = read(&self.table)?;
-        ensure!(
-            fs::canonicalize(&self.output).ok() != Some(fs::canonicalize(&self.table)?),
-            "{output}: is the table itself; give the weights another name"
-        );
         let (count, columns) = rows.dim();
         ensure!(
             lattice.node_count() * columns <= MOST_WEIGHTS,
@@ -60,12 +61,15 @@ impl TrainSom {
             MOST_WEIGHTS / columns
         );
         if !columns_left_out.is_empty() {
-            eprintln!("{source}: left out columns of text or row numbers: {}", columns_left_out.join(", "));
+            say(format!(
+                "{source}: left out columns of text or row numbers: {}",
+                columns_left_out.join(", ")
+            ));
         }
 
         let start = if self.random_start { Start::Random } else { Start::Pca };
         let training =
-            Training { start, epochs: self.epochs.into(), seed: options.seed, ..Training::default() };
+            Training { start, epochs: self.epochs.into(), seed: options.seed(), ..Training::default() };
         let som =
             with_progress("Training", |progress| Som::train(rows.view(), lattice, &training, progress))?;
         let shape = [self.size.depth, self.size.height, self.size.width, columns];

@@ -9,13 +9,14 @@ use ndarray::Array2;
 use serde::Serialize;
 
 use crate::cli::Options;
-use crate::cli::report::{table, with_progress};
+use crate::cli::maps::{self, Half, Training};
+use crate::cli::outputs::{Files, Kind};
+use crate::cli::report::{say, table, with_progress};
 use crate::cli::size::Size;
 use crate::files::audio::{self, Unused};
-use crate::files::{self, FileError};
-use crate::preset::Preset;
+use crate::files::{self, Batch, FileError};
 use crate::som::{Lattice, Ruler};
-use crate::sounds::{self, Listen};
+use crate::sounds::{self, Listen, Sound, SoundMap};
 use crate::timbre::{self, Averaging, FrontEnd, feature_distances, read_sound};
 
 /// Lay sounds out in a timbre space, and print their tree
@@ -30,7 +31,7 @@ pub struct Space {
     /// How a sound is described
     #[arg(long, value_enum, default_value_t)]
     front_end: FrontEnd,
-    /// The lattice's sides in nodes [default: 8x8x8, or 6x6x6 for the reduced front end]
+    /// The lattice's sides in nodes [default: those of the space in --map; 8x8x8, or 6x6x6 for the reduced front end]
     #[arg(long, value_name = "WxHxD")]
     size: Option<Size>,
     /// Join the lattice's opposite faces
@@ -45,7 +46,10 @@ pub struct Space {
     /// Save the space as a sound map. One that exists keeps its motifs
     #[arg(long, value_name = "MAP")]
     map: Option<PathBuf>,
-    /// What the sound map listens for [default: hits if most of the sounds are struck, else flow]
+    /// Start the map's sounds afresh, though it has some that the space lacks
+    #[arg(long, requires = "map")]
+    replace: bool,
+    /// What the sound map listens for [default: as the existing map does; hits if most of the sounds are struck, else flow]
     #[arg(long, value_enum, requires = "map")]
     listen: Option<Listen>,
     /// Write a page on which to turn the space and hear its sounds
@@ -75,35 +79,53 @@ struct Report<'a> {
 }
 
 impl Space {
+    pub(in crate::cli) fn files(&self) -> Files {
+        Files::default()
+            .searching(self.paths.iter().chain(&self.place), audio::EXTENSIONS)
+            .writing(&self.output, Kind::Page)
+            .writing(&self.map, Kind::Preset)
+    }
+
     pub(crate) fn run(self, options: &Options) -> Result<()> {
-        let averaging = self.averaging(options.seed);
-        let preset = self.map.as_deref().map(Preset::load_or_new).transpose()?;
+        let training = self.map.as_deref().map(|map| Training::begin(map, Half::Sounds)).transpose()?;
+        let previous =
+            training.as_ref().and_then(|map| map.before.sounds.as_deref()).filter(|_| !self.replace);
+        let listen = training.as_ref().map(|map| map.listen(previous, self.listen)).transpose()?.flatten();
+        let averaging = self.averaging(options.seed, previous);
+        if training.is_some() {
+            // A map of flow may be the larger.
+            maps::check_size(averaging.lattice, listen.unwrap_or(Listen::Flow))?;
+        }
         let Sounds { files, features, trained } = self.listen_to_all(&averaging)?;
+        let labels = labels(&files);
+        self.check_none_is_lost(previous, &labels[..trained])?;
         let space = with_progress("Training", |progress| {
             timbre::Space::train(&features, trained, &averaging, progress)
         })?;
-        let labels = labels(&files);
-        let map = preset.as_ref().map(|_| {
-            with_progress("Teaching the map", |progress| -> Result<_> {
-                let (draft, unheard) = space.draft(
-                    &files,
-                    &labels,
-                    averaging.lattice,
-                    self.listen,
-                    &progress.stage(0.0, 0.3),
-                )?;
-                unheard.iter().for_each(|file| eprintln!("warning: {file}, so the sound map leaves it out"));
-                Ok(Arc::new(sounds::train(&draft, None, options.seed, &progress.stage(0.3, 1.0))?))
-            })
-        });
-        let (map, summary) = (map.transpose()?, self.summary(&space, &averaging));
+        let (batch, summary) = (Batch::default(), self.summary(&space, &averaging));
         if let Some(path) = &self.output {
             with_progress("Writing the page", |progress| {
-                crate::cli::page::space::save(path, &space, &files, &labels, &summary, progress)
+                crate::cli::page::space::save(&batch, path, &space, &files, &labels, &summary, progress)
             })?;
         }
-        if let Some((preset, path)) = preset.zip(self.map.as_ref()) {
-            preset.with_sounds(map).save(path)?;
+        if let Some(training) = &training {
+            let map = with_progress("Teaching the map", |progress| -> Result<_> {
+                let (mut draft, unheard) =
+                    space.draft(&files, &labels, averaging.lattice, listen, &progress.stage(0.0, 0.3))?;
+                unheard
+                    .iter()
+                    .for_each(|file| say(format!("warning: {file}, so the sound map leaves it out")));
+                // On a crowded map, neighbours now share a name.
+                self.check_none_is_lost(
+                    previous,
+                    &Vec::from_iter(draft.sounds.iter().map(|sound| sound.name.clone())),
+                )?;
+                keep_settings(&mut draft.sounds, previous.map_or(&[], SoundMap::sounds));
+                Ok(sounds::train(&draft, None, averaging.seed, &progress.stage(0.3, 1.0))?)
+            })?;
+            training.save(batch, |preset| preset.with_sounds(Some(Arc::new(map))))?;
+        } else {
+            batch.commit()?;
         }
         let tree = space.tree.brackets(&labels);
         let feature_distances = feature_distances(if options.json { &features } else { &[] });
@@ -120,15 +142,34 @@ impl Space {
         Ok(options.report(&report, || format!("{tree}\n\n{}\n{summary}", neighbours(&space, &labels)))?)
     }
 
-    fn averaging(&self, seed: u64) -> Averaging {
+    fn averaging(&self, seed: Option<u64>, previous: Option<&SoundMap>) -> Averaging {
         let sized = |Size { width, height, depth }| Lattice::rectangular(width, height).with_depth(depth);
-        let lattice = self.size.map_or(self.front_end.lattice(), sized);
+        let previous_space = previous.filter(|map| map.sounds().iter().any(|sound| sound.place.is_some()));
+        let lattice = self
+            .size
+            .map(sized)
+            .or(previous_space.map(SoundMap::lattice))
+            .unwrap_or(self.front_end.lattice());
         Averaging {
             lattice: if self.torus { lattice.toroidal() } else { lattice },
             ruler: if self.path_length { Ruler::PathLength } else { Ruler::Euclidean },
             runs: self.runs,
-            seed,
+            seed: seed.or(previous.map(SoundMap::seed)).unwrap_or_default(),
         }
+    }
+
+    /// A space places its sounds by their audio, which a map does not keep, so it cannot take in a map's others.
+    fn check_none_is_lost(&self, previous: Option<&SoundMap>, names: &[String]) -> Result<()> {
+        let Some((path, previous)) = self.map.as_ref().zip(previous) else { return Ok(()) };
+        let lost = previous.sounds().iter().filter(|sound| !names.contains(&sound.name));
+        let lost: Vec<_> = lost.map(|sound| sound.name.as_str()).collect();
+        ensure!(
+            lost.is_empty(),
+            "{}: would lose {}; give their files too, choose another --map, or start its sounds afresh with --replace",
+            path.display(),
+            lost.join(", ")
+        );
+        Ok(())
     }
 
     fn listen_to_all(&self, averaging: &Averaging) -> Result<Sounds> {
@@ -153,7 +194,7 @@ impl Space {
                 Err(silent @ Unused::Silent(_))
                     if !self.paths.contains(&file) && !self.place.contains(&file) =>
                 {
-                    eprintln!("warning: {silent}");
+                    say(format!("warning: {silent}"));
                 }
                 Err(failure) => failures.push(failure.to_string()),
             }
@@ -170,6 +211,17 @@ impl Space {
         });
         let front_end = format!("{:?}", self.front_end);
         format!("{front_end} front end, {} sounds, {size} {shape}, {averaged}", space.trained())
+    }
+}
+
+/// Sounds that the previous map had keep their settings, and new ones take notes that are left.
+fn keep_settings(sounds: &mut [Sound], previous: &[Sound]) {
+    let mut settled = previous.to_vec();
+    for sound in sounds {
+        let known = previous.iter().find(|known| known.name == sound.name).cloned();
+        let settings = known.unwrap_or_else(|| Sound::named(&sound.name, &settled));
+        *sound = Sound { examples: sound.examples.clone(), place: sound.place, ..settings };
+        settled.push(sound.clone());
     }
 }
 

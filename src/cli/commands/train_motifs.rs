@@ -8,10 +8,12 @@ use serde_json::json;
 
 use super::show;
 use crate::cli::Options;
-use crate::cli::report::with_progress;
+use crate::cli::maps::{Half, Training};
+use crate::cli::outputs::{self, Files};
+use crate::cli::report::{say, with_progress};
 use crate::cli::size::Size;
+use crate::files::{Batch, midi};
 use crate::motifs::{self, Kind, Metric, Trained};
-use crate::preset::Preset;
 
 /// Train a motif map from MIDI clips or songs
 #[derive(clap::Args)]
@@ -43,22 +45,28 @@ pub struct TrainMotifs {
 }
 
 impl TrainMotifs {
+    pub(in crate::cli) fn files(&self) -> Files {
+        Files::default()
+            .searching(&self.paths, midi::EXTENSIONS)
+            .writing([&self.output], outputs::Kind::Preset)
+    }
+
     pub(crate) fn run(self, options: &Options) -> anyhow::Result<()> {
         let Self { paths, output, bars, size, metric, context, align_keys, kind } = self;
         ensure!(size.is_none_or(|size| size.depth == 1), "a motif map is flat; give --size as WxH");
         let size = size.map(|size| [size.width, size.height]);
-        let wishes = motifs::Options { bars, size, metric, context, align_keys, seed: options.seed };
+        let wishes = motifs::Options { bars, size, metric, context, align_keys, seed: options.seed() };
         wishes.check()?;
-        let preset = Preset::load_or_new(&output)?;
+        let training = Training::begin(&output, Half::Motifs)?;
         let (clips, unread) =
             with_progress("Reading", |progress| motifs::read_clips(&paths, kind, progress))?;
-        unread.iter().for_each(|file| eprintln!("left out {file}"));
-        let previous = preset.motifs.as_deref();
+        unread.iter().for_each(|file| say(format!("left out {file}")));
+        let previous = training.before.motifs.as_deref();
         let Trained { map, left_out } =
             with_progress("Training", |progress| motifs::train(&clips, &wishes, previous, progress))?;
-        left_out.iter().for_each(|clip| eprintln!("left out {clip}"));
+        left_out.iter().for_each(|clip| say(format!("left out {clip}")));
         let map = Arc::new(map);
-        preset.with_motifs(Some(map.clone())).save(&output)?;
+        training.save(Batch::default(), |preset| preset.with_motifs(Some(map.clone())))?;
         let mut document = show::motif_summary(&map);
         document["left_out"] = json!([unread, left_out].concat());
         Ok(options.report(&document, || show::motif_table(&map))?)

@@ -7,10 +7,12 @@ use anyhow::{bail, ensure};
 use serde_json::json;
 
 use crate::cli::Options;
-use crate::cli::report::{table, with_progress};
+use crate::cli::maps::{self, Half, Training};
+use crate::cli::outputs::{Files, Kind};
+use crate::cli::report::{say, table, with_progress};
 use crate::cli::size::Size;
 use crate::files::audio::Unused;
-use crate::preset::Preset;
+use crate::files::{Batch, audio};
 use crate::som::Lattice;
 use crate::sounds::{self, Draft, Listen, Response, Score, Sound, SoundMap};
 
@@ -20,12 +22,15 @@ pub struct TrainSounds {
     /// Files or folders. A sub-folder's name is the label of what is in it; loose files are clustered
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// The map to write. One that exists keeps its motifs, its orientation and its sounds' notes
+    /// The map to write. If it exists, the sounds are added to it, and replace those of the same name
     #[arg(short, long, value_name = "MAP")]
     output: PathBuf,
-    /// What to listen for
-    #[arg(long, value_enum, default_value_t)]
-    listen: Listen,
+    /// Start the map's sounds afresh. Its motifs are kept
+    #[arg(long)]
+    replace: bool,
+    /// What to listen for [default: hits, or that of the existing map]
+    #[arg(long, value_enum)]
+    listen: Option<Listen>,
     /// The map's sides in nodes, WxH or WxHxD [default: 16x16, or that of the existing map]
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
@@ -35,25 +40,33 @@ pub struct TrainSounds {
 }
 
 impl TrainSounds {
+    pub(in crate::cli) fn files(&self) -> Files {
+        Files::default().searching(&self.paths, audio::EXTENSIONS).writing([&self.output], Kind::Preset)
+    }
+
     pub(crate) fn run(self, options: &Options) -> anyhow::Result<()> {
-        let preset = Preset::load_or_new(&self.output)?;
-        let previous = preset.sounds.as_deref();
-        let mut draft = Draft { clusters: self.clusters, ..Draft::new(self.listen) };
-        draft.lattice = match self.size {
-            Some(Size { width, height, depth }) => {
-                Lattice::hexagonal(width, height).with_depth(depth).check()?
-            }
-            None => previous.map_or(draft.lattice, SoundMap::lattice),
-        };
-        self.teach(&mut draft)?;
-        if let Some(previous) = previous {
-            keep_settings(&mut draft, previous);
+        let training = Training::begin(&self.output, Half::Sounds)?;
+        let previous = training.before.sounds.as_deref().filter(|_| !self.replace);
+        let listen = training.listen(previous, self.listen)?.unwrap_or_default();
+        let mut draft = previous.map_or_else(|| Draft::new(listen), SoundMap::draft);
+        if let Some(Size { width, height, depth }) = self.size {
+            draft.lattice = Lattice::hexagonal(width, height).with_depth(depth);
         }
+        maps::check_size(draft.lattice, listen)?;
+        let mut new = Draft { clusters: self.clusters, ..Draft::new(listen) };
+        self.teach(&mut new)?;
+        draft.add(new, self.lone_folder().as_deref());
+        let seed = options.seed.or(previous.map(SoundMap::seed)).unwrap_or_default();
         let map =
-            with_progress("Training", |progress| sounds::train(&draft, previous, options.seed, progress))?;
-        let map = Arc::new(map);
-        preset.with_sounds(Some(map.clone())).save(&self.output)?;
+            Arc::new(with_progress("Training", |progress| sounds::train(&draft, previous, seed, progress))?);
+        training.save(Batch::default(), |preset| preset.with_sounds(Some(map.clone())))?;
         Ok(options.report(&document(&map), || readable(&map))?)
+    }
+
+    /// The name of the only path, if that is a folder.
+    fn lone_folder(&self) -> Option<String> {
+        let [path] = &self.paths[..] else { return None };
+        Some(path.file_name().filter(|_| path.is_dir())?.to_string_lossy().into_owned())
     }
 
     fn teach(&self, draft: &mut Draft) -> anyhow::Result<()> {
@@ -65,20 +78,8 @@ impl TrainSounds {
         if draft.unlabelled.is_empty() && draft.sounds.iter().all(|sound| sound.examples.is_empty()) {
             bail!(lines(&silent));
         }
-        silent.iter().for_each(|file| eprintln!("warning: {file}"));
+        silent.iter().for_each(|file| say(format!("warning: {file}")));
         Ok(())
-    }
-}
-
-/// Sounds that the previous map had keep their settings, and new ones take notes that are left.
-fn keep_settings(draft: &mut Draft, previous: &SoundMap) {
-    let known = |name: &str| previous.sounds().iter().find(|sound| sound.name == name);
-    let mut settled: Vec<Sound> =
-        draft.sounds.iter().filter_map(|sound| known(&sound.name).cloned()).collect();
-    for sound in &mut draft.sounds {
-        let settings = known(&sound.name).cloned().unwrap_or_else(|| Sound::named(&sound.name, &settled));
-        *sound = Sound { examples: sound.examples.clone(), place: None, ..settings };
-        settled.push(sound.clone());
     }
 }
 

@@ -1,13 +1,13 @@
 //! The page that `cluster` writes: the growing map, the clusters, and links to the audio.
 
-use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::Page;
-use crate::files::{self, FileError, audio};
+use crate::files::{self, Batch, FileError, audio, folder_of};
 use crate::library::{Characters, Clusters, Library, Playlists, Track, link};
 use crate::som::{GrowingMap, Unit};
 
@@ -23,20 +23,18 @@ pub(in crate::cli) struct LibraryPage<'a> {
     pub playlists: &'a Playlists,
 }
 
-pub(in crate::cli) fn folder_of(page: &Path) -> &Path {
-    page.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+/// Hidden, so that a page kept inside the collection does not add its previews to it.
+pub(in crate::cli) fn previews_of(page: &Path) -> PathBuf {
+    page.with_file_name(format!(".{}.tonotope-previews", files::stem(page)))
 }
 
 impl LibraryPage<'_> {
-    pub fn save(&self, path: &Path, title: &str, summary: &str) -> Result<(), FileError> {
+    pub fn save(&self, batch: &Batch, path: &Path, title: &str, summary: &str) -> Result<(), FileError> {
         let folder = folder_of(path).canonicalize().map_err(|error| FileError::new(path, error))?;
-        // Hidden, so that a page kept inside the collection does not add its previews to it.
-        let previews = folder.join(format!(".{}.tonotope-previews", files::stem(path)));
-        if previews.exists() {
-            fs::remove_dir_all(&previews).map_err(|error| FileError::new(&previews, error))?;
-        }
+        let previews = files::resolved(&previews_of(path));
+        batch.remove(&previews);
         let track = |(index, track): (usize, &Track)| {
-            let (file, start_s) = playable(track, previews.join(format!("{index}.wav")))?;
+            let (file, start_s) = playable(batch, &folder, track, previews.join(format!("{index}.wav")))?;
             Ok(json!({
                 "name": files::stem(&track.path), "folder": track.folder, "cluster": self.clusters.labels[index],
                 "src": link(&folder, &file), "start": start_s,
@@ -58,20 +56,23 @@ impl LibraryPage<'_> {
             script: include_str!("library.js"),
             data: &data,
         }
-        .save(path)
+        .save(batch, path)
     }
 }
 
 /// The file that a browser plays for `track`, and where to start in it.
-fn playable(track: &Track, preview: PathBuf) -> Result<(PathBuf, f64), FileError> {
+fn playable(
+    batch: &Batch,
+    folder: &Path,
+    track: &Track,
+    preview: PathBuf,
+) -> Result<(PathBuf, f64), FileError> {
     let ending = track.path.extension().unwrap_or_default();
     if !UNPLAYABLE.iter().any(|known| ending.eq_ignore_ascii_case(known)) {
         return Ok((track.path.clone(), track.analysis.start_s));
     }
     let sound = audio::read_middle(&track.path, PREVIEW_S)?.audio.resampled(PREVIEW_RATE);
-    let written = fs::create_dir_all(folder_of(&preview))
-        .and_then(|()| fs::write(&preview, audio::preview_wav(&sound)));
-    written.map_err(|error| FileError::new(&preview, error))?;
+    batch.write_via(folder, &preview, |file| file.write_all(&audio::preview_wav(&sound)))?;
     Ok((preview, 0.0))
 }
 

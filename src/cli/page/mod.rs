@@ -13,7 +13,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 
 use crate::files::audio::{self, Audio};
-use crate::files::{FileError, write_atomically};
+use crate::files::{Batch, FileError};
 
 /// Nothing may be loaded but sounds, and those only from this computer or the page's own server.
 const POLICY: &str =
@@ -31,8 +31,8 @@ pub(super) struct Page<'a, Data> {
 }
 
 impl<Data: Serialize> Page<'_, Data> {
-    pub fn save(&self, path: &Path) -> Result<(), FileError> {
-        write_atomically(path, |file| {
+    pub fn save(&self, batch: &Batch, path: &Path) -> Result<(), FileError> {
+        batch.write(path, |file| {
             write!(
                 file,
                 include_str!("page.html"),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::{Page, embedded};
+use crate::files::Batch;
 use crate::files::audio::Unused;
 use crate::som::Progress;
 use crate::stats::Merge;
@@ -37,6 +38,7 @@ struct Sound<'a> {
 }
 
 pub fn save(
+    batch: &Batch,
     path: &Path,
     space: &Space,
     files: &[PathBuf],
@@ -58,7 +60,7 @@ pub fn save(
         distances: (0..files.len()).map(row).collect(),
     };
     let (style, script) = (include_str!("space.css"), include_str!("space.js"));
-    Ok(Page { title: "Timbre space", summary, style, script, data }.save(path)?)
+    Ok(Page { title: "Timbre space", summary, style, script, data }.save(batch, path)?)
 }
 
 fn preview(file: &Path, most_samples: usize) -> Result<String, Unused> {

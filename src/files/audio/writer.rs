@@ -6,28 +6,42 @@ use std::path::Path;
 use hound::{SampleFormat, WavSpec, WavWriter};
 
 use super::Audio;
-use crate::files::{FileError, write_atomically};
+use crate::files::{Batch, FileError};
 
 /// A WAV file counts its bytes, header included, in 32 bits.
-const MOST_SAMPLES: usize = (1 << 30) - 64;
+const MOST_SAMPLES: u64 = (1 << 30) - 64;
 
 pub fn write_wav(path: &Path, audio: &Audio) -> Result<(), FileError> {
-    stream_wav(path, audio.sample_rate, |append| append(&audio.samples))
+    let batch = Batch::default();
+    stream_wav(&batch, path, audio.sample_rate, None, |append| append(&audio.samples))?;
+    batch.commit()
 }
 
-/// Writes the blocks that `render` hands to its argument. On a failure `path` stays as it was.
+/// Writes the blocks that `render` hands to its argument. If `expected_samples` would not fit, it is
+/// never called.
 pub fn stream_wav(
+    batch: &Batch,
     path: &Path,
     sample_rate: u32,
+    expected_samples: Option<u64>,
     render: impl FnOnce(&mut dyn FnMut(&[f32]) -> Result<(), FileError>) -> Result<(), FileError>,
 ) -> Result<(), FileError> {
     let spec = WavSpec { channels: 1, sample_rate, bits_per_sample: 32, sample_format: SampleFormat::Float };
-    write_atomically(path, |file| {
+    let check_length = |samples: u64| {
+        if samples <= MOST_SAMPLES {
+            return Ok(());
+        }
+        let minutes = MOST_SAMPLES / u64::from(sample_rate) / 60;
+        Err(FileError::new(
+            path,
+            format!("a WAV file holds at most 4 GB, or {minutes} minutes; make the take shorter"),
+        ))
+    };
+    check_length(expected_samples.unwrap_or(0))?;
+    batch.write(path, |file| {
         let mut wav = WavWriter::new(file, spec).map_err(io::Error::other)?;
         let mut append = |block: &[f32]| {
-            if wav.len() as usize + block.len() > MOST_SAMPLES {
-                return Err(FileError::new(path, "a WAV file cannot hold more than 4 GB"));
-            }
+            check_length(u64::from(wav.len()) + block.len() as u64)?;
             let written = block.iter().try_for_each(|&sample| wav.write_sample(sample));
             written.map_err(|error| FileError::new(path, error))
         };

@@ -64,7 +64,8 @@ pub fn name(mut clusters: Vec<Vec<Example>>, previous: Option<&SoundMap>, sounds
     for cluster in clusters {
         let is_free = |name: &str| sounds.iter().all(|sound| sound.name != name);
         let known = previous.and_then(|map| known_as(map, &cluster));
-        let known = known.filter(|known| is_free(&known.name) && sounds.iter().all(|s| s.note != known.note));
+        let known =
+            known.filter(|known| is_free(&known.name) && sounds.iter().all(|s| s.key() != known.key()));
         let sound = known.cloned().unwrap_or_else(|| {
             let brightness = mean(&cluster, Input::brightness);
             let tone = TONES.iter().find(|&&(most, _)| brightness <= most).map_or("", |&(_, word)| word);
@@ -76,6 +77,13 @@ pub fn name(mut clusters: Vec<Vec<Example>>, previous: Option<&SoundMap>, sounds
         });
         sounds.push(Sound { examples: Arc::new(cluster), place: None, ..sound });
     }
+}
+
+/// Whether [`name`] gives such names.
+pub fn is_cluster_name(name: &str) -> bool {
+    let mut words = name.split(' ');
+    words.next().is_some_and(|first| TONES.iter().any(|&(_, tone)| tone == first))
+        && words.all(|word| word == "noisy" || word.parse::<u16>().is_ok())
 }
 
 /// The sound that `map` hears in most of the examples.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::clusters::is_cluster_name;
 use crate::som::Lattice;
 use crate::sounds::{Example, Listen, Sound};
 
@@ -40,5 +41,31 @@ impl Draft {
             None => &mut self.unlabelled,
         };
         Arc::make_mut(kept).extend(examples);
+    }
+
+    /// Adds what `new` was taught. A sound of the same name gets the new examples in place of its own,
+    /// and keeps its settings. Unlabelled examples replace the sounds that were made of them before.
+    ///
+    /// If they all came from one `folder`, they are the sound of that name where the draft has one, or
+    /// where they are new to a draft whose sounds the musician has named.
+    pub fn add(&mut self, new: Self, folder: Option<&str>) {
+        let is_made_of_them =
+            |sound: &Sound| sound.examples.iter().all(|example| new.unlabelled.contains(example));
+        let is_one_sound = |folder: &&str| {
+            let is_known = self.sounds.iter().any(|sound| sound.name == *folder);
+            let has_named_sounds = self.sounds.iter().any(|sound| !is_cluster_name(&sound.name));
+            is_known || has_named_sounds && !self.sounds.iter().any(is_made_of_them)
+        };
+        let is_all_loose = new.sounds.is_empty() && new.clusters.is_none();
+        if let Some(name) = folder.filter(|_| is_all_loose).filter(is_one_sound) {
+            self.sound(name).examples = new.unlabelled;
+            return;
+        }
+        self.sounds.retain(|sound| !is_made_of_them(sound));
+        for sound in new.sounds {
+            self.sound(&sound.name).examples = sound.examples;
+        }
+        self.unlabelled = new.unlabelled;
+        self.clusters = new.clusters;
     }
 }
