@@ -182,3 +182,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_long_take_stays_under_the_ten_million_ticks_that_common_readers_accept() {
+    for bars in [8.0, 162.0, 163.0, 2000.0, 20_000.0] {
+        let note = MidiNote { beat: 4.0 * bars - 0.75, length: 0.25, pitch: 60, velocity: 90, channel: 0 };
+        let bytes = Take { notes: vec![note], beats: 4.0 * bars, ..Take::default() }.to_bytes();
+        let ticks_per_beat = f64::from(u16::from_be_bytes([bytes[12], bytes[13]]));
+        assert!(4.0 * bars * ticks_per_beat < 1e7 && (bars > 162.0 || ticks_per_beat == 15_360.0));
+        assert_eq!(Song::parse(&bytes).unwrap().tracks[0].notes, [note]);
+    }
+}

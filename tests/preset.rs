@@ -9,13 +9,22 @@ use json::{opened, packed, unpacked};
 use serde_json::{Value, json};
 use tonotope::controls::{Control, Controls, Output, PathMode};
 use tonotope::engine::{Block, Engine, Program, Transport};
-use tonotope::preset::{FORMAT_VERSION, Preset, PresetError, factory};
+use tonotope::motifs::{self, Options};
+use tonotope::preset::{Held, Preset, PresetError, Spot, factory};
+use tonotope::som::Progress;
 
-fn saved(version: u32) -> Vec<u8> {
-    std::fs::read(
-        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/saved/format-{version}/whole.tonotope")),
-    )
-    .unwrap()
+fn released() -> Preset {
+    Preset::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saved/format-1/whole.tonotope")).unwrap()
+}
+
+/// In the newest format, with something in every field.
+fn saved() -> Vec<u8> {
+    let mut preset = released();
+    let old = preset.motifs.clone().unwrap();
+    let options = Options { seed: 1, ..old.options() };
+    preset.set_motifs(motifs::train(&old.clips(), &options, None, &Progress::default()).unwrap().map.into());
+    preset.holds[1] = Some(Held { spot: Spot::at([0.2, 0.7]), added_density: 0.1 });
+    preset.to_bytes()
 }
 
 /// How many messages the preset sends over a few hits.
@@ -37,8 +46,7 @@ fn messages_from(preset: Preset) -> usize {
 
 #[test]
 fn a_file_of_every_format_version_opens_whole_and_plays() {
-    for version in 1..=FORMAT_VERSION {
-        let preset = Preset::from_bytes(&saved(version)).unwrap();
+    for preset in [released(), Preset::from_bytes(&saved()).unwrap()] {
         let names: Vec<_> =
             preset.sounds.as_ref().unwrap().sounds().iter().map(|sound| &sound.name).collect();
         assert_eq!(names, ["hat", "kick"]);
@@ -50,11 +58,7 @@ fn a_file_of_every_format_version_opens_whole_and_plays() {
         );
         assert!(messages_from(preset) > 10);
     }
-    let newest = saved(FORMAT_VERSION);
-    assert!(
-        unpacked(&Preset::from_bytes(&newest).unwrap().to_bytes()) == unpacked(&newest),
-        "the format has changed"
-    );
+    assert!(unpacked(&Preset::from_bytes(&saved()).unwrap().to_bytes()) == unpacked(&saved()));
 }
 
 #[test]
@@ -69,7 +73,7 @@ fn foreign_newer_and_damaged_bytes_are_told_apart() {
     let error = |bytes: &[u8]| Preset::from_bytes(bytes).err().unwrap();
     assert_eq!([error(b""), error(b"MThd"), error(&packed(b"{}"))], [const { PresetError::Foreign }; 3]);
     assert_eq!(error(&packed(br#"{"preset": 7, "tonotope": 999}"#)), PresetError::Newer(999));
-    let good = saved(FORMAT_VERSION);
+    let good = saved();
     for at in (10..good.len()).step_by(97) {
         let mut flipped = good.clone();
         flipped[at] ^= 0x10;
@@ -88,7 +92,7 @@ fn a_preset_with_an_unknown_control_is_newer_wherever_it_names_it() {
         ("/preset/scenes/0/settings", json!({"wobble": 1.0})),
         ("/preset/learnt", json!({"74": "wobble"})),
     ] {
-        let mut document = unpacked(&saved(FORMAT_VERSION));
+        let mut document = unpacked(&saved());
         *document.pointer_mut(field).unwrap() = value;
         let message = opened(&document).err().unwrap().to_string();
         assert!(["wobble", "newer", "update"].iter().all(|word| message.contains(word)), "{message}");
@@ -108,7 +112,7 @@ fn a_lattice_a_key_or_a_chord_network_out_of_range_is_damaged() {
         ("/chords/recall/0", json!(1e38)),
         ("/chords/links", json!([])),
     ] {
-        let mut document = unpacked(&saved(FORMAT_VERSION));
+        let mut document = unpacked(&saved());
         *document["preset"].pointer_mut(field).unwrap() = value;
         assert!(matches!(opened(&document), Err(PresetError::Damaged(_))), "{field}");
     }
@@ -116,7 +120,7 @@ fn a_lattice_a_key_or_a_chord_network_out_of_range_is_damaged() {
 
 #[test]
 fn a_small_file_that_unpacks_past_the_limit_is_refused() {
-    assert_eq!(Preset::from_bytes(&packed(&vec![b' '; 129 << 20])).err(), Some(PresetError::TooLarge));
+    assert_eq!(Preset::from_bytes(&packed(&vec![b' '; 321 << 20])).err(), Some(PresetError::TooLarge));
 }
 
 fn mutate(value: &mut Value, dice: &mut fastrand::Rng) {
@@ -160,12 +164,23 @@ fn mutate(value: &mut Value, dice: &mut fastrand::Rng) {
 /// Set `TONOTOPE_FUZZ_ROUNDS` for a longer run.
 #[test]
 fn a_mutated_preset_is_refused_or_plays() {
-    let original = unpacked(&saved(FORMAT_VERSION));
+    let original = unpacked(&saved());
     let rounds = std::env::var("TONOTOPE_FUZZ_ROUNDS").map_or(600, |rounds| rounds.parse().unwrap());
     let opens = |&seed: &u64| {
         let (mut dice, mut document) = (fastrand::Rng::with_seed(seed), original.clone());
         let part = [
-            "sounds", "motifs", "sounds", "motifs", "links", "path", "scenes", "settings", "learnt", "chords",
+            "sounds",
+            "motifs",
+            "sounds",
+            "motifs",
+            "links",
+            "path",
+            "scenes",
+            "settings",
+            "learnt",
+            "chords",
+            "earlier_maps",
+            "holds",
         ];
         mutate(&mut document["preset"][part[seed as usize % part.len()]], &mut dice);
         opened(&document).map(messages_from).is_ok()

@@ -9,10 +9,15 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use material::{RATE, Tap, riffs, taps};
+use tonotope::controls::Control;
 use tonotope::controls::Controls;
+use tonotope::engine::Received;
 use tonotope::engine::{Block, Engine, Transport};
 use tonotope::music::Message;
+use tonotope::music::Metre;
+use tonotope::preset::{Link, Memory, Route};
 use tonotope::preset::{Preset, factory};
+use tonotope::session::Recorder;
 use tonotope::session::{Direction, Job, Lesson, Notice, Outcome, Session, Subject};
 use tonotope::sounds::Listen;
 
@@ -84,7 +89,9 @@ fn the_old_map_plays_and_is_saved_until_training_ends_and_edits_made_meanwhile_s
 
 #[test]
 fn cancelling_undoing_or_a_restored_state_wins_over_training_in_flight() {
-    let restore = |session: &Session| session.restore(Ok(factory::default_preset()));
+    let restore = |session: &Session| {
+        session.restore(Ok((factory::default_preset(), Memory::default())), Controls::default())
+    };
     let undo = |session: &Session| _ = session.travel(Direction::Undo, &Controls::default());
     for interrupt in [Session::cancel, undo, restore] {
         let (_engine, session) = instance();
@@ -173,4 +180,145 @@ fn a_file_that_cannot_be_used_is_named_and_changes_nothing() {
         assert!(matches!(session.notice(), Some(Notice::Problem { why, .. }) if why.contains("notes.mid")));
     }
     assert_eq!(session.edits(), 0);
+}
+
+/// Records one note a beat in bars of `beats_a_bar`, with pitches that rise from 100.
+fn record(engine: &mut Engine, session: &Arc<Session>, beats: usize, beats_a_bar: u8) -> Recorder {
+    let recorder = Recorder::begin(session);
+    let note = |beat: usize| {
+        let (channel, pitch) = (0, 100 + beat as u8 % 24);
+        let messages =
+            [Message::NoteOn { channel, pitch, velocity: 90 }, Message::NoteOff { channel, pitch }];
+        (0..)
+            .zip(messages)
+            .map(move |(half, message)| Received { offset: 24_000 * beat + 12_000 * half, message })
+    };
+    let midi: Vec<_> = (0..beats).flat_map(note).collect();
+    let metre = Some(Metre { numerator: beats_a_bar, denominator: 4 });
+    let transport = Transport { metre, ..Transport::steady(120.0, 0, RATE.into()) };
+    let audio = &vec![0.0; 24_000 * beats];
+    engine.process(
+        &Block { audio, transport, controls: &Controls::default(), midi: &midi },
+        &mut [],
+        &mut |_| true,
+    );
+    recorder
+}
+
+/// How many notes the map's takes hold.
+fn recorded_notes(session: &Session) -> usize {
+    let clips = session.preset().motifs.unwrap().clips();
+    clips.iter().filter(|clip| clip.name.starts_with("Take")).map(|clip| clip.notes().len()).sum()
+}
+
+#[test]
+fn a_take_of_any_length_or_metre_is_kept_whole_and_pads_no_other_source() {
+    for (beats, beats_a_bar) in [(4, 4), (12, 4), (20, 4), (44, 4), (9, 3), (10, 5)] {
+        let (mut engine, session) = instance();
+        let before = session.preset().motifs.unwrap();
+        drop(record(&mut engine, &session, beats, beats_a_bar));
+        finish(&session);
+        assert_eq!((recorded_notes(&session), session.notice()), (beats, None));
+        let after = session.preset().motifs.unwrap();
+        for (old, new) in before.sources().iter().zip(after.sources()) {
+            let [old, new] =
+                [before.motif(old.node), after.motif(new.node)].map(|motif| motif.written().count());
+            assert_eq!(new * before.bars(), old * after.bars(), "{beats} beats");
+        }
+    }
+}
+
+#[test]
+fn a_take_outlasts_redo_and_a_preset_load_and_comes_back_after_undo() {
+    let controls = &Controls::default();
+    let interruptions: [&dyn Fn(&Session); 3] = [
+        &|session| _ = session.travel(Direction::Redo, controls),
+        &|session| _ = session.load_factory(&factory::MOTIFS[1], controls),
+        &|session| _ = session.travel(Direction::Undo, controls),
+    ];
+    for (index, interrupt) in interruptions.into_iter().enumerate() {
+        let (mut engine, session) = instance();
+        let held = start_held_job(&session);
+        drop(record(&mut engine, &session, 8, 4));
+        interrupt(&session);
+        release(&session, held);
+        if index == 2 {
+            assert_eq!(recorded_notes(&session), 0);
+            session.travel(Direction::Redo, controls);
+            finish(&session);
+        }
+        assert_eq!(recorded_notes(&session), 8);
+    }
+}
+
+#[test]
+fn a_lesson_outlasts_loading_a_map_that_listens_for_another_kind_of_sound() {
+    let (mut engine, session) = instance();
+    let lesson = Lesson::begin(&session, Some("knock".to_owned()), Listen::Hits, false);
+    play(&mut engine, &taps([Tap::Knock; 10], 1));
+    session.load_factory(factory::find("instruments").unwrap(), &Controls::default());
+    drop(lesson);
+    assert_eq!(session.preset().sounds.unwrap().sounds()[0].examples.len(), 10);
+}
+
+/// What each scene plays for eight bars.
+fn scenes_of(preset: &Preset) -> Vec<Vec<(usize, Message)>> {
+    let scene = |number: u8| {
+        let (mut engine, _session) = Session::new(preset.clone(), 8000.0);
+        let (controls, mut sent) = (&preset.controls().with(Control::Scene, number), Vec::new());
+        let block = Block {
+            audio: &[0.0; 128_000],
+            transport: Transport::steady(120.0, 0, 8000.0),
+            controls,
+            midi: &[],
+        };
+        engine.process(&block, &mut [], &mut |event| {
+            sent.push((event.offset, event.message));
+            true
+        });
+        sent
+    };
+    (1..=8).map(scene).collect()
+}
+
+#[test]
+fn no_edit_changes_a_stored_scene() {
+    let ((mut engine, session), folder) = (instance(), tempfile::tempdir().unwrap());
+    session.edit("Vary", |preset| {
+        _ = preset.scenes[2].as_mut().unwrap().settings.insert(Control::Variation, 0.8)
+    });
+    let rehearsed = scenes_of(&session.preset());
+    session.run(Job::add_clips(vec![riffs(folder.path(), 3)], false));
+    session.run(Job::edit_motifs("Remove", |clips, _| _ = clips.remove(0)));
+    session.run(Job::edit_motifs("Shuffle", |_, options| (options.seed, options.size) = (7, Some([12, 12]))));
+    drop(record(&mut engine, &session, 16, 4));
+    finish(&session);
+    let saved = Preset::from_bytes(&session.preset().to_bytes()).unwrap();
+    assert_eq!(saved.motifs.as_ref().unwrap().bars(), 4);
+    assert!(scenes_of(&saved) == rehearsed && rehearsed[0] != rehearsed[1]);
+}
+
+#[test]
+fn a_link_moves_with_its_source_and_a_path_or_link_whose_source_has_gone_is_reported() {
+    let (_engine, session) = instance();
+    let place_of = |name: &str| {
+        let map = session.preset().motifs.unwrap();
+        map.lattice().flat_place(map.sources()[map.source_named(name).unwrap()].node)
+    };
+    let preset = session.preset();
+    let [first, second] = [0, 2].map(|index| preset.motifs.as_ref().unwrap().sources()[index].name.clone());
+    let link = Link { sound: preset.sounds.unwrap().sounds()[0].name.clone(), place: place_of(&first) };
+    let path = Route::Sources(vec![first.clone(), second.clone()]);
+    session.edit("Set up", |preset| (preset.links, preset.path) = (vec![link.clone()], Some(path)));
+
+    session.run(Job::edit_motifs("Shuffle", |_, options| options.seed = 3));
+    finish(&session);
+    assert_ne!(place_of(&first), link.place);
+    assert_eq!((session.preset().links[0].place, session.notice()), (place_of(&first), None));
+
+    session.run(Job::edit_motifs("Remove", |clips, _| _ = clips.remove(0)));
+    finish(&session);
+    assert_eq!(session.preset().path, Some(Route::Sources(vec![second])));
+    let Some(Notice::Problem { why, .. }) = session.notice() else { panic!("nothing was said") };
+    assert!(why.contains("path") && why.contains("linked") && why.matches(&first).count() == 2, "{why}");
 }

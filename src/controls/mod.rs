@@ -3,7 +3,9 @@
 //! Any thread; only [`Settings`] and text allocate. Imports the maps' layers and those below.
 
 mod choices;
+mod overrides;
 mod table;
 
 pub use choices::{KeyMode, Microtones, Output, PathMode, Quantise, ScaleChoice};
+pub use overrides::{HOST_ECHO_SECONDS, Layer, Overrides, SAME_VALUE};
 pub use table::{Control, Controls, Range, Settings, Spec};

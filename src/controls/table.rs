@@ -234,6 +234,11 @@ impl Controls {
         Self(std::array::from_fn(|index| Control::ALL[index]).map(|c| c.spec().range.nearest(value(c))))
     }
 
+    /// The defaults, with `settings` over them.
+    pub fn of(settings: &Settings) -> Self {
+        Self::from_fn(|control| settings.get(&control).copied().unwrap_or(control.spec().default))
+    }
+
     pub fn set(&mut self, control: Control, value: f32) {
         self.0[control as usize] = control.spec().range.nearest(value);
     }

@@ -1,17 +1,16 @@
 //! The controls as the editor shows them, and the gestures by which it moves them.
 
+use std::collections::BTreeMap;
 use std::ops::Index;
 use std::sync::Arc;
 
 use super::learn::MidiLearn;
 use crate::controls::{Control, Controls, Settings};
+use crate::controls::{HOST_ECHO_SECONDS, Overrides, SAME_VALUE};
 use crate::engine::Status;
 use crate::preset::Scene;
 use crate::session::{Notice, Session};
 use crate::som::Place;
-
-/// Closer than this, a value has only been rounded on its way through the host.
-const SAME: f32 = 1e-5;
 
 /// The parameters of whatever holds the editor. Every `set` lies between a `begin` and an `end`.
 pub trait Host: Send {
@@ -32,12 +31,13 @@ pub struct Hand {
     /// The node to play while the transport is stopped; asked for anew in every frame.
     pub audition: Option<usize>,
     session: Arc<Session>,
-    /// Whoever moved a control last has it here: the host, the engine's scenes and CCs, or this hand.
+    /// The host's values under the engine's overrides, and under this hand's moves until they show there.
     pub controls: Controls,
-    from_host: Controls,
-    from_engine: Option<Controls>,
-    on_path: bool,
-    in_scene: bool,
+    /// Each move, and when it was last made.
+    moves: BTreeMap<Control, (f32, f64)>,
+    now_s: f64,
+    overrides: Overrides,
+    /// The controls whose gestures have begun.
     held: Vec<Control>,
 }
 
@@ -59,44 +59,44 @@ impl Hand {
             audition: None,
             session,
             controls,
-            from_host: controls,
-            from_engine: None,
-            on_path: false,
-            in_scene: false,
+            moves: BTreeMap::new(),
+            now_s: 0.0,
+            overrides: Overrides::default(),
             held,
         }
     }
 
-    pub fn follow(&mut self, status: Option<&Status>) {
-        let (host, engine) = (self.host.controls(), status.map(|status| status.controls));
-        for &control in Control::ALL.iter().filter(|control| !self.held.contains(control)) {
-            if host[control] != self.from_host[control] {
-                self.controls.set(control, host[control]);
-            }
-            if let Some(engine) = engine
-                && self.from_engine.is_none_or(|before| before[control] != engine[control])
-            {
-                self.controls.set(control, engine[control]);
-            }
-        }
-        self.from_host = host;
-        self.from_engine = engine;
-        self.on_path = status.is_some_and(|status| status.on_path);
-        self.in_scene =
-            self.controls.is_on(Control::Scene) || status.is_some_and(|status| status.scene.is_some());
+    pub fn follow(&mut self, overrides: Overrides, now_s: f64) {
+        self.now_s = now_s;
+        self.overrides = overrides;
+        self.controls = overrides.over(&self.host.controls());
+        self.moves.retain(|control, &mut (value, then_s)| {
+            let awaited =
+                (value - self.controls[*control]).abs() > SAME_VALUE && now_s - then_s < HOST_ECHO_SECONDS;
+            awaited || self.held.contains(control)
+        });
+        self.moves.iter().for_each(|(&control, &(value, _))| self.controls.set(control, value));
     }
 
     /// Moves a control, in a gesture that ends with the frame in which no button is down.
     pub fn set(&mut self, control: Control, value: impl Into<f32>) {
-        if !self.held.contains(&control) {
-            if matches!(control, Control::X | Control::Y) && self.controls.is_on(Control::Path) {
+        if !self.held.contains(&control) && Scene::CONTROLS.contains(&control) {
+            let moves_puck = matches!(control, Control::X | Control::Y);
+            if moves_puck && self.controls.is_on(Control::Path) {
                 self.send(Control::Path, 0.0);
             }
-            if Scene::CONTROLS.contains(&control) && std::mem::take(&mut self.in_scene) {
+            // A knob must not take the puck off the map that its scene was stored on.
+            if moves_puck || !self.is_on_an_earlier_map() {
                 self.leave_scene();
             }
         }
         self.send(control, value.into());
+    }
+
+    fn is_on_an_earlier_map(&self) -> bool {
+        let program = self.session.program();
+        let scene = self.overrides.scene.and_then(|index| program.preset().scenes[index].as_ref());
+        scene.is_some_and(|scene| scene.map.is_some())
     }
 
     /// Takes a typed value, or tells the musician why not.
@@ -125,23 +125,33 @@ impl Hand {
         self.set(Control::Y, y);
     }
 
-    /// Sets the controls of a preset that differ from the host's, or from what is heard.
+    /// Sets those of `settings` that differ from the host's values or from what is heard, and its scene.
     pub fn apply(&mut self, settings: &Settings) {
+        let host = self.host.controls();
         for (&control, &value) in settings {
-            if value != self.controls[control] || value != self.from_host[control] {
+            let takes_puck = matches!(control, Control::Scene | Control::Path) && value != 0.0;
+            let ends_scene = control == Control::Scene && self.overrides.scene.is_some();
+            if value != self.controls[control] || value != host[control] || takes_puck || ends_scene {
                 self.send(control, value);
             }
         }
     }
 
-    /// Hosts never saw what the scene did. Told now, they save a session that sounds as this one does.
+    /// Hosts never saw what the scene did. Told now, they record automation that sounds as this does.
     fn leave_scene(&mut self) {
-        let unseen = Scene::CONTROLS.into_iter().filter(|&control| {
-            self.controls[control] != self.from_host[control]
-                && !(self.on_path && matches!(control, Control::X | Control::Y))
-        });
-        let settings = unseen.map(|control| (control, self.controls[control])).chain([(Control::Scene, 0.0)]);
-        self.apply(&settings.collect());
+        let set_by_scene = std::mem::take(&mut self.overrides.by_scene).settings();
+        if self.overrides.scene.take().is_some() && self.controls.is_on(Control::Path) {
+            self.send(Control::Path, 0.0);
+        }
+        if !set_by_scene.is_empty() || self.controls.is_on(Control::Scene) {
+            let on_path = self.controls.is_on(Control::Path);
+            for control in set_by_scene.into_keys() {
+                if !(on_path && matches!(control, Control::X | Control::Y)) {
+                    self.send(control, self.controls[control]);
+                }
+            }
+            self.send(Control::Scene, 0.0);
+        }
     }
 
     fn send(&mut self, control: Control, value: f32) {
@@ -153,11 +163,10 @@ impl Hand {
             return;
         }
         self.controls.set(control, value);
+        self.moves.insert(control, (value, self.now_s));
+        // The engine hears of it first, or it would take the host's report for automation.
+        self.session.remote().touch(control, value);
         self.host.set(control, value);
-        // A new value is a touch in itself, and an earlier touch would play the old one until it came.
-        if (value - self.from_host[control]).abs() < SAME {
-            self.session.remote().touch(control);
-        }
     }
 
     pub fn end_frame(&mut self, button_down: bool) {

@@ -15,8 +15,7 @@ pub struct Snapshot {
     pub program: Arc<Program>,
     /// A map in training, in the frame in which its picture came.
     pub picture: Option<(Subject, Som)>,
-    /// Whether the engine has reported. Until it has, `status` is the default.
-    pub has_status: bool,
+    /// The default, until the engine has reported.
     pub status: Status,
     /// Those heard since the last snapshot.
     pub hits: Vec<Flash>,
@@ -30,15 +29,7 @@ impl Snapshot {
         let picture = session.take_picture();
         let status = session.remote().status();
         let hits = session.remote().flashes().collect();
-        Self {
-            now_s,
-            work,
-            program,
-            picture,
-            has_status: status.is_some(),
-            status: status.unwrap_or_default(),
-            hits,
-        }
+        Self { now_s, work, program, picture, status: status.unwrap_or_default(), hits }
     }
 
     pub fn preset(&self) -> &Preset {
@@ -47,6 +38,11 @@ impl Snapshot {
 
     pub fn sounds(&self) -> Option<Arc<SoundMap>> {
         self.preset().sounds.clone()
+    }
+
+    /// The map that is heard: that of a scene, if it was stored before the preset's was changed.
+    pub fn playing(&self) -> Option<Arc<MotifMap>> {
+        self.status.phrase.map(&self.program).cloned()
     }
 
     pub fn motifs(&self) -> Option<Arc<MotifMap>> {

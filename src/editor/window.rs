@@ -115,8 +115,9 @@ impl Editor {
     fn begin_frame(&mut self, ui: &Ui) {
         let before = self.snapshot.status;
         self.snapshot = Snapshot::take(&self.session, ui.input(|input| input.time));
-        let Snapshot { status, has_status, now_s, .. } = self.snapshot;
-        self.hand.follow(has_status.then_some(&status));
+        let Snapshot { status, now_s, .. } = self.snapshot;
+        self.hand.follow(status.overrides, now_s);
+        self.hand.apply(&self.session.take_moves(&self.hand.controls));
         if status.ccs_received != before.ccs_received {
             self.hand.learn.receive_cc(status.last_cc);
         }

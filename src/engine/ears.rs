@@ -35,6 +35,10 @@ impl Ears {
         shared: &Shared,
         outlet: &mut Outlet,
     ) {
+        if std::mem::take(&mut player.rewound) {
+            self.chroma.reset();
+            //FORGET
+        }
         let controls = player.controls();
         let listening = Listening {
             response: controls.response(),

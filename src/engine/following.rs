@@ -7,6 +7,7 @@ use super::part::Tuning;
 use super::time::Clock;
 use crate::controls::{Control, Controls, KeyMode, ScaleChoice};
 use crate::music::{DRUM_CHANNEL, Message};
+use crate::tonal::Remembered;
 use crate::tonal::{self, Chord, Follower, Key, ScaleNet, Tones};
 
 const MIDDLE_C: i16 = 60;
@@ -34,6 +35,10 @@ pub(super) struct Following {
     keys_down: ArrayVec<u8, 16>,
     next_tick: u64,
     last_note: Option<u64>,
+    /// What a start or a seek goes back to.
+    pub lasting: Option<Remembered>,
+    /// Something was played since the transport last rolled.
+    playing_alone: bool,
 }
 
 fn scale_net(controls: &Controls) -> Option<ScaleNet> {
@@ -56,10 +61,11 @@ fn midi_plays_chords(controls: &Controls) -> bool {
 impl Following {
     pub fn receive(&mut self, now: u64, message: Message, controls: &Controls) {
         match message {
-            Message::NoteOn { channel: DRUM_CHANNEL, .. } => {}
+            _ if message.channel() == DRUM_CHANNEL => {}
             Message::NoteOn { pitch, .. } if midi_plays_chords(controls) => {
                 self.follower.note_on(pitch);
                 self.last_note = Some(now);
+                self.playing_alone = true;
             }
             Message::NoteOn { pitch, .. } => {
                 if self.keys_down.is_full() {
@@ -82,7 +88,27 @@ impl Following {
     }
 
     pub fn hear(&mut self, chroma: &Tones) {
+        let before = self.follower.chord();
         self.follower.hear(chroma);
+        self.playing_alone |= self.follower.chord() != before;
+    }
+
+    /// Call after each block. What is played while the transport is stopped lasts.
+    pub fn remember(&mut self, rolling: bool) {
+        self.playing_alone &= !rolling;
+        if self.playing_alone {
+            // The transport may start before a chord that was just struck has been named.
+            let mut settled = self.follower.clone();
+            settled.elapse(SETTLE_SECONDS);
+            self.lasting = Some(settled.remembered());
+        }
+    }
+
+    /// Forgets the chords of the song. A key that transposes is still down, and goes on doing so.
+    pub fn rewind(&mut self) {
+        let follower = self.lasting.map(Follower::resumed).unwrap_or_default();
+        let keys_down = std::mem::take(&mut self.keys_down);
+        *self = Self { follower, keys_down, lasting: self.lasting, ..Self::default() };
     }
 
     /// Lets the follower's time pass, and returns the sample at which it next must.
@@ -107,20 +133,24 @@ impl Following {
         }
     }
 
-    pub fn tuning(&self, controls: &Controls, program: &Program) -> Tuning {
+    pub fn tuning(&self, written: Option<Key>, controls: &Controls, program: &Program) -> Tuning {
         let transposes = controls.is_on(Control::Transpose) && !midi_plays_chords(controls);
         let held = self.keys_down.last().filter(|_| transposes).map_or(0, |&key| i16::from(key) - MIDDLE_C);
         Tuning {
-            harmony: self.harmony(controls, program),
+            harmony: self.harmony(written, controls, program),
             semitones: held + 12 * controls[Control::Octave] as i16,
         }
     }
 
-    fn harmony(&self, controls: &Controls, program: &Program) -> Option<tonal::Harmony> {
+    fn harmony(
+        &self,
+        written: Option<Key>,
+        controls: &Controls,
+        program: &Program,
+    ) -> Option<tonal::Harmony> {
         let heard =
             (controls.key_mode() != KeyMode::Fixed).then(|| self.follower.harmony(&program.chords)).flatten();
         let tonic = (controls[Control::Key] as u8).checked_sub(1).filter(|_| heard.is_none());
-        let written = program.preset().motifs.as_ref().map(|map| map.key());
         let base = heard.map(|heard| heard.key).or(written)?;
         let filled = scale_net(controls).and_then(|net| self.follower.completed(net, tonic));
         let chosen =

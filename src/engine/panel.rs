@@ -1,89 +1,180 @@
-//! The controls as they stand. Host, hand, CC and scene all move them, and the last touch wins.
+//! The one owner of the controls' values: the host's, with scenes and learnt CCs over them.
+//!
+//! What the musician does lasts, and is saved. What the song does while it rolls lasts only until the
+//! next start or seek, so that it plays the same every time.
 
-use crate::controls::{Control, Controls};
-use crate::preset::{Preset, SCENES};
+use crate::controls::{Control, Controls, Overrides, SAME_VALUE};
+use crate::preset::{Lasting, Preset, SCENES, Scene};
 
-/// A set of controls.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Touched(pub u64);
-
-const _: () = assert!(Control::ALL.len() <= 64);
-
-impl Touched {
-    pub fn only(control: Control) -> Self {
-        Self(1 << control as u32)
-    }
-
-    fn has(self, control: Control) -> bool {
-        self.0 & Self::only(control).0 != 0
-    }
+/// Who moves a control.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Mover {
+    /// Automation, and scene notes, while the transport rolls or is being moved.
+    Song,
+    /// The editor, and the host's own knobs while the transport stands still.
+    Hand,
+    Cc,
 }
 
 #[derive(Default)]
 pub(super) struct Panel {
+    /// The values that are played.
     pub controls: Controls,
-    /// What the host last said, to tell what it moves.
-    host: Option<Controls>,
-    pub scene: Option<usize>,
-    pub next_scene: Option<usize>,
-    /// The path has the puck, until a hand, a CC or a scene takes it.
-    pub on_path: bool,
+    pub overrides: Overrides,
+    pub lasting: Lasting,
+    /// What the host last said.
+    reported: Controls,
+    /// The same, with the editor's moves that the host has yet to report.
+    host: Controls,
+    /// The value of Scene that waits for the bar line.
+    waiting_scene: Option<usize>,
     /// The Path control was touched, so a path that plays once starts again.
     pub path_restarts: bool,
     pub panicked: bool,
 }
 
+fn differ(a: f32, b: f32) -> bool {
+    (a - b).abs() > SAME_VALUE
+}
+
 impl Panel {
-    /// Takes what the host has moved, and what a hand has `touched` without moving it.
-    pub fn follow_host(&mut self, host: &Controls, touched: Touched) {
-        if touched.0 == 0 && self.host.as_ref() == Some(host) {
+    /// As a project opens with these values: it is never muted by a Panic that was saved.
+    pub fn restored(lasting: Lasting, host: Controls) -> Self {
+        Self { lasting, host, reported: host, ..Self::default() }
+    }
+
+    /// Takes what the host has moved.
+    pub fn follow_host(&mut self, reported: &Controls, mover: Mover, preset: &Preset) {
+        if self.reported == *reported {
             return;
         }
-        let before = self.host.replace(*host);
-        for &control in Control::ALL {
-            if touched.has(control) || before.is_none_or(|before| before[control] != host[control]) {
-                self.touch(control, host[control]);
+        let before = std::mem::replace(&mut self.reported, *reported);
+        for &control in Control::ALL.iter().filter(|&&control| before[control] != reported[control]) {
+            let value = reported[control];
+            if differ(value, self.host[control]) {
+                // Back at the value that lasts, it is the song's automation returning to its start.
+                let is_new = differ(value, self.lasting.host[control]);
+                self.touch(control, value, if is_new { mover } else { Mover::Song }, preset);
             }
+            self.host.set(control, value);
         }
+        self.refresh();
     }
 
-    pub fn touch(&mut self, control: Control, value: f32) {
-        self.controls.set(control, value);
-        let on = self.controls.is_on(control);
+    /// Gives up the editor's moves that the host did not take, as under automation that it is reading.
+    pub fn stop_waiting_for_host(&mut self) {
+        self.host = self.reported;
+        self.refresh();
+    }
+
+    pub fn follow_cc(&mut self, number: u8, value: u8, preset: &Preset) -> Option<Control> {
+        let control = *preset.learnt.get(&number)?;
+        // A knob's centre detent sends 64, which must be exactly the middle.
+        let share = 0.5 + (f32::from(value) - 64.0) / if value < 64 { 128.0 } else { 126.0 };
+        self.touch(control, control.spec().range.at(share), Mover::Cc, preset);
+        Some(control)
+    }
+
+    pub fn touch(&mut self, control: Control, value: f32, mover: Mover, preset: &Preset) {
+        if mover != Mover::Cc {
+            self.host.set(control, value);
+        }
         match control {
-            Control::X | Control::Y => (self.on_path, self.scene) = (false, None),
-            Control::Path => (self.on_path, self.path_restarts) = (on, true),
-            Control::Scene => self.next_scene = (self.controls[control] as usize).checked_sub(1),
-            Control::Panic => self.panicked = on,
+            // It lies over nothing, and so is neither saved nor brought back by a seek.
+            Control::Panic => return self.panicked = value != 0.0,
+            Control::Path => self.path_restarts = true,
+            Control::Scene => self.waiting_scene = Some(value as usize),
             _ => {}
         }
-    }
-
-    pub fn follow_cc(&mut self, preset: &Preset, number: u8, value: u8) {
-        if let Some(&control) = preset.learnt.get(&number) {
-            // A knob's centre detent sends 64, which must be exactly the middle.
-            let share = 0.5 + (f32::from(value) - 64.0) / if value < 64 { 128.0 } else { 126.0 };
-            self.touch(control, control.spec().range.at(share));
+        self.overrides.touch(control, value, mover == Mover::Cc);
+        self.refresh();
+        if mover == Mover::Song {
+            return;
         }
+        self.lasting.host.set(control, self.host[control]);
+        let has_moved = |control| differ(self.host[control], self.lasting.host[control]);
+        let takes_puck = [Control::Path, Control::Scene];
+        if takes_puck.contains(&control) || (Scene::CONTROLS.contains(&control) && takes_puck.into_iter().any(has_moved)) {
+            self.outrank_host(preset);
+        }
+        if control == Control::Scene {
+            recall(&mut self.lasting.overrides, value as usize, preset);
+        }
+        self.lasting.overrides.touch(control, value, mover == Mover::Cc);
     }
 
-    /// The scene that `pitch` is reserved for.
-    pub fn scene_of(&self, pitch: u8) -> Option<usize> {
+    /// Recalls the scene that `pitch` is reserved for, and says whether it is one.
+    pub fn follow_scene_note(&mut self, pitch: u8, mover: Mover, preset: &Preset) -> bool {
         let first = self.controls[Control::SceneNote] as usize;
-        usize::from(pitch).checked_sub(first).filter(|&scene| first > 0 && scene < SCENES)
+        let index = usize::from(pitch).checked_sub(first).filter(|&index| first > 0 && index < SCENES);
+        let Some(number) = index.map(|index| index + 1) else { return false };
+        self.waiting_scene = Some(number);
+        if mover != Mover::Song {
+            self.lasting.host.set(Control::Scene, self.host[Control::Scene]);
+            self.outrank_host(preset);
+            recall(&mut self.lasting.overrides, number, preset);
+        }
+        true
     }
 
-    pub fn recall_next_scene(&mut self, preset: &Preset) {
-        let Some(index) = self.next_scene.take() else { return };
-        if let Some(Some(scene)) = preset.scenes.get(index) {
-            for (&control, &value) in &scene.settings {
-                self.touch(control, value);
+    /// Takes in the host's moves that compete for a scene's controls, so that the next touch outranks them.
+    fn outrank_host(&mut self, preset: &Preset) {
+        self.lasting = self.caught_up(&Scene::CONTROLS, preset);
+        self.lasting = self.caught_up(&[Control::Path, Control::Scene], preset);
+    }
+
+    /// What lasts, after those of `controls` that the host has moved since then are touched in turn.
+    fn caught_up(&self, controls: &[Control], preset: &Preset) -> Lasting {
+        let mut lasting = self.lasting;
+        for &control in
+            controls.iter().filter(|&&control| differ(self.host[control], self.lasting.host[control]))
+        {
+            let value = self.host[control];
+            lasting.host.set(control, value);
+            lasting.overrides.touch(control, value, false);
+            if control == Control::Scene {
+                recall(&mut lasting.overrides, value as usize, preset);
             }
-            self.scene = Some(index);
         }
+        lasting
+    }
+
+    /// Undoes what the song has set: only what lasts, and the host's values as they are now, remain.
+    pub fn rewind(&mut self, preset: &Preset) {
+        self.overrides = self.caught_up(Control::ALL, preset).overrides;
+        self.waiting_scene = None;
+        self.refresh();
+    }
+
+    pub fn recall_waiting_scene(&mut self, preset: &Preset) {
+        if let Some(number) = self.waiting_scene.take() {
+            recall(&mut self.overrides, number, preset);
+            self.refresh();
+        }
+    }
+
+    /// The index of the scene that waits for the bar line.
+    pub fn next_scene(&self) -> Option<usize> {
+        self.waiting_scene?.checked_sub(1)
+    }
+
+    pub fn on_path(&self) -> bool {
+        self.controls.is_on(Control::Path) && self.overrides.allows_path()
     }
 
     pub fn is_muted(&self) -> bool {
         self.panicked || self.controls.is_on(Control::Bypass)
+    }
+
+    fn refresh(&mut self) {
+        self.controls = self.overrides.over(&self.host);
+    }
+}
+
+/// `number` is a value of Scene: 0 is None. An empty slot changes nothing.
+fn recall(overrides: &mut Overrides, number: usize, preset: &Preset) {
+    let Some(index) = number.checked_sub(1) else { return overrides.recall(None) };
+    if let Some(Some(scene)) = preset.scenes.get(index) {
+        overrides.recall(Some((index, &scene.settings)));
     }
 }

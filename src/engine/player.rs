@@ -2,16 +2,20 @@
 
 use std::sync::Arc;
 
+use super::Transport;
 use super::following::Following;
-use super::output::{Labels, Mark, Outlet};
-use super::panel::Panel;
+use super::output::{Labels, LoopBar, Outlet};
+use super::panel::{Mover, Panel};
 use super::part::Part;
+use super::recording::Recording;
 use super::remote::Requests;
 use super::steering::Steering;
 use super::time::{Break, Clock, FreeRun, Motion, SLACK_BEATS};
 use super::{Block, Program, Status};
-use crate::controls::{Control, Controls, Output, Quantise};
-use crate::music::{Message, STEP_BEATS};
+use crate::controls::{Control, Controls, HOST_ECHO_SECONDS, Output, Quantise};
+use crate::motifs::MotifMap;
+use crate::music::{DRUM_CHANNEL, Message, STEP_BEATS};
+use crate::preset::{HOLDING, Memory};
 use crate::sounds::Heard;
 
 /// A position this near below a step is on it.
@@ -28,10 +32,18 @@ pub(super) struct Player {
     next_step: i64,
     /// The next step takes every change, whatever Quantise says.
     entering: bool,
+    /// The next step is the first of a start or a seek, and takes a scene without waiting for the bar.
     starting: bool,
+    /// The ears are to forget the sound that came before a start or a seek.
+    pub rewound: bool,
+    /// Who moves the host's controls in this block.
+    mover: Mover,
+    /// Whether the host rolled in the last block, and where it was.
+    last_transport: Option<(bool, Option<f64>)>,
+    /// The sample by which the host should have reported the editor's last move.
+    host_deadline: Option<u64>,
     audition: Option<usize>,
-    /// While a motif is recorded: whether its first note is still to come.
-    recording: Option<bool>,
+    recording: Recording,
     /// The parts of the status that only the editor needs.
     seen: Status,
 }
@@ -49,7 +61,11 @@ impl Player {
             entering: true,
             starting: true,
             audition: None,
-            recording: None,
+            recording: Recording::default(),
+            rewound: false,
+            mover: Mover::Song,
+            last_transport: None,
+            host_deadline: None,
             seen: Status::default(),
         }
     }
@@ -72,20 +88,36 @@ impl Player {
 
     /// Ends the notes of whichever map was replaced.
     pub fn change_program(&mut self, now: u64, old: &Program, new: &Program, outlet: &mut Outlet) {
-        fn same<T>(old: &Option<Arc<T>>, new: &Option<Arc<T>>) -> bool {
-            old.as_ref().map(Arc::as_ptr) == new.as_ref().map(Arc::as_ptr)
+        fn same<T>(old: Option<&Arc<T>>, new: Option<&Arc<T>>) -> bool {
+            old.map(Arc::as_ptr) == new.map(Arc::as_ptr)
         }
         let time = self.clock.time_at(now);
-        if !same(&old.preset().motifs, &new.preset().motifs) {
+        if !same(self.part.phrase.map(old), self.part.phrase.map(new)) {
             outlet.release(time, |note| note.is_motif());
             self.entering = true;
         }
-        if !same(&old.preset().sounds, &new.preset().sounds) {
+        if !same(old.preset().sounds.as_ref(), new.preset().sounds.as_ref()) {
             outlet.release(time, |note| !note.is_motif());
             self.seen.input = Default::default();
         }
     }
 
+    pub fn memory(&self) -> Memory {
+        Memory { lasting: self.panel.lasting, holds: self.part.holds(), harmony: self.following.lasting }
+    }
+
+    /// Takes up a project with the `host`'s values as it was saved, or with none a preset's holds alone.
+    pub fn restore(&mut self, memory: Memory, host: Option<Controls>, program: &Program) {
+        if let Some(host) = host {
+            self.panel = Panel::restored(memory.lasting, host);
+            self.following.lasting = memory.harmony;
+            self.rewind(false, program);
+        }
+        self.part.restore(memory.holds, &self.panel.controls);
+        self.entering = true;
+    }
+
+    /// Takes up the controls and the transport at the start of a block.
     pub fn follow(
         &mut self,
         now: u64,
@@ -94,37 +126,78 @@ impl Player {
         program: &Program,
         outlet: &mut Outlet,
     ) {
+        let Transport { playing: rolling, beat, .. } = block.transport;
+        let last_transport = self.last_transport.replace((rolling, beat));
+        let stands_still = !rolling && last_transport == Some((false, beat));
+        // A host that stops or is moved sends the automation of its new place.
+        self.mover = if stands_still { Mover::Hand } else { Mover::Song };
         let was_panicked = self.panel.panicked;
-        self.panel.follow_host(block.controls, requests.touched);
+        self.follow_controls(now, block.controls, requests, program);
         self.follow_panic(was_panicked, outlet);
-        let audition = requests.audition.filter(|_| !block.transport.playing);
+
+        let audition = requests.audition.filter(|_| !rolling);
         self.entering |= self.audition != audition;
         self.audition = audition;
-        if self.recording.is_some() != requests.recording {
-            self.recording = requests.recording.then_some(true);
+        if self.recording.is_on != requests.recording {
+            self.recording.switch(requests.recording);
             outlet.outputs.synth.release_all();
         }
 
         let free_run = FreeRun {
             runs: self.controls().is_on(Control::FreeRun) || audition.is_some(),
             bpm: self.controls()[Control::Tempo].into(),
-            metre: program.preset().motifs.as_ref().map(|map| map.metre()).unwrap_or_default(),
+            metre: self.part.phrase.map(program).map(|map| map.metre()).unwrap_or_default(),
         };
         match self.clock.sync(now, &block.transport, free_run) {
-            Some(Break::Start { beat }) => {
+            Some(Break::Start { beat }) if audition.is_none() => {
                 self.panel.panicked &= !was_panicked;
-                self.starting = true;
+                self.panel.path_restarts = true;
+                self.rewind(rolling, program);
                 self.jump(now, beat, outlet);
             }
-            Some(Break::Seek { beat }) => self.jump(now, beat, outlet),
+            Some(Break::Seek { beat }) => {
+                self.rewind(true, program);
+                self.jump(now, beat, outlet);
+            }
+            Some(Break::Start { beat } | Break::Wrap { beat }) => self.jump(now, beat, outlet),
             Some(Break::Stop) => outlet.release(self.clock.time_at(now), |_| true),
+            None if self.clock.motion == Motion::Stopped && !stands_still => self.rewind(false, program),
             None => {}
         }
     }
 
+    fn follow_controls(&mut self, now: u64, host: &Controls, requests: &Requests, program: &Program) {
+        let before = HOLDING.map(|control| self.controls().is_on(control));
+        self.panel.follow_host(host, self.mover, program.preset());
+        for (control, was_on) in HOLDING.into_iter().zip(before) {
+            if self.mover == Mover::Hand && was_on != self.controls().is_on(control) {
+                self.part.note_touch(control);
+            }
+        }
+        for (control, value) in requests.touches() {
+            self.panel.touch(control, value, Mover::Hand, program.preset());
+            self.part.note_touch(control);
+            self.host_deadline = Some(now + self.clock.samples_in(HOST_ECHO_SECONDS));
+        }
+        if self.host_deadline.take_if(|deadline| now >= *deadline).is_some() {
+            self.panel.stop_waiting_for_host();
+        }
+    }
+
+    /// Undoes all that the song has set and all that was heard of it.
+    fn rewind(&mut self, rolling: bool, program: &Program) {
+        self.panel.rewind(program.preset());
+        self.following.rewind();
+        self.steering.rewind();
+        self.part.rewind(&self.panel.controls, rolling);
+        self.labels = Labels::default();
+        self.starting = true;
+        self.rewound = true;
+    }
+
     fn jump(&mut self, now: u64, beat: f64, outlet: &mut Outlet) {
         self.part.hush(self.clock.time_at(now), outlet);
-        outlet.outputs.recorder.align(self.clock.beat_at(now), beat, &self.clock);
+        outlet.outputs.recorder.align(self.clock.beat_at(now), beat, None, &self.clock);
         self.clock.move_to(now, beat);
         self.next_step = ((beat + SAME_BEAT) / STEP_BEATS).floor() as i64;
         self.part.enter_at(beat);
@@ -140,33 +213,33 @@ impl Player {
     }
 
     pub fn receive(&mut self, now: u64, message: Message, program: &Program, outlet: &mut Outlet) {
-        if let Message::NoteOn { pitch, .. } = message
-            && self.recording.is_none()
-            && let Some(scene) = self.panel.scene_of(pitch)
-        {
-            self.panel.next_scene = Some(scene);
-        } else if let Message::Cc { number, value, .. } = message {
-            self.seen.last_cc = number;
-            self.seen.ccs_received = self.seen.ccs_received.wrapping_add(1);
-            let was_panicked = self.panel.panicked;
-            self.panel.follow_cc(program.preset(), number, value);
-            self.follow_panic(was_panicked, outlet);
-            self.following.receive(now, message, &self.panel.controls);
-        } else if let Some(first_note) = self.recording {
-            if matches!(message, Message::NoteOn { .. }) {
-                self.recording = Some(false);
+        let mover = if self.is_rolling() { Mover::Song } else { Mover::Hand };
+        match message {
+            Message::NoteOn { .. } if self.recording.is_on => {
                 // With nothing to play along to, the first note is the downbeat.
-                if first_note && self.clock.motion == Motion::Stopped {
+                if !self.recording.has_notes && self.clock.motion == Motion::Stopped {
                     self.jump(now, self.clock.origin_for(self.clock.metre), outlet);
                 }
-            } else {
-                self.following.receive(now, message, &self.panel.controls);
             }
-            outlet.outputs.recorder.write(self.clock.beat_at(now), Mark::Played(message));
-            outlet.preview(now, message);
-        } else {
-            self.following.receive(now, message, &self.panel.controls);
+            Message::NoteOn { channel: DRUM_CHANNEL, .. } => {}
+            Message::NoteOn { pitch, .. } if self.panel.follow_scene_note(pitch, mover, program.preset()) => {
+            }
+            Message::Cc { number, value, .. } if number < Message::FIRST_MODE_CC => {
+                self.seen.last_cc = number;
+                self.seen.ccs_received = self.seen.ccs_received.wrapping_add(1);
+                let was_panicked = self.panel.panicked;
+                if let Some(control) = self.panel.follow_cc(number, value, program.preset()) {
+                    self.part.note_touch(control);
+                }
+                self.follow_panic(was_panicked, outlet);
+            }
+            _ => self.following.receive(now, message, &self.panel.controls),
         }
+        self.recording.receive(self.clock.time_at(now), message, outlet);
+    }
+
+    pub fn is_rolling(&self) -> bool {
+        self.last_transport.is_some_and(|(rolling, _)| rolling)
     }
 
     pub fn hear(&mut self, now: u64, heard: &Heard, program: &Program, outlet: &mut Outlet) {
@@ -225,7 +298,6 @@ impl Player {
 
     fn step(&mut self, now: u64, beat: f64, program: &Program, outlet: &mut Outlet) {
         self.next_step += 1;
-        outlet.outputs.recorder.align(beat, beat, &self.clock);
         self.following.settle(now, &self.clock);
         let step = self.clock.step_at(beat);
         let entering = std::mem::take(&mut self.entering);
@@ -233,9 +305,9 @@ impl Player {
         let stopped = self.clock.motion == Motion::Stopped;
 
         if step.on_bar || starting || stopped {
-            self.panel.recall_next_scene(program.preset());
+            self.panel.recall_waiting_scene(program.preset());
         }
-        self.steering.step(beat, starting, &self.clock, &mut self.panel, program);
+        self.steering.step(beat, &self.clock, &mut self.panel, program);
         let controls = &self.panel.controls;
         let lands = match controls.quantise() {
             Quantise::Step => true,
@@ -243,28 +315,46 @@ impl Player {
             Quantise::Bar => step.on_bar,
         };
         if lands || entering || stopped {
-            self.part.land(controls, &self.steering.course, self.following.tuning(controls, program));
+            let course = &self.steering.course;
+            let written = program.map_at(self.part.spot_for(course.spot)).map(|map| map.key());
+            self.part.land(controls, course, self.following.tuning(written, controls, program), !stopped);
         }
         if self.sends_motifs() {
             self.part.play(step, self.audition.and_then(|node| program.spot_of(node)), program, &self.clock);
         } else {
             self.part.rest();
         }
+        outlet.outputs.recorder.align(beat, beat, self.loop_bar(beat, program), &self.clock);
+    }
+
+    /// The map that is being played, and how far into its loop `beat` lies.
+    fn place_in_loop<'a>(&self, beat: f64, program: &'a Program) -> Option<(&'a MotifMap, f64)> {
+        let map = self.part.phrase.map(program).filter(|_| self.sends_motifs())?;
+        Some((map, (beat - self.clock.origin_for(map.metre())).rem_euclid(map.beats())))
+    }
+
+    fn loop_bar(&self, beat: f64, program: &Program) -> Option<LoopBar> {
+        let (map, into_loop) = self.place_in_loop(beat + SLACK_BEATS, program)?;
+        let bar_beats =
+            Some(map.metre().beats_per_bar()).filter(|&own| own == self.clock.metre.beats_per_bar())?;
+        Some(LoopBar { index: (into_loop / bar_beats) as u8, count: map.bars() as u8 })
     }
 
     pub fn status(&self, now: u64, program: &Program, notes_sent: u32) -> Status {
-        let map = program.preset().motifs.as_deref().filter(|_| self.sends_motifs());
         let beat = self.clock.beat_at(now);
+        let motif_beat = self.place_in_loop(beat, program).map(|(_, into_loop)| into_loop);
+        let loop_start =
+            motif_beat.map_or(0.0, |into_loop| ((beat - into_loop) / STEP_BEATS).round() * STEP_BEATS);
         Status {
             motion: self.clock.motion,
             bpm: self.clock.bpm,
-            motif_beat: map.map(|map| (beat - self.clock.origin_for(map.metre())).rem_euclid(map.beats())),
-            controls: self.panel.controls,
+            motif_beat,
+            overrides: self.panel.overrides,
             course: self.steering.course,
             phrase: self.part.phrase,
-            on_path: self.panel.on_path,
-            scene: self.panel.scene,
-            next_scene: self.panel.next_scene,
+            pass: self.part.pass(loop_start),
+            on_path: self.panel.on_path(),
+            next_scene: self.panel.next_scene(),
             panicked: self.panel.panicked,
             tonality: self.following.tonality(self.part.phrase.tuning),
             notes_sent,

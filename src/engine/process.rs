@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::ears::Ears;
 use super::output::Outputs;
 use super::player::Player;
-use super::remote::Shared;
+use super::remote::{self, Handover, Link};
 use super::{Block, Program, Remote, Sent, Status};
 
 /// Audio is heard in stretches no longer than this, so that a note that begins in one ends in a later one.
@@ -18,30 +18,34 @@ pub struct Engine {
     player: Player,
     outputs: Outputs,
     program: Arc<Program>,
-    shared: Arc<Shared>,
+    link: Link,
     /// Samples since the engine was made.
     now: u64,
     next_status: u64,
     last_status: Option<Status>,
+    last_memory: Handover,
     resetting: bool,
 }
 
 impl Engine {
     /// Makes the audio thread's half, and the half for every other thread.
     pub fn new(program: impl Into<Arc<Program>>, sample_rate: f32) -> (Self, Remote) {
-        let shared = Arc::new(Shared::new());
+        let (link, remote) = remote::connect();
+        let program: Arc<Program> = program.into();
+        remote.hold(program.preset().holds);
         let engine = Self {
             ears: Ears::new(sample_rate),
             player: Player::new(sample_rate.into()),
-            outputs: Outputs::new(shared.tape.clone(), sample_rate),
-            program: program.into(),
-            shared: shared.clone(),
+            outputs: Outputs::new(link.shared.tape.clone(), sample_rate),
+            program,
+            link,
+            last_memory: Handover::default(),
             now: 0,
             next_status: 0,
             last_status: None,
             resetting: false,
         };
-        (engine, Remote(shared))
+        (engine, remote)
     }
 
     /// Variation strays another way under another seed.
@@ -78,7 +82,7 @@ impl Engine {
         preview: &mut [f32],
         host: &mut dyn FnMut(Sent) -> bool,
     ) -> bool {
-        let Self { ears, player, outputs, program, shared, .. } = self;
+        let Self { ears, player, outputs, program, link: Link { shared, restored, .. }, .. } = self;
         let (start, end) = (self.now, self.now + block.audio.len() as u64);
         if start == end {
             return false;
@@ -88,9 +92,14 @@ impl Engine {
             ears.reset();
             player.reset(start, outlet);
         }
+        // Ahead of the program, which a project hands over first.
+        let restored = restored.update().then(|| *restored.output_buffer());
         if let Some(next) = shared.take_program() {
             player.change_program(start, program, &next, outlet);
             shared.retire(std::mem::replace(program, next));
+        }
+        if let Some(Handover { memory, host, .. }) = restored {
+            player.restore(memory, host, program);
         }
         let requests = shared.requests();
         ears.teaching = requests.teaching;
@@ -117,12 +126,25 @@ impl Engine {
         previewed
     }
 
+    /// Whether a status or a hit waits for the editor.
+    pub fn has_news(&self) -> bool {
+        !self.link.status.consumed() || !self.link.shared.flashes.is_empty()
+    }
+
     fn publish(&mut self) {
-        if self.now >= self.next_status && self.shared.statuses.has_room() {
+        self.player.following.remember(self.player.is_rolling());
+        let serial = self.link.restored.output_buffer().serial;
+        let memory = Handover { serial, memory: self.player.memory(), host: None };
+        if memory != self.last_memory {
+            self.last_memory = memory;
+            self.link.memory.write(memory);
+        }
+        if self.now >= self.next_status {
             self.next_status = self.now + self.player.clock.samples_in(STATUS_SECONDS);
-            let status = self.player.status(self.now, &self.program, self.outputs.notes_sent);
-            if self.last_status.replace(status) != Some(status) {
-                self.shared.statuses.offer(|| status);
+            let status = Some(self.player.status(self.now, &self.program, self.outputs.notes_sent));
+            if status != self.last_status {
+                self.last_status = status;
+                self.link.status.write(status);
             }
         }
     }

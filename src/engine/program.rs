@@ -4,22 +4,24 @@ use std::sync::Arc;
 
 use crate::motifs::{self, Motif, MotifMap};
 use crate::preset::{Preset, Route};
+use crate::preset::{SCENES, Spot};
 use crate::som::Place;
 use crate::tonal::ChordNet;
 
 /// How many motifs lie on the way from one source to the next: about one an edit.
 const LEG_FRAMES: usize = 32;
 
-/// A place on the motif map, or a moment of a morph between two sources.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Spot {
-    pub place: Place,
-    pub(super) frame: Option<usize>,
+/// The directions on a motif map in which motifs get higher, and denser.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Slopes {
+    pub higher: Place,
+    pub denser: Place,
 }
 
-impl Spot {
-    pub fn at(place: Place) -> Self {
-        Self { place: place.map(|side| side.clamp(0.0, 1.0)), frame: None }
+impl Slopes {
+    fn of(map: &MotifMap) -> Self {
+        let notes = |motif: &Motif| motif.written().count() as f32;
+        Self { higher: rise(map, Motif::mean_pitch), denser: rise(map, notes) }
     }
 }
 
@@ -31,9 +33,8 @@ pub struct Program {
     frames: Vec<Motif>,
     /// Each linked sound, its centre on the sound map and its place on the motif map.
     pub(super) links: Vec<(usize, [f32; 3], Place)>,
-    /// The directions on the motif map in which motifs get higher, and denser.
-    pub(super) higher: Place,
-    pub(super) denser: Place,
+    /// Those of the map, and then those of each scene's.
+    slopes: [Slopes; 1 + SCENES],
     pub(super) chords: Arc<ChordNet>,
 }
 
@@ -51,25 +52,32 @@ impl Program {
                 Some((sound, sounds.centre_of(sound), link.place))
             })
         });
-        let notes = |motif: &Motif| motif.written().count() as f32;
-        let higher = map.map_or([0.0; 2], |map| rise(map, Motif::mean_pitch));
-        let denser = map.map_or([0.0; 2], |map| rise(map, notes));
+        let mut slopes = [map.map(Slopes::of).unwrap_or_default(); 1 + SCENES];
+        for (slopes, scene) in slopes[1..].iter_mut().zip(&preset.scenes) {
+            *slopes = scene.as_ref().and_then(|scene| scene.map.as_deref()).map_or(*slopes, Slopes::of);
+        }
         let chords = preset.chords.clone().unwrap_or_else(|| ChordNet::pretrained().into());
-        Self { corners, frames, links: links.collect(), higher, denser, chords, preset }
+        Self { corners, frames, links: links.collect(), slopes, chords, preset }
     }
 
     pub fn preset(&self) -> &Preset {
         &self.preset
     }
 
-    /// The motif at `spot`, and a number that no other motif of this program has.
-    pub fn motif(&self, spot: Spot) -> Option<(usize, &Motif)> {
-        let map = self.preset.motifs.as_deref()?;
-        let on_path = spot.frame.and_then(|at| Some((map.lattice().node_count() + at, self.frames.get(at)?)));
-        Some(on_path.unwrap_or_else(|| {
-            let node = map.lattice().node_at(spot.place);
-            (node, map.motif(node))
-        }))
+    /// The map that `spot` lies on: the preset's, unless its scene was stored on an earlier one.
+    pub fn map_at(&self, spot: Spot) -> Option<&Arc<MotifMap>> {
+        let scene = spot.scene.and_then(|index| self.preset.scenes.get(index)?.as_ref());
+        scene.and_then(|scene| scene.map.as_ref()).or(self.preset.motifs.as_ref())
+    }
+
+    pub fn motif(&self, spot: Spot) -> Option<&Motif> {
+        let map = self.map_at(spot)?;
+        let on_path = spot.frame.and_then(|frame| self.frames.get(frame));
+        Some(on_path.unwrap_or_else(|| map.motif(map.lattice().node_at(spot.place))))
+    }
+
+    pub(super) fn slopes_at(&self, spot: Spot) -> Slopes {
+        self.slopes[spot.scene.map_or(0, |index| 1 + index.min(SCENES - 1))]
     }
 
     pub fn spot_of(&self, node: usize) -> Option<Spot> {
@@ -91,7 +99,7 @@ impl Program {
         let part = ((along - from_at) / (to_at - from_at).max(f32::EPSILON)).clamp(0.0, 1.0);
         let place = [0, 1].map(|axis| from[axis] + part * (to[axis] - from[axis]));
         let frame = (!self.frames.is_empty()).then_some((along * LEG_FRAMES as f32) as usize);
-        Some(Spot { place, frame })
+        Some(Spot { place, frame, scene: None })
     }
 }
 

@@ -1,18 +1,20 @@
 //! How other threads reach an engine, without it ever waiting for them.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use atomic_float::AtomicF32;
 use crossbeam::atomic::AtomicCell;
 use crossbeam::queue::ArrayQueue;
+use triple_buffer::{Input, Output, triple_buffer};
 
 use super::output::Tape;
 use super::output::capture;
-use super::panel::Touched;
 use super::{Program, Status};
-use crate::controls::Control;
+use crate::controls::{Control, Controls};
 use crate::music::Take;
+use crate::preset::{Holds, Memory};
 use crate::sounds::{Example, Listen};
 
 /// A hit, for the editor to flash.
@@ -31,15 +33,13 @@ pub(super) struct Shared {
     next: AtomicCell<Option<Arc<Program>>>,
     /// At most two wait here, since every hand-over empties it.
     retired: ArrayQueue<Arc<Program>>,
+    /// A bit for each control that the editor has moved, and where it has moved each to.
     touched: AtomicU64,
+    touched_values: [AtomicF32; Control::ALL.len()],
     /// The node to audition, plus one.
     audition: AtomicCell<usize>,
     teaching: AtomicCell<Option<Listen>>,
     recording: AtomicBool,
-    /// Only those that differ from the one before.
-    pub statuses: Outbox<Status>,
-    /// The last one read. The audio thread never takes this lock.
-    latest: Mutex<Option<Status>>,
     pub flashes: Outbox<Flash>,
     pub examples: Outbox<Example>,
     pub tape: Arc<Tape>,
@@ -47,11 +47,70 @@ pub(super) struct Shared {
 
 /// What the other threads want of one block.
 #[derive(Clone, Copy)]
-pub(super) struct Requests {
-    pub touched: Touched,
+pub(super) struct Requests<'a> {
+    touched: u64,
+    touched_values: &'a [AtomicF32],
     pub audition: Option<usize>,
     pub teaching: Option<Listen>,
     pub recording: bool,
+}
+
+impl Requests<'_> {
+    /// The editor's moves, in the order of the table of controls.
+    pub fn touches(&self) -> impl Iterator<Item = (Control, f32)> {
+        let touched = Control::ALL.iter().filter(|&&control| self.touched & bit(control) != 0);
+        touched.map(|&control| (control, self.touched_values[control as usize].load(Relaxed)))
+    }
+}
+
+const _: () = assert!(Control::ALL.len() <= 64);
+
+fn bit(control: Control) -> u64 {
+    1 << control as u32
+}
+
+/// A memory on its way to or from the engine.
+#[derive(Clone, Copy, PartialEq, Default)]
+pub(super) struct Handover {
+    /// Counts the memories that the engine was given, to tell whether it has taken the last.
+    pub serial: u64,
+    pub memory: Memory,
+    /// The host's values, if it is a whole project's.
+    pub host: Option<Controls>,
+}
+
+/// The audio thread's ends of the channels in which the newest value wins.
+pub(super) struct Link {
+    pub shared: Arc<Shared>,
+    pub status: Input<Option<Status>>,
+    pub memory: Input<Handover>,
+    pub restored: Output<Handover>,
+}
+
+/// The other ends. The audio thread never takes their lock.
+struct Ends {
+    status: Output<Option<Status>>,
+    memory: Output<Handover>,
+    restored: Input<Handover>,
+    last_restored: Handover,
+}
+
+impl Ends {
+    /// The engine's memory, or the one that it has yet to take.
+    fn newest(&mut self) -> Handover {
+        let engines = *self.memory.read();
+        if engines.serial == self.last_restored.serial { engines } else { self.last_restored }
+    }
+}
+
+pub(super) fn connect() -> (Link, Remote) {
+    let shared = Arc::new(Shared::new());
+    let (status_in, status) = triple_buffer(&None);
+    let (memory_in, memory) = triple_buffer(&Handover::default());
+    let (restored, restored_out) = triple_buffer(&Handover::default());
+    let ends = Mutex::new(Ends { status, memory, restored, last_restored: Handover::default() });
+    let link = Link { shared: shared.clone(), status: status_in, memory: memory_in, restored: restored_out };
+    (link, Remote { shared, ends })
 }
 
 /// A queue out of the audio thread. While nobody reads it, it stays full and costs nothing.
@@ -59,7 +118,7 @@ pub(super) struct Outbox<T>(ArrayQueue<T>);
 
 impl<T> Outbox<T> {
     /// One slot stays spare, since a push into the slot that is being read would spin.
-    pub fn has_room(&self) -> bool {
+    fn has_room(&self) -> bool {
         self.0.len() + 1 < self.0.capacity()
     }
 
@@ -69,31 +128,39 @@ impl<T> Outbox<T> {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     fn drain(&self) -> impl Iterator<Item = T> {
         std::iter::from_fn(|| self.0.pop()).take(self.0.capacity())
     }
 }
 
 impl Shared {
-    pub fn new() -> Self {
+    fn new() -> Self {
         Self {
             next: AtomicCell::new(None),
             retired: ArrayQueue::new(4),
             touched: AtomicU64::new(0),
+            touched_values: std::array::from_fn(|_| AtomicF32::new(0.0)),
             audition: AtomicCell::new(0),
             teaching: AtomicCell::new(None),
             recording: AtomicBool::new(false),
-            statuses: Outbox(ArrayQueue::new(8)),
-            latest: Mutex::new(None),
             flashes: Outbox(ArrayQueue::new(64)),
             examples: Outbox(ArrayQueue::new(1024)),
             tape: Arc::new(Tape::new()),
         }
     }
 
-    pub fn requests(&self) -> Requests {
+    pub fn requests(&self) -> Requests<'_> {
+        self.requests_with(if self.touched.load(Relaxed) == 0 { 0 } else { self.touched.swap(0, Acquire) })
+    }
+
+    fn requests_with(&self, touched: u64) -> Requests<'_> {
         Requests {
-            touched: Touched(if self.touched.load(Relaxed) == 0 { 0 } else { self.touched.swap(0, Relaxed) }),
+            touched,
+            touched_values: &self.touched_values,
             audition: self.audition.load().checked_sub(1),
             teaching: self.teaching.load(),
             recording: self.recording.load(Relaxed),
@@ -113,75 +180,104 @@ impl Shared {
 }
 
 /// The other end of an [`Engine`](super::Engine), for any thread but the audio thread.
-#[derive(Clone)]
-pub struct Remote(pub(super) Arc<Shared>);
+pub struct Remote {
+    shared: Arc<Shared>,
+    ends: Mutex<Ends>,
+}
 
 /// The point on the tape at which a recording began.
 #[derive(Debug, Clone, Copy)]
-pub struct Recording(u64);
+pub struct TapePosition(u64);
 
 impl Remote {
     /// The engine plays `program` from its next block on.
     pub fn hand_over(&self, program: Arc<Program>) {
-        while self.0.retired.pop().is_some() {}
-        self.0.next.store(Some(program));
+        while self.shared.retired.pop().is_some() {}
+        self.shared.next.store(Some(program));
     }
 
-    /// Makes the host's value of `control` count again, after a scene, a CC or the path took it over.
-    pub fn touch(&self, control: Control) {
-        self.0.touched.fetch_or(Touched::only(control).0, Relaxed);
+    /// Says that the musician is moving the host's parameter to `value`. That takes the control back from
+    /// a scene, a CC or the path, even if the parameter is there already, and unlike automation it lasts.
+    pub fn touch(&self, control: Control, value: f32) {
+        self.shared.touched_values[control as usize].store(value, Relaxed);
+        self.shared.touched.fetch_or(bit(control), Release);
+    }
+
+    /// What the song starts from, for the project to save.
+    pub fn memory(&self) -> Memory {
+        self.ends().newest().memory
+    }
+
+    /// Hands over a project's memory, with the host's values as that project has them.
+    pub fn restore(&self, memory: Memory, host: Controls) {
+        self.shared.touched.store(0, Relaxed);
+        self.send_memory(|handover| Handover { memory, host: Some(host), ..handover });
+    }
+
+    /// Gives Freeze and the locks what a preset held, for when they are on.
+    pub fn hold(&self, holds: Holds) {
+        self.send_memory(|handover| Handover { memory: Memory { holds, ..handover.memory }, ..handover });
+    }
+
+    fn send_memory(&self, change: impl FnOnce(Handover) -> Handover) {
+        let mut ends = self.ends();
+        let newest = ends.newest();
+        let handover = Handover { serial: newest.serial + 1, ..change(newest) };
+        ends.last_restored = handover;
+        ends.restored.write(handover);
+    }
+
+    fn ends(&self) -> MutexGuard<'_, Ends> {
+        self.ends.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Plays a node of the motif map while the transport is stopped.
     pub fn audition(&self, node: Option<usize>) {
-        self.0.audition.store(node.map_or(0, |node| node.saturating_add(1)));
+        self.shared.audition.store(node.map_or(0, |node| node.saturating_add(1)));
     }
 
     /// While this is on, what is heard arrives through [`Self::examples`].
     pub fn teach(&self, listen: Option<Listen>) {
-        self.0.teaching.store(listen);
+        self.shared.teaching.store(listen);
     }
 
     pub fn examples(&self) -> impl Iterator<Item = Example> {
-        self.0.examples.drain()
+        self.shared.examples.drain()
     }
 
     /// The hits since the last call; after a long pause, old ones.
     pub fn flashes(&self) -> impl Iterator<Item = Flash> {
-        self.0.flashes.drain()
+        self.shared.flashes.drain()
     }
 
     /// The newest status; none until the host first processes.
     pub fn status(&self) -> Option<Status> {
-        let mut latest = self.0.latest.lock().unwrap_or_else(PoisonError::into_inner);
-        *latest = self.0.statuses.drain().last().or(*latest);
-        *latest
+        let mut status = (*self.ends().status.read())?;
+        // A host that has stopped processing leaves the editor's moves waiting.
+        let waiting = self.shared.requests_with(self.shared.touched.load(Acquire));
+        waiting.touches().for_each(|(control, value)| status.overrides.touch(control, value, false));
+        Some(status)
     }
 
-    /// Whether a status or a hit waits to be shown. The audio thread may ask this.
-    pub fn has_news(&self) -> bool {
-        !(self.0.statuses.0.is_empty() && self.0.flashes.0.is_empty())
-    }
-
-    /// The last `bars` bars in which anything was sent. While the engine is `playing`, the bar that it
+    /// The last `bars` bars in which anything was sent, in whole loops. While the engine is `playing`, the bar that it
     /// is in is left out.
     pub fn capture(&self, bars: usize, playing: bool) -> Option<Take> {
-        capture::last_bars(&self.0.tape, bars, playing)
+        capture::last_bars(&self.shared.tape, bars, playing)
     }
 
     /// Until [`Self::stop_recording`], the MIDI input's one job is to be recorded.
-    pub fn start_recording(&self) -> Recording {
-        let recording = Recording(self.0.tape.written());
-        self.0.recording.store(true, Relaxed);
+    pub fn start_recording(&self) -> TapePosition {
+        let recording = TapePosition(self.shared.tape.written());
+        self.shared.recording.store(true, Relaxed);
         recording
     }
 
     pub fn stop_recording(&self) {
-        self.0.recording.store(false, Relaxed);
+        self.shared.recording.store(false, Relaxed);
     }
 
     /// What was played so far, in whole bars.
-    pub fn recorded(&self, recording: Recording) -> Option<Take> {
-        capture::played_since(&self.0.tape, recording.0)
+    pub fn recorded(&self, start: TapePosition) -> Option<Take> {
+        capture::played_since(&self.shared.tape, start.0)
     }
 }

@@ -1,7 +1,8 @@
 //! What the engine is doing, as the editor is told it.
 
+use super::Pass;
 use super::{Course, Motion, Phrase, Tonality};
-use crate::controls::Controls;
+use crate::controls::Overrides;
 use crate::sounds::Heard;
 
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -10,12 +11,13 @@ pub struct Status {
     pub bpm: f64,
     /// How far into the motif the playhead is; none while no motif plays.
     pub motif_beat: Option<f64>,
-    /// As they stand after scenes and CCs, which hosts do not see.
-    pub controls: Controls,
+    /// What scenes and CCs have set, which hosts do not see.
+    pub overrides: Overrides,
     pub course: Course,
+    /// As Variation has it on this beat.
     pub phrase: Phrase,
+    pub pass: Pass,
     pub on_path: bool,
-    pub scene: Option<usize>,
     /// The scene that waits for the bar line.
     pub next_scene: Option<usize>,
     pub panicked: bool,

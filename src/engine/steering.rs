@@ -2,10 +2,11 @@
 
 use super::Program;
 use super::panel::Panel;
-use super::program::Spot;
+use super::program::Slopes;
 use super::time::Clock;
 use crate::controls::{Control, PathMode};
 use crate::music::STEP_BEATS;
+use crate::preset::Spot;
 use crate::som::Place;
 use crate::sounds::Heard;
 
@@ -47,6 +48,8 @@ pub(super) struct Steering {
     pull: Place,
     target: Place,
     glide_left_beats: f64,
+    /// The next step arrives at once, whatever Glide says.
+    jumps: bool,
     path_start_beat: f64,
     pub course: Course,
 }
@@ -61,6 +64,7 @@ impl Default for Steering {
             pull: [0.0; 2],
             target: [0.5; 2],
             glide_left_beats: 0.0,
+            jumps: true,
             path_start_beat: 0.0,
             course: Course::default(),
         }
@@ -73,7 +77,8 @@ impl Steering {
             Heard::Character { brightness, busyness, loudness, level_db, threshold_db } => {
                 self.busyness = busyness;
                 if level_db > threshold_db {
-                    (self.brightness, self.loudness) = (brightness, loudness);
+                    self.brightness = brightness;
+                    self.loudness = loudness;
                 }
             }
             Heard::Hit { sound: Some(sound), place, .. } | Heard::Flow { sound: Some(sound), place, .. } => {
@@ -86,15 +91,23 @@ impl Steering {
         }
     }
 
-    /// Moves on by one step, to `beat`. A start begins where the puck is, with no glide.
-    pub fn step(&mut self, beat: f64, starting: bool, clock: &Clock, panel: &mut Panel, program: &Program) {
-        let on_path = self.along_path(beat, starting, clock, panel, program);
+    /// Forgets the sound and the glide: the next step begins where the puck is.
+    pub fn rewind(&mut self) {
+        *self = Self { path_start_beat: self.path_start_beat, course: self.course, ..Self::default() };
+    }
+
+    /// Moves on by one step, to `beat`.
+    pub fn step(&mut self, beat: f64, clock: &Clock, panel: &mut Panel, program: &Program) {
+        let on_path = self.along_path(beat, clock, panel, program);
         let controls = &panel.controls;
-        let centre = on_path.unwrap_or(Spot::at([controls[Control::X], controls[Control::Y]]));
+        let centre = on_path.unwrap_or(Spot {
+            scene: panel.overrides.scene,
+            ..Spot::at([controls[Control::X], controls[Control::Y]])
+        });
         let follow = controls[Control::Follow];
         let by_links = !program.links.is_empty();
 
-        let pull = self.pull_from(centre.place, program);
+        let pull = self.pull_from(centre, program);
         if (pull[0] - self.pull[0]).hypot(pull[1] - self.pull[1]) > PULL_HYSTERESIS || by_links {
             self.pull = pull;
         }
@@ -102,15 +115,16 @@ impl Steering {
         if std::mem::replace(&mut self.target, target) != target {
             self.glide_left_beats = controls[Control::Glide].into();
         }
+        let jumps = std::mem::take(&mut self.jumps);
         let spot = if centre.frame.is_some() && target == centre.place {
             centre
-        } else if starting || self.glide_left_beats <= STEP_BEATS {
+        } else if jumps || self.glide_left_beats <= STEP_BEATS {
             self.glide_left_beats = 0.0;
-            Spot::at(target)
+            centre.moved_to(target)
         } else {
             let (from, share) = (self.course.spot.place, (STEP_BEATS / self.glide_left_beats) as f32);
             self.glide_left_beats -= STEP_BEATS;
-            Spot::at([0, 1].map(|axis| from[axis] + share * (target[axis] - from[axis])))
+            centre.moved_to([0, 1].map(|axis| from[axis] + share * (target[axis] - from[axis])))
         };
 
         // Links replace the default rule, but an opposing line still makes room.
@@ -124,31 +138,25 @@ impl Steering {
     }
 
     /// Brighter goes higher and busier goes denser, unless links say where each sound goes.
-    fn pull_from(&self, centre: Place, program: &Program) -> Place {
+    fn pull_from(&self, centre: Spot, program: &Program) -> Place {
+        let Slopes { higher, denser } = program.slopes_at(centre);
         let (bright, busy) = ((self.brightness - 0.5) * BRIGHTNESS_REACH, self.busyness * BUSYNESS_REACH);
         [0, 1].map(|axis| match self.linked {
-            _ if program.links.is_empty() => bright * program.higher[axis] + busy * program.denser[axis],
-            Some(linked) => linked[axis] - centre[axis],
+            _ if program.links.is_empty() => bright * higher[axis] + busy * denser[axis],
+            Some(linked) => linked[axis] - centre.place[axis],
             None => 0.0,
         })
     }
 
-    fn along_path(
-        &mut self,
-        beat: f64,
-        starting: bool,
-        clock: &Clock,
-        panel: &mut Panel,
-        program: &Program,
-    ) -> Option<Spot> {
-        if std::mem::take(&mut panel.path_restarts) || starting || beat < self.path_start_beat {
+    fn along_path(&mut self, beat: f64, clock: &Clock, panel: &mut Panel, program: &Program) -> Option<Spot> {
+        if std::mem::take(&mut panel.path_restarts) || beat < self.path_start_beat {
             self.path_start_beat = beat - clock.beats_into_bar(beat);
         }
         let beats = f64::from(panel.controls[Control::PathBars]) * clock.metre.beats_per_bar();
         // Repeating paths count from the top of the song, so that every playback is the same.
         let laps = (beat - clock.origin_for(clock.metre)) / beats;
         match panel.controls.path_mode() {
-            _ if !panel.on_path => None,
+            _ if !panel.on_path() => None,
             PathMode::Off => None,
             PathMode::Once => program.along_path(((beat - self.path_start_beat) / beats).min(1.0), false),
             PathMode::Loop => program.along_path(laps.rem_euclid(1.0), true),

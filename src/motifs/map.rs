@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::Note;
 use super::options::{MOST_BARS, MOST_SIDE, MOST_SOURCES};
 use super::{Clip, ClipNote, Kind, Motif, Options};
 use crate::music::Metre;
@@ -83,6 +84,14 @@ impl MotifMap {
         &self.0.motifs[node.min(self.0.motifs.len() - 1)]
     }
 
+    /// Whether every place plays what it does on `other`.
+    pub fn plays_as(&self, other: &Self) -> bool {
+        let (own, other) = (&self.0, &other.0);
+        (own.lattice, own.kind, own.metre, own.bars, own.key)
+            == (other.lattice, other.kind, other.metre, other.bars, other.key)
+            && own.motifs == other.motifs
+    }
+
     /// This map with one source under a new name, unless another has that name.
     pub fn renamed(&self, from: &str, to: &str) -> Option<Self> {
         let index = self.source_named(from).filter(|_| self.source_named(to).is_none())?;
@@ -91,9 +100,11 @@ impl MotifMap {
         Some(map)
     }
 
-    /// The written notes of one of its motifs, or of a morph on it, as a new source.
-    pub fn clip_of(&self, name: &str, motif: &Motif) -> Clip {
-        let notes = motif.midi_notes(0.0, 0).map(|note| ClipNote::from(&note)).collect();
+    /// Notes of one pass of its loop, as a new source.
+    pub fn clip_of<'a>(&self, name: &str, notes: impl IntoIterator<Item = &'a Note>) -> Clip {
+        let note =
+            |&Note { beat, length, pitch, velocity, .. }: &Note| ClipNote { beat, length, pitch, velocity };
+        let notes = notes.into_iter().map(note).collect();
         Clip { key: self.key(), ..Clip::new(name, self.kind(), self.metre(), self.bars(), notes) }
     }
 

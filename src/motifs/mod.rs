@@ -5,13 +5,15 @@
 
 mod clips;
 mod compose;
+mod fitting;
 mod map;
 mod motif;
 mod options;
 
 pub use clips::{Clip, ClipNote, Kind, read_clips};
 pub use compose::{Trained, morph, train};
+pub use fitting::fitted;
 pub(crate) use map::Contents;
 pub use map::{MotifMap, Source};
 pub use motif::{Motif, Note};
-pub use options::{LeftOut, Metric, MotifError, Options};
+pub use options::{LeftOut, MOST_BARS, Metric, MotifError, Options};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::som::Cancelled;
 
-pub(super) const MOST_BARS: usize = 8;
+pub const MOST_BARS: usize = 8;
 pub(super) const MOST_SIDE: usize = 64;
 pub(super) const MOST_SOURCES: usize = 256;
 /// Eight bars of four-note chords on every sixteenth have half as many.

@@ -1,4 +1,4 @@
-//! Where General MIDI keeps its drums.
+//! The numbers that General MIDI gives a meaning.
 
 /// Channel 10, counted from 0.
 pub const DRUM_CHANNEL: u8 = 9;
@@ -8,3 +8,4 @@ pub const SNARES: &[u8] = &[37, 38, 39, 40];
 /// With the hat's edge of Roland kits, 22 and 26.
 pub const HATS: &[u8] = &[22, 26, 42, 44, 46];
 pub const CYMBALS: &[u8] = &[49, 51, 53, 57, 59];
+pub const SUSTAIN_PEDAL: u8 = 64;

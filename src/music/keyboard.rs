@@ -1,8 +1,8 @@
 //! One track's note-ons, note-offs and pedalling, paired into notes.
 
+use super::SUSTAIN_PEDAL;
 use std::collections::{BTreeMap, VecDeque};
 
-const SUSTAIN_PEDAL: u8 = 64;
 const ALL_SOUND_OFF: u8 = 120;
 const RESET_CONTROLLERS: u8 = 121;
 /// This and the mode changes above it release every key.

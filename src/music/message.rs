@@ -34,4 +34,15 @@ impl Message {
     pub const NO_BEND: u16 = 8192;
     /// The usual range of a synth's pitch bend, up and down.
     pub const BEND_SEMITONES: f32 = 2.0;
+    /// Controllers from here up are channel mode messages, such as All Notes Off, and no knob sends them.
+    pub const FIRST_MODE_CC: u8 = 120;
+
+    pub fn channel(self) -> u8 {
+        let (Self::NoteOn { channel, .. }
+        | Self::NoteOff { channel, .. }
+        | Self::Cc { channel, .. }
+        | Self::Bend { channel, .. }
+        | Self::Tuning { channel, .. }) = self;
+        channel
+    }
 }

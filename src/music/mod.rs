@@ -10,7 +10,7 @@ mod song;
 mod take;
 mod time;
 
-pub use general_midi::{CYMBALS, DRUM_CHANNEL, HATS, KICKS, SNARES};
+pub use general_midi::{CYMBALS, DRUM_CHANNEL, HATS, KICKS, SNARES, SUSTAIN_PEDAL};
 pub use keyboard::{Keyboard, TickNote};
 pub use message::Message;
 pub use note::{MidiNote, playable};

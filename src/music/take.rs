@@ -18,11 +18,20 @@ pub struct Take {
 }
 
 /// Pairs timed messages, in the order in which they were sent, into the notes and controls of a take
-/// that is `beats` long. What began before beat 0 is left out.
+/// that is `beats` long. Notes that began before beat 0 are left out, and no bend outlasts the take.
 pub fn take_of(messages: impl IntoIterator<Item = (f64, Message)>, beats: f64) -> Take {
     let mut take = Take { beats, ..Take::default() };
     let mut sounding = HashMap::new();
+    let mut bends = [None; 16];
     for (beat, message) in messages {
+        if let Message::Bend { channel, value } = message
+            && beat < beats
+        {
+            bends[usize::from(channel & 0x0f)] = (value != Message::NO_BEND).then_some(message);
+            if beat < 0.0 {
+                take.controls = bends.iter().flatten().map(|&bend| (0.0, bend)).collect();
+            }
+        }
         if let Message::NoteOn { channel, pitch, .. } | Message::NoteOff { channel, pitch } = message
             && let Some(index) = sounding.remove(&(channel, pitch))
         {
@@ -39,5 +48,8 @@ pub fn take_of(messages: impl IntoIterator<Item = (f64, Message)>, beats: f64) -
             Message::NoteOff { .. } | Message::Tuning { .. } => {}
         }
     }
+    let end = take.notes.iter().map(|note| note.beat + note.length).fold(beats, f64::max);
+    let at_rest = |bend: &Message| (end, Message::Bend { channel: bend.channel(), value: Message::NO_BEND });
+    take.controls.extend(bends.iter().flatten().map(at_rest));
     take
 }

@@ -24,6 +24,11 @@ pub struct Metre {
 impl Metre {
     pub const COMMON: Self = Self { numerator: 4, denominator: 4 };
 
+    /// The beat that is felt: a dotted quarter in 6/8, and otherwise a quarter.
+    pub fn pulse_beats(self) -> f64 {
+        if self.denominator == 8 && self.numerator.is_multiple_of(3) { 1.5 } else { 1.0 }
+    }
+
     /// In quarter notes: 3 for both 3/4 and 6/8.
     pub fn beats_per_bar(self) -> f64 {
         4.0 * f64::from(self.numerator) / f64::from(self.denominator)

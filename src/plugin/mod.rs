@@ -129,7 +129,7 @@ impl<R: Role> Plugin for Tonotope<R> {
                 channel.iter_mut().zip(&*preview).for_each(|(sample, synth)| *sample += synth);
             }
         }
-        self.repaint.request_repaint_with(self.parameters.saved.session.remote().has_news());
+        self.repaint.request_repaint_with(self.engine.has_news());
         // Or CLAP hosts put the sequencer to sleep on silence.
         ProcessStatus::KeepAlive
     }

@@ -172,6 +172,6 @@ unsafe impl Params for Parameters {
     }
 
     fn deserialize_fields(&self, fields: &BTreeMap<String, String>) {
-        self.saved.restore(fields);
+        self.saved.restore(fields, self.controls());
     }
 }

@@ -8,39 +8,43 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 use nice_plug::plugin::{ParamValue, PluginState};
 
 use super::shape::SavedShape;
-use crate::preset::{Preset, PresetError};
+use crate::controls::Controls;
+use crate::preset::{Memory, Preset, PresetError};
 use crate::session::Session;
 
 type Fields = BTreeMap<String, String>;
 
 const PRESET: &str = "preset";
+/// Absent from a project of format 1.
+const MEMORY: &str = "memory";
 const WINDOW: &str = "window";
 /// The parameters of a refused state, which any release that can read its preset applies.
 const WITHHELD: &str = "withheld_params";
 
 thread_local! {
     /// The framework restores a state straight after it has it checked, so one reading serves both.
-    static CHECKED: Cell<Option<Result<Preset, PresetError>>> = const { Cell::new(None) };
+    static CHECKED: Cell<Option<Result<(Preset, Memory), PresetError>>> = const { Cell::new(None) };
 }
 
-fn preset_in(fields: &Fields) -> Result<Preset, PresetError> {
+fn project_in(fields: &Fields) -> Result<(Preset, Memory), PresetError> {
     let text = fields.get(PRESET).ok_or(PresetError::Foreign)?;
-    Preset::from_bytes(
-        &BASE64_STANDARD.decode(text).map_err(|error| PresetError::Damaged(error.to_string()))?,
-    )
+    let bytes = BASE64_STANDARD.decode(text).map_err(|error| PresetError::Damaged(error.to_string()))?;
+    let preset = Preset::from_bytes(&bytes)?;
+    let memory = fields.get(MEMORY).map(|text| Memory::from_json(text)).transpose()?;
+    Ok((preset, memory.unwrap_or_default()))
 }
 
 /// The framework sets the parameters before it shows an instance the rest, so a state that will be
 /// refused has them put aside here.
 pub(super) fn withhold_if_unreadable(state: &mut PluginState) {
-    let preset = preset_in(&state.fields);
-    if preset.is_err() {
+    let project = project_in(&state.fields);
+    if project.is_err() {
         let params = serde_json::to_string(&std::mem::take(&mut state.params)).unwrap_or_default();
         state.fields.entry(WITHHELD.to_owned()).or_insert(params);
     } else if let Some(Ok(params)) = state.fields.remove(WITHHELD).map(|text| serde_json::from_str(&text)) {
         state.params = params;
     }
-    CHECKED.set(Some(preset));
+    CHECKED.set(Some(project));
 }
 
 pub(super) struct Saved {
@@ -55,15 +59,16 @@ impl Saved {
         Self { session, shape: SavedShape::default(), refused: Mutex::new(None) }
     }
 
-    pub fn restore(&self, fields: &Fields) {
+    /// `host` are the values that the framework has restored beside these fields.
+    pub fn restore(&self, fields: &Fields, host: Controls) {
         fields.get(WINDOW).inspect(|shape| self.shape.restore(shape));
-        let preset = CHECKED.take().unwrap_or_else(|| preset_in(fields));
-        if let Err(error) = &preset {
+        let project = CHECKED.take().unwrap_or_else(|| project_in(fields));
+        if let Err(error) = &project {
             nice_plug::nice_error!("The saved state was left as it is: {error}");
         }
-        let refused = preset.is_err().then(|| (fields.clone(), self.session.edits()));
+        let refused = project.is_err().then(|| (fields.clone(), self.session.edits()));
         *self.refused.lock().unwrap_or_else(PoisonError::into_inner) = refused;
-        self.session.restore(preset);
+        self.session.restore(project, host);
     }
 
     /// `params` are the values that the framework saves beside these fields.
@@ -78,7 +83,11 @@ impl Saved {
             }
             _ => {
                 let preset = BASE64_STANDARD.encode(self.session.preset().to_bytes());
-                Fields::from([(PRESET.to_owned(), preset), (WINDOW.to_owned(), self.shape.text())])
+                Fields::from([
+                    (PRESET.to_owned(), preset),
+                    (MEMORY.to_owned(), self.session.remote().memory().to_json()),
+                    (WINDOW.to_owned(), self.shape.text()),
+                ])
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Link, Route, SCENES, Scene};
+use super::{Holds, Link, Route, SCENES, Scene};
 use crate::controls::{Control, Controls, Settings};
 use crate::motifs::MotifMap;
 use crate::sounds::SoundMap;
@@ -20,6 +20,8 @@ pub struct Preset {
     pub scenes: [Option<Scene>; SCENES],
     /// The controls that loading this preset sets.
     pub settings: Settings,
+    /// What Freeze and the locks hold, where those settings have them on.
+    pub holds: Holds,
     /// MIDI learn: the control that each CC number moves.
     pub learnt: BTreeMap<u8, Control>,
     /// The chord network, if it was trained on the musician's own songs.
@@ -39,8 +41,11 @@ impl Preset {
     /// they come and go with it.
     pub fn combined_with(mut self, other: Self) -> Self {
         if other.motifs.is_some() {
-            (self.motifs, self.scenes, self.path, self.links) =
-                (other.motifs, other.scenes, other.path, other.links);
+            self.motifs = other.motifs;
+            self.scenes = other.scenes;
+            self.path = other.path;
+            self.links = other.links;
+            self.holds = other.holds;
         }
         self.sounds = other.sounds.or(self.sounds);
         self.chords = other.chords.or(self.chords);
@@ -72,6 +77,6 @@ impl Preset {
 
     /// The default controls, with this preset's settings over them.
     pub fn controls(&self) -> Controls {
-        Controls::from_fn(|control| self.settings.get(&control).copied().unwrap_or(control.spec().default))
+        Controls::of(&self.settings)
     }
 }

@@ -1,7 +1,7 @@
 //! Why a preset is refused.
 
-/// For the file and for its unpacked text; factory presets are about a hundredth of this.
-pub(super) const LIMIT_MB: u64 = 128;
+/// For the file and for its unpacked text; the largest motif map, with an earlier one for each scene, fits.
+pub(super) const LIMIT_MB: u64 = 320;
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum PresetError {

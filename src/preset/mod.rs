@@ -6,11 +6,14 @@ mod document;
 mod error;
 pub mod factory;
 mod format;
+mod memory;
+mod mending;
 mod performance;
 mod saved;
 
 pub use document::Preset;
 pub use error::PresetError;
 pub use format::EXTENSION;
+pub use memory::{HOLDING, Held, Holds, Lasting, Memory, Spot};
 pub use performance::{Link, Route, SCENES, Scene};
 pub use saved::FORMAT_VERSION;

@@ -1,7 +1,9 @@
 //! What a musician lays over the maps: scenes, the path and links.
 
-use crate::controls::Settings;
-use crate::controls::{Control, Controls};
+use std::sync::Arc;
+
+use crate::controls::{Control, Controls, Settings};
+use crate::motifs::MotifMap;
 use crate::som::Place;
 
 pub const SCENES: usize = 8;
@@ -10,6 +12,8 @@ pub const SCENES: usize = 8;
 pub struct Scene {
     pub name: String,
     pub settings: Settings,
+    /// The map that it was stored on, once the preset's has been changed.
+    pub map: Option<Arc<MotifMap>>,
 }
 
 impl Scene {
@@ -23,6 +27,7 @@ impl Scene {
         Self {
             name: name.into(),
             settings: Self::CONTROLS.map(|control| (control, controls[control])).into(),
+            map: None,
         }
     }
 

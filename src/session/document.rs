@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use super::history::{self, Direction, History, Step};
 use super::queue::Queue;
-use crate::controls::{Control, Controls, Settings};
+use crate::controls::{Controls, Settings};
 use crate::engine::{Engine, Program, Remote};
-use crate::preset::{Preset, PresetError};
+use crate::preset::{Memory, Preset, PresetError};
 
 /// Many times what a live take needs to train, and still no hang for the host that is saving.
 const LONGEST_SAVE_WAIT: Duration = Duration::from_secs(3);
@@ -24,7 +24,9 @@ pub(super) struct Shared {
 pub(super) struct State {
     pub program: Arc<Program>,
     pub queue: Queue,
-    history: History,
+    pub history: History,
+    /// The controls that the last edit wants moved, until the editor takes them.
+    pub moves: Settings,
     edits: u64,
     notice: Option<Notice>,
 }
@@ -48,23 +50,33 @@ impl Shared {
     }
 
     /// Makes one step that can be undone. `settings` are the controls as undoing puts them back.
-    pub fn commit(
+    pub fn commit<T>(
         &self,
         state: &mut State,
         title: &str,
         settings: Settings,
-        change: impl FnOnce(&mut Preset),
-    ) {
+        change: impl FnOnce(&mut Preset) -> T,
+    ) -> T {
         let mut preset = state.program.preset().clone();
-        change(&mut preset);
+        let result = change(&mut preset);
         let program = self.play(state, Arc::new(Program::new(preset)));
         state.history.record(Step { title: title.to_owned(), program, settings });
         state.edits += 1;
+        result
+    }
+
+    /// Undoes or redoes one edit, if there is one, and returns the controls to move with it.
+    pub fn travel(&self, state: &mut State, direction: Direction, controls: &Controls) -> Option<Settings> {
+        let step = state.history.travel(direction, state.program.clone(), controls)?;
+        self.play(state, step.program);
+        state.edits += 1;
+        Some(step.settings)
     }
 
     /// Returns the program that played until now.
     fn play(&self, state: &mut State, program: Arc<Program>) -> Arc<Program> {
         self.remote.hand_over(program.clone());
+        state.moves.clear();
         std::mem::replace(&mut state.program, program)
     }
 }
@@ -83,8 +95,14 @@ impl Session {
     pub fn new(preset: Preset, sample_rate: f32) -> (Engine, Arc<Self>) {
         let program = Arc::new(Program::new(preset));
         let (engine, remote) = Engine::new(program.clone(), sample_rate);
-        let state =
-            State { program, queue: Queue::default(), history: History::default(), edits: 0, notice: None };
+        let state = State {
+            program,
+            queue: Queue::default(),
+            history: History::default(),
+            moves: Settings::new(),
+            edits: 0,
+            notice: None,
+        };
         (
             engine,
             Arc::new(Self(Arc::new(Shared { remote, state: Mutex::new(state), job_ended: Condvar::new() }))),
@@ -102,7 +120,7 @@ impl Session {
 
     /// What the host saves. A take that was played live and is still training is waited for.
     pub fn preset(&self) -> Preset {
-        let pending = |state: &mut State| state.queue.holds_irreplaceable();
+        let pending = |state: &mut State| state.queue.holds_live_work();
         let waited = self.0.job_ended.wait_timeout_while(self.0.state(), LONGEST_SAVE_WAIT, pending);
         waited.unwrap_or_else(PoisonError::into_inner).0.program.preset().clone()
     }
@@ -112,19 +130,20 @@ impl Session {
         self.0.state().edits
     }
 
-    /// Takes the host's saved state, in place of any work in hand. One that could not be read changes nothing.
-    pub fn restore(&self, saved: Result<Preset, PresetError>) {
-        let saved = saved.map(|preset| Arc::new(Program::new(preset)));
+    /// Takes the host's saved state with its parameters' values, in place of any work in hand. One that
+    /// could not be read changes nothing.
+    pub fn restore(&self, saved: Result<(Preset, Memory), PresetError>, host: Controls) {
+        let saved = saved.map(|(preset, memory)| (Arc::new(Program::new(preset)), memory));
         let mut state = self.0.state();
-        state.queue.abandon();
         state.notice = saved.as_ref().err().map(|error| {
             let why = format!("It is {error}. It stays in the project as it is until you edit a map here.");
             Notice::problem("The project's saved state was not loaded", why)
         });
-        if let Ok(program) = saved {
+        if let Ok((program, memory)) = saved {
+            state.queue.abandon();
             self.0.play(&mut state, program);
             state.history = History::default();
-            Control::ALL.iter().for_each(|&control| self.remote().touch(control));
+            self.remote().restore(memory, host);
         }
     }
 
@@ -133,8 +152,8 @@ impl Session {
         self.0.commit(&mut self.0.state(), title, Settings::new(), change);
     }
 
-    /// An edit that replaces maps, and so ends the work on them. The caller moves the controls from
-    /// `controls` to `settings`.
+    /// An edit that replaces maps, and so ends the work on them; what was played live goes onto the new
+    /// ones. The caller moves the controls from `controls` to `settings`.
     pub(super) fn replace(
         &self,
         title: &str,
@@ -143,27 +162,16 @@ impl Session {
         change: impl FnOnce(&mut Preset),
     ) {
         let mut state = self.0.state();
-        state.queue.abandon();
+        state.queue.restart_live_work();
         self.0.commit(&mut state, title, history::present(settings, controls), change);
     }
 
-    /// The title of the edit that [`Self::travel`] would undo or redo.
-    pub fn next_step(&self, direction: Direction) -> Option<String> {
-        Some(self.0.state().history.next(direction)?.title.clone())
-    }
-
-    /// Undoes or redoes one edit, and returns the controls to move with it. While a job is in hand,
-    /// that is the last edit, and it is given up instead.
-    pub fn travel(&self, direction: Direction, controls: &Controls) -> Settings {
+    /// The controls that a finished job wants moved from `controls`. Undo moves them back.
+    pub fn take_moves(&self, controls: &Controls) -> Settings {
         let mut state = self.0.state();
-        if state.queue.abandon() && direction == Direction::Undo {
-            return Settings::new();
-        }
-        let present = state.program.clone();
-        let Some(step) = state.history.travel(direction, present, controls) else { return Settings::new() };
-        self.0.play(&mut state, step.program);
-        state.edits += 1;
-        step.settings
+        let moves = std::mem::take(&mut state.moves);
+        state.history.add_to_last(history::present(&moves, controls));
+        moves
     }
 
     pub fn notice(&self) -> Option<Notice> {

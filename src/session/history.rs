@@ -31,8 +31,17 @@ impl History {
     pub fn record(&mut self, before: Step) {
         let [undo, redo] = &mut self.0;
         redo.clear();
-        undo.drain(..usize::from(undo.len() == STEPS_KEPT));
+        if undo.len() == STEPS_KEPT {
+            undo.pop_front();
+        }
         undo.push_back(before);
+    }
+
+    /// The last edit has also moved controls, from these `settings`.
+    pub fn add_to_last(&mut self, settings: Settings) {
+        if let Some(step) = self.0[Direction::Undo as usize].back_mut() {
+            step.settings.extend(settings);
+        }
     }
 
     pub fn next(&self, direction: Direction) -> Option<&Step> {

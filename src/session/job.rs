@@ -2,7 +2,9 @@
 
 use std::error::Error;
 use std::fmt::Display;
+use std::sync::Arc;
 
+use crate::controls::Settings;
 use crate::files::{Found, find_all, midi};
 use crate::preset::Preset;
 use crate::som::Progress;
@@ -12,7 +14,11 @@ use crate::tonal::ChordNet;
 const LISTED: usize = 3;
 
 pub(super) type Failure = Box<dyn Error + Send + Sync>;
-type Task = dyn FnOnce(&Preset, &Progress) -> Result<Outcome, Failure> + Send;
+type Once = dyn FnOnce(&Preset, &Progress) -> Result<Outcome, Failure> + Send;
+type Again = dyn Fn(&Preset, &Progress) -> Result<Outcome, Failure> + Send + Sync;
+
+/// Returns what the musician should be told.
+type Change = dyn FnOnce(&mut Preset) -> Vec<String> + Send;
 
 /// The part of the preset that a job changes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,14 +32,20 @@ pub struct Job {
     /// What the musician asked for, as Undo names it.
     pub(super) title: String,
     pub(super) subject: Subject,
-    /// It holds something that was played live, and is in no file.
-    pub(super) irreplaceable: bool,
-    pub(super) task: Box<Task>,
+    task: Task,
+}
+
+enum Task {
+    Once(Box<Once>),
+    /// It holds something that was played live and is in no file, so it can be run again.
+    Live(Arc<Again>),
 }
 
 /// A finished job. Its change is made to the preset as it stands by then, so edits made meanwhile stay.
 pub struct Outcome {
-    pub(super) change: Box<dyn FnOnce(&mut Preset) + Send>,
+    pub(super) change: Box<Change>,
+    /// The controls that the editor is to move with it.
+    pub(super) moves: Settings,
     /// What could not be used, and why.
     pub(super) left_out: Vec<String>,
 }
@@ -45,11 +57,29 @@ impl Job {
         subject: Subject,
         task: impl FnOnce(&Preset, &Progress) -> Result<Outcome, Failure> + Send + 'static,
     ) -> Self {
-        Self { title: title.into(), subject, irreplaceable: false, task: Box::new(task) }
+        Self { title: title.into(), subject, task: Task::Once(Box::new(task)) }
     }
 
-    pub(super) fn irreplaceable(self) -> Self {
-        Self { irreplaceable: true, ..self }
+    /// A job on something that was played live.
+    pub(super) fn live(
+        title: impl Into<String>,
+        subject: Subject,
+        task: impl Fn(&Preset, &Progress) -> Result<Outcome, Failure> + Send + Sync + 'static,
+    ) -> Self {
+        Self { title: title.into(), subject, task: Task::Live(Arc::new(task)) }
+    }
+
+    /// Another job like this one, if it holds something that was played live.
+    pub(super) fn live_copy(&self) -> Option<Self> {
+        let Task::Live(task) = &self.task else { return None };
+        Some(Self { title: self.title.clone(), subject: self.subject, task: Task::Live(task.clone()) })
+    }
+
+    pub(super) fn run(self, preset: &Preset, progress: &Progress) -> Result<Outcome, Failure> {
+        match self.task {
+            Task::Once(task) => task(preset, progress),
+            Task::Live(task) => task(preset, progress),
+        }
     }
 
     /// Trains the network that expects the next chord on these MIDI files and folders.
@@ -69,7 +99,24 @@ impl Job {
 
 impl Outcome {
     pub fn new(change: impl FnOnce(&mut Preset) + Send + 'static) -> Self {
-        Self { change: Box::new(change), left_out: Vec::new() }
+        Self::telling(|preset| {
+            change(preset);
+            Vec::new()
+        })
+    }
+
+    /// `change` returns what the musician should be told of it.
+    pub(super) fn telling(change: impl FnOnce(&mut Preset) -> Vec<String> + Send + 'static) -> Self {
+        Self { change: Box::new(change), moves: Settings::new(), left_out: Vec::new() }
+    }
+
+    /// Makes `first` ahead of its own change.
+    pub(super) fn after(self, first: impl FnOnce(&mut Preset) + Send + 'static) -> Self {
+        let change = Box::new(move |preset: &mut Preset| {
+            first(preset);
+            (self.change)(preset)
+        });
+        Self { change, ..self }
     }
 
     pub(super) fn leaving_out(self, left_out: &[impl Display]) -> Self {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Job, Notice, Session};
-use crate::engine::Recording;
+use crate::engine::TapePosition;
 use crate::music::Take;
 use crate::sounds::{Example, Listen};
 
@@ -61,23 +61,15 @@ impl Drop for Lesson {
             let why = "Check that audio reaches Tonotope, and that its meter passes the threshold.";
             return self.session.tell(Notice::problem("Nothing was heard", why));
         }
-        let (name, examples, replaces) =
-            (self.name.take(), std::mem::take(&mut self.examples), self.replaces);
-        let title = name.as_ref().map_or("Find sounds".to_owned(), |name| format!("Teach {name}"));
-        let job = Job::edit_sounds(title, self.listen, move |draft| {
-            if let Some(name) = name.as_deref().filter(|_| replaces) {
-                draft.sound(name).examples = Arc::default();
-            }
-            draft.teach(name.as_deref(), &examples);
-        });
-        self.session.run(job.irreplaceable());
+        let examples = std::mem::take(&mut self.examples);
+        self.session.run(Job::teach(self.name.take(), self.listen, examples, self.replaces));
     }
 }
 
 /// While it lives, the MIDI input is recorded. Dropping it adds what was played to the motif map.
 pub struct Recorder {
     session: Arc<Session>,
-    recording: Option<Recording>,
+    recording: Option<TapePosition>,
 }
 
 impl Recorder {

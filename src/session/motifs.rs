@@ -4,10 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::job::{Failure, Job, Outcome, Subject, explained};
-use crate::engine::{Program, Spot};
-use crate::motifs::{self, Clip, Kind, LeftOut, MotifMap, Options, Trained};
+use crate::controls::{Control, Settings};
+use crate::engine::{Program, Status};
+use crate::motifs::{self, Clip, Kind, LeftOut, Motif, MotifMap, Options, Trained};
 use crate::music::{DRUM_CHANNEL, Take};
-use crate::preset::{Preset, Route};
+use crate::preset::{HOLDING, Preset, Route};
 use crate::som::Progress;
 
 impl Job {
@@ -34,15 +35,8 @@ impl Job {
             let (mut clips, options) = makings(previous);
             let (added, unread) = motifs::read_clips(&paths, None, &progress.stage(0.0, 0.2))?;
             clips.extend(added);
-            let Outcome { change, left_out } =
-                train(&clips, &options, previous, unread, &progress.stage(0.2, 1.0))?;
-            let change = Box::new(move |preset: &mut Preset| {
-                if afresh {
-                    preset.clear_motifs();
-                }
-                change(preset);
-            });
-            Ok(Outcome { change, left_out })
+            let outcome = train(&clips, &options, previous, unread, &progress.stage(0.2, 1.0))?;
+            Ok(if afresh { outcome.after(Preset::clear_motifs) } else { outcome })
         })
     }
 
@@ -62,43 +56,55 @@ impl Job {
         })
     }
 
-    /// Makes the motif at `spot` a source, which stays in that place.
-    pub fn keep(program: Arc<Program>, spot: Spot) -> Self {
-        let job = Self::new("Keep motif", Subject::Motifs, move |preset, progress| {
-            let heard = program.preset().motifs.as_deref().zip(program.motif(spot));
-            let (map, (node, motif)) = heard.ok_or("no motif is playing")?;
-            if let Some(source) = map.source_at(node) {
-                return Err(format!(
-                    "this is \"{}\" already; move the puck between the sources",
-                    source.name
-                )
-                .into());
+    /// Makes the pass that is playing a source, in the puck's place.
+    ///
+    /// The source holds what Density and the locks made of the motif. So that it goes on sounding as it
+    /// did, they are put back and the puck goes onto it, unless a scene or the path has the puck.
+    pub fn keep(program: &Program, status: &Status) -> Result<Self, String> {
+        let (spot, notes) = (status.pass.phrase.spot, status.pass.notes(program));
+        let map =
+            status.pass.phrase.map(program).filter(|_| !notes.is_empty()).ok_or("No motif is playing.")?;
+        let mut clip = map.clip_of("Kept", &notes);
+        let is_written = |motif: &Motif| map.clip_of("Kept", motif.written()) == clip;
+        let sources = program
+            .preset()
+            .motifs
+            .iter()
+            .flat_map(|map| map.sources().iter().map(move |source| (map, source)));
+        if let Some((_, source)) = { sources }.find(|(map, source)| is_written(map.motif(source.node))) {
+            return Err(format!("This is \"{}\" already. Move the puck between the sources.", source.name));
+        }
+        let was_shaped = !program.motif(spot).is_some_and(is_written);
+        let by_hand = !status.on_path && status.overrides.scene.is_none();
+        clip.place = Some(spot.place);
+        Ok(Self::live("Keep motif", Subject::Motifs, move |preset, progress| {
+            let map = add(&clip, preset, progress)?;
+            let node = map.sources()[map.sources().len() - 1].node;
+            let [x, y] = map.lattice().flat_place(node);
+            let mut moves = Settings::new();
+            if by_hand && (was_shaped || node != map.lattice().node_at(spot.place)) {
+                moves.extend([(Control::X, x), (Control::Y, y)]);
+                moves.extend(
+                    HOLDING
+                        .into_iter()
+                        .chain([Control::Density])
+                        .map(|control| (control, control.spec().default)),
+                );
             }
-            let mut clip = map.clip_of("Kept", motif);
-            clip.place = Some(spot.place);
-            add(clip, preset, progress)
-        });
-        job.irreplaceable()
+            Ok(Outcome { moves, ..adopt(map) })
+        }))
     }
 
     /// Adds what was played into the MIDI input, as the kind of motif that the map holds.
     pub(super) fn add_take(take: Take) -> Self {
-        let job = Self::new("Record motif", Subject::Motifs, move |preset, progress| {
+        Self::live("Record motif", Subject::Motifs, move |preset, progress| {
             let on_pads = take.notes.iter().all(|note| note.channel == DRUM_CHANNEL);
             let guess = if on_pads { Kind::Drums } else { Kind::Pitched };
             let metre = take.metres.first().map(|&(_, metre)| metre).unwrap_or_default();
             let bars = (take.beats / metre.beats_per_bar()).round() as usize;
-            let kind = preset.motifs.as_ref().map_or(guess, |map| map.kind());
-            add(Clip::played("Take", kind, metre, bars, &take.notes), preset, progress)
-        });
-        job.irreplaceable()
-    }
-}
-
-impl Preset {
-    /// Scenes, the path and links are places on the map, and its name was the map's.
-    pub(crate) fn clear_motifs(&mut self) {
-        (self.name, self.motifs, self.scenes, self.path, self.links) = Default::default();
+            let clip = Clip::played("Take", guess, metre, bars, &take.notes);
+            Ok(adopt(add(&clip, preset, progress)?))
+        })
     }
 }
 
@@ -106,13 +112,21 @@ fn makings(map: Option<&MotifMap>) -> (Vec<Clip>, Options) {
     map.map(|map| (map.clips(), map.options())).unwrap_or_default()
 }
 
-/// Gives the clip's name the first number that is free.
-fn add(mut clip: Clip, preset: &Preset, progress: &Progress) -> Result<Outcome, Failure> {
-    let (mut clips, options) = makings(preset.motifs.as_deref());
-    let free = |name: &String| clips.iter().all(|other| other.name != *name);
-    clip.name = (1..).map(|number| format!("{} {number}", clip.name)).find(free).unwrap_or_default();
-    clips.push(clip);
-    train(&clips, &options, preset.motifs.as_deref(), Vec::new(), progress)
+/// The map with all of `clip` on it as its last sources, under the first numbers that are free.
+fn add(clip: &Clip, preset: &Preset, progress: &Progress) -> Result<MotifMap, Failure> {
+    let previous = preset.motifs.as_deref();
+    let (mut clips, options) = makings(previous);
+    for mut piece in motifs::fitted(clip, previous) {
+        let free = |name: &String| clips.iter().all(|other| other.name != *name);
+        piece.name = (1..).map(|number| format!("{} {number}", clip.name)).find(free).unwrap_or_default();
+        clips.push(piece);
+    }
+    let Trained { map, left_out } = motifs::train(&clips, &options, previous, progress)?;
+    if left_out.is_empty() { Ok(map) } else { Err(explained("the map cannot hold it", &left_out)) }
+}
+
+fn adopt(map: MotifMap) -> Outcome {
+    Outcome::telling(|preset| preset.set_motifs(Arc::new(map)))
 }
 
 fn train(
@@ -124,5 +138,5 @@ fn train(
 ) -> Result<Outcome, Failure> {
     let trained = motifs::train(clips, options, previous, progress);
     let Trained { map, left_out } = trained.map_err(|error| explained(error, &unread))?;
-    Ok(Outcome::new(|preset| preset.motifs = Some(Arc::new(map))).leaving_out(&[unread, left_out].concat()))
+    Ok(adopt(map).leaving_out(&[unread, left_out].concat()))
 }

@@ -6,7 +6,7 @@ use super::{Notice, Session};
 use crate::controls::{Control, Controls, Settings};
 use crate::files::{self, FileError};
 use crate::preset::factory::Factory;
-use crate::preset::{EXTENSION, Preset, Scene};
+use crate::preset::{EXTENSION, HOLDING, Preset, Scene};
 
 /// These belong to the moment on stage, and no preset moves them.
 const UNSAVED: [Control; 5] =
@@ -66,10 +66,12 @@ impl Session {
             }
         };
         let settings = settings_of(&loaded.controls(), Control::ALL.iter());
+        let holds = loaded.holds;
         self.replace(&format!("Load {}", loaded.name), &settings, controls, |preset| {
             let rig = std::mem::replace(preset, loaded).learnt;
             preset.learnt = rig.into_iter().chain(std::mem::take(&mut preset.learnt)).collect();
         });
+        self.remote().hold(holds);
         settings
     }
 
@@ -80,8 +82,7 @@ impl Session {
             Preset::load_or_new(path)?;
             std::fs::create_dir_all(path.parent().unwrap_or(path))
                 .map_err(|error| FileError::new(path, error))?;
-            let settings = settings_of(controls, Control::ALL.iter());
-            Preset { name: name.clone(), settings, ..self.preset() }.save(path)
+            Preset { name: name.clone(), ..self.as_heard(controls) }.save(path)
         };
         match write() {
             Err(error) => self.tell(Notice::problem("The preset was not saved; choose another name", error)),
@@ -92,6 +93,28 @@ impl Session {
                 }
             }
         }
+    }
+
+    /// The preset with settings that give back what is heard, whoever moved each control last.
+    fn as_heard(&self, controls: &Controls) -> Preset {
+        let (preset, mut controls) = (self.preset(), *controls);
+        if let Some(status) = self.remote().status() {
+            let is_whole = |&index: &usize| {
+                let mut settings = preset.scenes[index].iter().flat_map(|scene| &scene.settings);
+                settings.all(|(&control, &value)| controls[control] == value)
+            };
+            let scene = status.next_scene.or(status.overrides.scene.filter(is_whole));
+            controls.set(Control::Scene, scene.map_or(0.0, |index| index as f32 + 1.0));
+            if !status.overrides.allows_path() {
+                controls.set(Control::Path, 0.0);
+            }
+        }
+        let mut holds = self.remote().memory().holds;
+        holds
+            .iter_mut()
+            .zip(HOLDING)
+            .for_each(|(held, control)| *held = held.filter(|_| controls.is_on(control)));
+        Preset { settings: settings_of(&controls, Control::ALL.iter()), holds, ..preset }
     }
 }
 

@@ -7,6 +7,7 @@ use super::job::{Failure, Job, Outcome, Subject, explained};
 use crate::files::audio::Unused;
 use crate::preset::Preset;
 use crate::som::Progress;
+use crate::sounds::Example;
 use crate::sounds::{self, Draft, Listen, Sound};
 
 /// That of the command line's default, so that both make the same map.
@@ -24,9 +25,31 @@ impl Job {
             let mut draft = draft_of(preset, listen);
             edit(&mut draft);
             if draft.sounds.is_empty() && draft.unlabelled.is_empty() {
-                return Ok(Outcome::new(Preset::clear_sounds));
+                return Ok(Outcome::telling(|preset| preset.set_sounds(None)));
             }
             train(&draft, preset, &[], progress)
+        })
+    }
+
+    /// Teaches what was played live. If it `replaces`, the sound forgets what it was taught before.
+    pub(super) fn teach(
+        name: Option<String>,
+        listen: Listen,
+        examples: Vec<Example>,
+        replaces: bool,
+    ) -> Self {
+        let title = name.as_ref().map_or("Find sounds".to_owned(), |name| format!("Teach {name}"));
+        Self::live(title, Subject::Sounds, move |preset, progress| {
+            // A preset may have been loaded during the lesson.
+            let other_kind = preset.sounds.as_ref().is_some_and(|map| map.listen() != listen);
+            let base = if other_kind { &Preset::default() } else { preset };
+            let mut draft = draft_of(base, listen);
+            if let Some(name) = name.as_deref().filter(|_| replaces) {
+                draft.sound(name).examples = Arc::default();
+            }
+            draft.teach(name.as_deref(), &examples);
+            let replaced = "the sound map listened for another kind of sound, so the lesson began a new one; Undo brings it back";
+            Ok(train(&draft, base, &[], progress)?.leaving_out(other_kind.then_some(replaced).as_slice()))
         })
     }
 
@@ -51,14 +74,12 @@ impl Job {
                 .iter_mut()
                 .filter(|sound| sound.name == from)
                 .for_each(|sound| sound.name = to.clone());
-            let retrained = train(&draft, preset, &[], progress)?;
-            Ok(Outcome::new(move |preset| {
+            Ok(train(&draft, preset, &[], progress)?.after(move |preset| {
                 preset
                     .links
                     .iter_mut()
                     .filter(|link| link.sound == from)
                     .for_each(|link| link.sound = to.clone());
-                (retrained.change)(preset);
             }))
         })
     }
@@ -79,12 +100,6 @@ impl Job {
     }
 }
 
-impl Preset {
-    pub(crate) fn clear_sounds(&mut self) {
-        (self.sounds, self.links) = (None, Vec::new());
-    }
-}
-
 fn draft_of(preset: &Preset, listen: Listen) -> Draft {
     preset.sounds.as_ref().map_or_else(|| Draft::new(listen), |map| map.draft())
 }
@@ -95,9 +110,5 @@ fn train(draft: &Draft, before: &Preset, unused: &[Unused], progress: &Progress)
         Some(map) => map,
         None => sounds::train(draft, previous, SEED, progress).map_err(|error| explained(error, unused))?,
     };
-    let change = move |preset: &mut Preset| {
-        preset.links.retain(|link| map.sounds().iter().any(|sound| sound.name == link.sound));
-        preset.sounds = Some(Arc::new(map));
-    };
-    Ok(Outcome::new(change).leaving_out(unused))
+    Ok(Outcome::telling(|preset| preset.set_sounds(Some(Arc::new(map)))).leaving_out(unused))
 }

@@ -3,10 +3,11 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread::{self, JoinHandle};
 
-use super::document::{Notice, Session, Shared};
+use super::Direction;
+use super::document::{Notice, Session, Shared, State};
 use super::job::{Failure, Job, Outcome, Subject};
 use super::queue::Watched;
-use crate::controls::Settings;
+use crate::controls::{Controls, Settings};
 use crate::som::{Progress, Som};
 
 /// The job in hand.
@@ -32,9 +33,38 @@ impl Session {
         match thread::Builder::new().name("tonotope-jobs".into()).spawn(move || attend(&shared)) {
             Ok(thread) => (state.queue.thread, state.queue.attended) = (Some(thread), true),
             Err(error) => {
-                state.queue.abandon();
+                state.queue.cancel_last();
                 state.tell(Notice::problem("Training could not start", error));
             }
+        }
+    }
+
+    /// Undoes or redoes one edit, and returns the controls to move with it. While a job is in hand, that
+    /// is the last edit: Undo gives it up, and there is nothing to redo.
+    pub fn travel(&self, direction: Direction, controls: &Controls) -> Settings {
+        let mut state = self.0.state();
+        if state.queue.is_busy() {
+            if direction == Direction::Undo {
+                state.queue.cancel_last();
+            }
+        } else if let Some(settings) = self.0.travel(&mut state, direction, controls) {
+            return settings;
+        } else if let Some(job) = state.queue.set_aside.pop_if(|_| direction == Direction::Redo) {
+            drop(state);
+            self.run(job);
+        }
+        Settings::new()
+    }
+
+    /// The title of the edit that [`Self::travel`] would undo or redo.
+    pub fn next_step(&self, direction: Direction) -> Option<String> {
+        let state = self.0.state();
+        let (queue, edit) = (&state.queue, state.history.next(direction).map(|step| &step.title));
+        let in_hand = queue.waiting.back().map(|job| &job.title).or(queue.running().map(|job| &job.title));
+        match direction {
+            Direction::Undo => in_hand.or(edit).cloned(),
+            Direction::Redo if in_hand.is_some() => None,
+            Direction::Redo => edit.or(queue.set_aside.last().map(|job| &job.title)).cloned(),
         }
     }
 
@@ -53,10 +83,7 @@ impl Session {
 
     /// Gives up the job that [`Self::work`] names. Those behind it still run.
     pub fn cancel(&self) {
-        let queue = &mut self.0.state().queue;
-        if !queue.cancel_running() {
-            queue.waiting.pop_front();
-        }
+        self.0.state().queue.cancel_first();
     }
 }
 
@@ -72,36 +99,48 @@ impl Drop for Session {
 
 fn attend(shared: &Shared) {
     let mut state = shared.state();
-    while let Some(Job { title, subject, irreplaceable, task }) = state.queue.waiting.pop_front() {
-        let (program, progress) = (state.program.clone(), Progress::with_pictures());
-        let watched = Watched {
+    while let Some(job) = state.queue.waiting.pop_front() {
+        let (program, progress, title) =
+            (state.program.clone(), Progress::with_pictures(), job.title.clone());
+        state.queue.latest = Some(Watched {
             title: title.clone(),
-            subject,
-            irreplaceable,
+            subject: job.subject,
+            live_copy: job.live_copy(),
             progress: progress.clone(),
             wanted: true,
-        };
-        state.queue.latest = Some(watched);
+        });
         drop(state);
-        let outcome = on_own_pool(|| task(program.preset(), &progress));
+        let outcome = on_own_pool(|| job.run(program.preset(), &progress));
 
         state = shared.state();
-        if state.queue.latest.as_mut().is_some_and(|job| std::mem::take(&mut job.wanted)) {
-            let commit = |Outcome { change, left_out }| {
-                shared.commit(&mut state, &title, Settings::new(), change);
-                Ok(left_out)
-            };
-            match unless_it_panics(|| outcome.and_then(commit)) {
-                Ok(left_out) if left_out.is_empty() => {}
-                Ok(left_out) => {
-                    state.tell(Notice::problem(format!("{title}: some was left out"), left_out.join("\n")))
-                }
-                Err(error) => state.tell(Notice::problem(format!("{title}: nothing was changed"), error)),
+        if let Some(job) = state.queue.latest.as_mut().filter(|job| job.wanted) {
+            job.wanted = false;
+            let live_copy = job.live_copy.take();
+            if let Err(error) =
+                unless_it_panics(|| outcome.map(|outcome| finish(shared, &mut state, &title, outcome)))
+            {
+                let retry =
+                    if live_copy.is_some() { "\nWhat you played is not lost: Redo tries again." } else { "" };
+                state.tell(Notice::problem(
+                    format!("{title}: nothing was changed"),
+                    format!("{error}{retry}"),
+                ));
+                state.queue.set_aside.extend(live_copy);
             }
         }
         shared.job_ended.notify_all();
     }
     state.queue.attended = false;
+}
+
+fn finish(shared: &Shared, state: &mut State, title: &str, Outcome { change, moves, left_out }: Outcome) {
+    let mended = shared.commit(state, title, Settings::new(), change);
+    state.moves = moves;
+    let what = if left_out.is_empty() { title.to_owned() } else { format!("{title}: some was left out") };
+    let why = [left_out, mended].concat().join("\n");
+    if !why.is_empty() {
+        state.tell(Notice::problem(what, why));
+    }
 }
 
 /// Rayon's global pool would take every core from the host, and outlive the unloaded plugin.

@@ -27,6 +27,15 @@ const CHORD_MARGIN: f32 = 1.1;
 /// Without a chord, chroma counts after this many more pitched frames than unpitched. Toms ring for fewer.
 const MELODY_FRAMES: u8 = 8;
 
+/// The little that a follower needs to carry on from where it was.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Remembered {
+    pub key: Option<Key>,
+    pub chord: Option<Chord>,
+    /// Seconds of each tone.
+    pub context: Tones,
+}
+
 /// Safe on the audio thread. Drum notes must be kept from it.
 #[derive(Debug, Clone, Default)]
 pub struct Follower {
@@ -48,6 +57,17 @@ impl Follower {
     /// Forgets everything.
     pub fn reset(&mut self) {
         *self = Self::default();
+    }
+
+    pub fn remembered(&self) -> Remembered {
+        Remembered { key: self.key, chord: self.chord(), context: self.context }
+    }
+
+    /// A follower in that key and on that chord, with no note held and no progression behind it.
+    pub fn resumed(Remembered { key, chord, context }: Remembered) -> Self {
+        let mut follower = Self { key, context, ..Self::default() };
+        chord.inspect(|&chord| follower.history.push(chord));
+        follower
     }
 
     pub fn note_on(&mut self, pitch: u8) {

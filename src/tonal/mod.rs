@@ -14,7 +14,7 @@ mod scale;
 mod tones;
 
 pub use chord::Chord;
-pub use follower::Follower;
+pub use follower::{Follower, Remembered};
 pub use harmony::{Accent, Harmony};
 pub use key::Key;
 pub use networks::{ChordNet, Completion, History, Musact, NoChords, ScaleNet};

@@ -135,9 +135,9 @@ fn an_editor_in_which_nothing_moves_asks_for_no_frame_until_something_does() {
     // With no frames drawn, only the engine's news can wake the window.
     rig.close();
     rig.wait(BAR);
-    assert!(!rig.session.remote().has_news());
+    assert!(!rig.engine.has_news());
     rig.hear(&taps([Tap::Thump], 1));
-    assert!(rig.session.remote().has_news());
+    assert!(rig.engine.has_news());
 }
 
 #[test]
@@ -155,4 +155,59 @@ fn long_training_shows_its_progress_while_the_old_map_plays_and_can_be_cancelled
     rig.click("Cancel training");
     assert!(!rig.shows("Add a whole album") && rig.session.notice().is_none());
     assert_eq!(rig.bars(2), before);
+}
+
+#[test]
+fn keep_keeps_what_is_heard_under_density_and_a_lock_and_undo_gives_them_back() {
+    for density in [0.25, 0.8] {
+        let mut rig = rig();
+        rig.bars(1);
+        rig.automate(Control::RhythmLock, true);
+        rig.wait(BAR / 4);
+        rig.automate(Control::X, 0.23);
+        rig.automate(Control::Density, density);
+        let heard = rig.bars(2);
+        rig.click("Keep");
+        assert_eq!(rig.bars(2), heard);
+        let map = rig.session.preset().motifs.unwrap();
+        let kept = map.motif(map.sources()[map.source_named("Kept 1").unwrap()].node);
+        assert_eq!(kept.written().count(), heard.len());
+        rig.click("Undo");
+        assert_eq!((rig.controls()[Control::Density], rig.controls()[Control::RhythmLock]), (density, 1.0));
+    }
+}
+
+#[test]
+fn a_knob_leaves_a_scene_on_the_map_that_it_was_stored_on() {
+    let mut rig = rig();
+    rig.automate(Control::X, 0.23);
+    rig.bars(1);
+    rig.click_with(PointerButton::Secondary, "Scene 2");
+    rig.click("Store here");
+    let stored = rig.bars(2);
+    rig.session.run(tonotope::session::Job::edit_motifs("Shuffle", |_, options| options.seed = 5));
+    rig.settle();
+    assert_ne!(rig.bars(2), stored);
+    rig.click("Scene 2");
+    rig.bars(1);
+    rig.enter("Glide value", "1");
+    assert_eq!(rig.bars(2), stored);
+    assert!(rig.shows("The scene as it was stored"));
+}
+
+#[test]
+fn a_preset_that_was_saved_frozen_loads_frozen_on_the_same_motif() {
+    let mut rig = rig();
+    rig.bars(1);
+    rig.click("Freeze");
+    rig.automate(Control::X, 0.1);
+    let (heard, file) = (rig.bars(2), rig.folder.path().join("frozen.tonotope"));
+    rig.session.save(&file, &rig.controls());
+
+    let mut other = Rig::new(Preset::default());
+    other.wait(BAR / 4);
+    ["Presets", "Import"].into_iter().for_each(|name| other.click(name));
+    other.browse_to(&file);
+    other.click("Open");
+    assert_eq!(other.bars(2), heard);
 }

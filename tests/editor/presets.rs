@@ -152,7 +152,7 @@ fn a_damaged_preset_is_refused_by_name_and_never_overwritten() {
 fn a_refused_state_is_explained_when_the_editor_opens() {
     let mut rig = Rig::new(factory::default_preset());
     rig.close();
-    rig.session.restore(Err(PresetError::Newer(9)));
+    rig.session.restore(Err(PresetError::Newer(9)), rig.controls());
     rig.open();
     assert!(rig.shows("by a newer Tonotope"));
 }

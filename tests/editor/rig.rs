@@ -72,7 +72,7 @@ pub struct Rig {
     pub midi: Vec<Message>,
     /// The loudest sample of the preview so far.
     pub preview_peak: f32,
-    engine: Engine,
+    pub engine: Engine,
     sample: usize,
 }
 

@@ -182,7 +182,8 @@ fn on_stage_scenes_change_on_the_bar_and_panic_works_with_the_files_gone_and_the
     let mut rig = Rig::new(Preset::default());
     rig.close();
     rig.daw.lock().unwrap().controls = controls;
-    rig.session.restore(Preset::from_bytes(&project));
+    rig.session
+        .restore(Preset::from_bytes(&project).map(|preset| (preset, Default::default())), rig.controls());
     rig.wait(BAR / 4);
     rig.automate(Control::Scene, 1.0);
     let rest: Vec<_> = rig

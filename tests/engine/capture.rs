@@ -3,6 +3,7 @@ use tonotope::music::{DRUM_CHANNEL, Take};
 use tonotope::preset::factory;
 
 use crate::rig::*;
+use tonotope::music::{Message, take_of};
 
 fn line_of(take: &Take) -> Line {
     take.notes.iter().map(|note| (note.beat, note.length, note.pitch)).collect()
@@ -109,4 +110,48 @@ fn with_the_transport_stopped_the_first_note_played_in_is_the_downbeat() {
     rig.lift(&[60]).press(&[62]).play(1.0);
     rig.lift(&[62]).play(9.0);
     assert_close(&line_of(&rig.remote.recorded(recording).unwrap()), &vec![(0.0, 1.5, 60), (1.5, 1.0, 62)]);
+}
+
+#[test]
+fn a_capture_is_whole_loops_from_the_first_bar_of_the_phrase() {
+    let mut rig = Rig { block: 8192, ..Rig::new(&factory::find("lead").unwrap().preset()) };
+    let whole = rig.play(16.0);
+    rig.play(27.0);
+    for (bars, loops) in [(2, 1), (4, 1), (6, 2), (64, 2)] {
+        let take = rig.remote.capture(bars, true).unwrap();
+        assert_eq!((take.beats, take.notes.len()), (16.0 * loops as f64, whole.len() * loops));
+        assert_eq!(pitches(&line_of(&take))[..whole.len()], pitches(&whole));
+    }
+
+    let mut late = Rig::new(&rig.preset);
+    late.transport.beat = Some(4.0);
+    late.play(8.1);
+    assert_eq!(late.remote.capture(8, true).unwrap().beats, 8.0, "less than a loop is still kept");
+    late.play(20.0);
+    assert_eq!(pitches(&line_of(&late.remote.capture(8, true).unwrap())), pitches(&whole));
+}
+
+#[test]
+fn a_recording_honours_the_sustain_pedal() {
+    let mut rig = Rig::on("walk");
+    let pedal = |value| Message::Cc { channel: 0, number: 64, value };
+    rig.midi.push(pedal(127));
+    rig.play(4.0);
+    let recording = rig.remote.start_recording();
+    for pitch in [60, 64, 60] {
+        rig.press(&[pitch]).play(0.25);
+        rig.lift(&[pitch]).play(0.75);
+    }
+    rig.midi.push(pedal(0));
+    rig.press(&[67]).play(0.25);
+    rig.lift(&[67]).play(0.75);
+    let played = vec![(0.0, 2.0, 60), (1.0, 2.0, 64), (2.0, 1.0, 60), (3.0, 0.25, 67)];
+    assert_close(&line_of(&rig.remote.recorded(recording).unwrap()), &played);
+}
+
+#[test]
+fn a_take_begins_with_the_bend_that_was_on_and_ends_at_rest() {
+    let bend = |value| Message::Bend { channel: 2, value };
+    let take = take_of([(-2.0, bend(100)), (-1.0, bend(9000)), (3.0, bend(7000)), (5.0, bend(1))], 4.0);
+    assert_eq!(take.controls, [(0.0, bend(9000)), (3.0, bend(7000)), (4.0, bend(Message::NO_BEND))]);
 }

@@ -137,7 +137,7 @@ fn a_learnt_cc_moves_its_control_until_the_hand_does() {
     let mut rig = Rig::new(&preset);
     rig.midi.push(Message::Cc { channel: 3, number: 74, value: 127 });
     assert_eq!(rig.go_to("walk").play(4.0), transposed(written("walk"), 36));
-    rig.remote.touch(Control::Octave);
+    rig.remote.touch(Control::Octave, 0.0);
     assert_eq!(rig.play(4.0), written("walk"));
 }
 

@@ -34,7 +34,10 @@ fn a_hit_is_named_within_the_response() {
 fn the_place_goes_out_on_assignable_ccs() {
     let mut rig = Rig::new(&factory::SOUNDS[0].preset());
     rig.set(Control::XCc, 70.0).set(Control::ConfidenceCc, 0.0).hear(&drums("khkh"));
-    assert_eq!(ccs(&rig, 70).len().max(ccs(&rig, 17).len()), 4);
+    let mut unassigned = Rig::new(&factory::SOUNDS[0].preset());
+    unassigned.hear(&drums("khkh"));
+    assert_eq!(ccs(&rig, 70), ccs(&unassigned, 16));
+    assert!(ccs(&rig, 70).len() > 1 && !ccs(&unassigned, 19).is_empty());
     assert!([16, 18, 19].iter().all(|&number| ccs(&rig, number).is_empty()));
 }
 
@@ -50,7 +53,9 @@ fn a_flow_holds_one_note_and_sends_ccs_only_on_change_and_not_too_often() {
             .sum::<f32>()
     };
     let notes = rig.hear(&(0..4 * BEAT).map(opening_saw).collect::<Vec<_>>());
-    assert!(rig.sounding.len() <= 1 && (1..8).contains(&notes.len()), "{notes:?}");
+    let one_at_a_time = notes.windows(2).all(|pair| pair[0].0 + pair[0].1 <= pair[1].0 + 1e-9);
+    let held_beats: f64 = notes.iter().map(|note| note.1).sum();
+    assert!(one_at_a_time && held_beats > 2.0 && notes.len() < 8, "{notes:?}");
     let x = ccs(&rig, 16);
     assert!(x.len() > 3 && x.windows(2).all(|pair| pair[1].0 - pair[0].0 >= 960 && pair[0].1 != pair[1].1));
     rig.play(1.0);

@@ -7,6 +7,7 @@ mod controls;
 mod harmony;
 mod listening;
 mod realtime;
+mod remembering;
 mod rig;
 mod steering;
 mod synth;

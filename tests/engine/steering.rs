@@ -42,7 +42,7 @@ fn a_hand_takes_the_puck_off_the_path() {
     let mut rig = with_path(two_stops()[0].clone(), PathMode::Loop, 2.0);
     rig.play(4.0);
     assert_eq!([rig.go_to("long").play(4.0), rig.play(4.0)], [written("long"), written("long")]);
-    rig.remote.touch(Control::Path);
+    rig.remote.touch(Control::Path, rig.controls[Control::Path]);
     assert_eq!(rig.play(4.0), written("run"));
 }
 

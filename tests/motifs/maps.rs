@@ -138,7 +138,7 @@ fn a_map_of_one_clip_offers_variations_of_it() {
 fn a_kept_morph_joins_the_map_and_the_other_sources_stay_in_place() {
     let before = reopened(&saved(&pitched_map((0..16).map(melody)))).unwrap();
     let node = (100..).find(|&node| before.source_at(node).is_none()).unwrap();
-    let mut kept = before.clip_of("0", before.motif(node));
+    let mut kept = before.clip_of("0", before.motif(node).written());
     kept.place = Some([0, 1].map(|axis| before.lattice().place(node)[axis]));
     let new = Clip::new("new", Kind::Pitched, Metre::COMMON, 2, melody(99));
     let clips = [before.clips(), vec![kept, new]].concat();

@@ -1,5 +1,7 @@
 //! The Play map: steering the puck over it, and the sound's pull on the puck.
 
+use std::sync::Arc;
+
 use egui::{
     Align2, Color32, CursorIcon, Popup, Rect, Response, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo,
 };
@@ -16,6 +18,7 @@ use crate::editor::widgets::training::Training;
 use crate::editor::widgets::{self, Button, Cut, Icon, controls};
 use crate::engine::Motion;
 use crate::motifs::MotifMap;
+use crate::session::Notice;
 use crate::session::{Job, Session, Subject};
 
 #[derive(Default)]
@@ -143,10 +146,12 @@ fn heading(
         if list.help("Add, record, rename and remove the motifs that the map is made of").clicked(ui) {
             navigation.toggle(Page::Motifs);
         }
-        let keep =
-            Button::new("Keep").with(Icon::Plus).help("Keeps the motif that is playing as a new source");
+        let keep = Button::new("Keep").with(Icon::Plus).help("Keeps what is playing as a new source");
         if keep.enabled(snapshot.motifs().is_some()).clicked(ui) {
-            session.run(Job::keep(snapshot.program.clone(), snapshot.status.phrase.spot));
+            match Job::keep(&snapshot.program, &snapshot.status) {
+                Ok(job) => session.run(job),
+                Err(why) => session.tell(Notice::problem("Nothing was kept", why)),
+            }
         }
         let frozen = hand.controls.is_on(Control::Freeze);
         controls::switch(ui, Button::new("Freeze").with(Icon::Snowflake), frozen, hand, Control::Freeze);
@@ -155,6 +160,11 @@ fn heading(
     if snapshot.status.motion == Motion::Stopped {
         let help = "Start it, or press the play button above. Meanwhile, hold the puck to hear it.";
         widgets::label(ui, row, Align2::LEFT_CENTER, "The transport is stopped", BODY, DIM)
+            .on_hover_text(help);
+    } else if snapshot.playing().is_some_and(|playing| !Arc::ptr_eq(&playing, &map)) {
+        let help =
+            "The map has changed since this scene was stored, and the scene still plays what it did then.";
+        widgets::label(ui, row, Align2::LEFT_CENTER, "The scene as it was stored", BODY, TEXT)
             .on_hover_text(help);
     } else {
         let name = sources::describe(&map, map.lattice().node_at(snapshot.status.phrase.spot.place));

@@ -126,7 +126,8 @@ pub fn scenes(ui: &Ui, field: Field, cards: &[Response], snapshot: &Snapshot) {
             centre.x += step;
         }
         taken.push(centre);
-        let (fill, ink) = if snapshot.status.scene == Some(index) { (PLAY, WELL) } else { (HOVERED, TEXT) };
+        let (fill, ink) =
+            if snapshot.status.overrides.scene == Some(index) { (PLAY, WELL) } else { (HOVERED, TEXT) };
         ui.painter().circle(centre, BADGE_RADIUS, fill, Stroke::new(1.0, WELL));
         ui.painter().text(centre, Align2::CENTER_CENTER, index + 1, theme::strong(10.0), ink);
     }

@@ -35,7 +35,8 @@ fn scene(ui: &mut Ui, rect: Rect, snapshot: &Snapshot, session: &Session, hand: 
     let (name, number) =
         (snapshot.preset().scenes[index].as_ref().map(|scene| scene.name.clone()), index + 1);
     let response = ui.interact(rect, ui.scope_id().with(("scene", index)), Sense::click());
-    let (active, waiting) = (snapshot.status.scene == Some(index), snapshot.status.next_scene == Some(index));
+    let (active, waiting) =
+        (snapshot.status.overrides.scene == Some(index), snapshot.status.next_scene == Some(index));
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, active, format!("Scene {number}")));
 
     let (fill, edge, ink) = match &name {
@@ -65,8 +66,11 @@ fn scene(ui: &mut Ui, rect: Rect, snapshot: &Snapshot, session: &Session, hand: 
     widgets::focus_ring(ui, &response);
 
     let store = |hand: &Hand, name: String| {
-        let [x, y] = hand.puck(&snapshot.status);
-        let scene = Scene::of(name, &hand.controls.with(Control::X, x).with(Control::Y, y));
+        let heard = snapshot.status.pass.phrase.spot;
+        let [x, y] =
+            if hand.controls.is_on(Control::Freeze) { heard.place } else { hand.puck(&snapshot.status) };
+        let map = heard.scene.and_then(|index| snapshot.preset().scenes.get(index)?.as_ref()?.map.clone());
+        let scene = Scene { map, ..Scene::of(name, &hand.controls.with(Control::X, x).with(Control::Y, y)) };
         session.edit("Store scene", |preset| preset.scenes[index] = Some(scene));
     };
     let Some(name) = name else {

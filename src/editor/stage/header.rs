@@ -32,12 +32,7 @@ pub fn show(
         for (direction, icon, name) in
             [(Direction::Undo, Icon::Undo, "Undo"), (Direction::Redo, Icon::Redo, "Redo")]
         {
-            let working = snapshot
-                .work
-                .as_ref()
-                .filter(|_| direction == Direction::Undo)
-                .map(|work| work.title.clone());
-            let title = working.or_else(|| session.next_step(direction));
+            let title = session.next_step(direction);
             let help = title
                 .as_ref()
                 .map_or(format!("Nothing to {}", name.to_lowercase()), |title| format!("{name}: {title}"));

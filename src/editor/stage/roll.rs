@@ -23,7 +23,7 @@ pub struct Roll {
 impl Roll {
     pub fn show(&mut self, ui: &Ui, rect: Rect, snapshot: &Snapshot) {
         widgets::well(ui, rect);
-        let Some(map) = snapshot.motifs() else {
+        let Some(map) = snapshot.playing() else {
             widgets::label(
                 ui,
                 rect,
@@ -53,14 +53,11 @@ impl Roll {
         }
 
         // The rows are those of all the sources, so that they hold still as the puck moves.
-        let sources =
-            map.sources().iter().filter_map(|source| snapshot.program.spot_of(source.node)).flat_map(
-                |spot| {
-                    let mut phrase = snapshot.status.phrase;
-                    phrase.spot = spot;
-                    phrase.notes(&snapshot.program)
-                },
-            );
+        let sources = map.sources().iter().flat_map(|source| {
+            let mut phrase = snapshot.status.phrase;
+            phrase.spot = phrase.spot.moved_to(map.lattice().flat_place(source.node));
+            phrase.notes(&snapshot.program)
+        });
         let pitches = sources.chain(self.notes.iter().copied()).map(|note| note.pitch);
         let mut inside = rect.shrink(6.0);
         let gutter = inside.cut_left(if map.kind() == Kind::Drums { 52.0 } else { 26.0 }, 2.0);

@@ -1,39 +1,88 @@
 //! Cuts whole bars off the tape. Never on the audio thread.
 
-use super::tape::{Mark, Tape};
+use super::tape::{LoopBar, Mark, Tape};
+use crate::motifs::MOST_BARS;
 use crate::music::{EARLY_BEATS, Message, Metre, Take, take_of};
 
-/// The last `bars` bars in which anything was sent, leaving out one that is still `playing`.
-pub(crate) fn last_bars(tape: &Tape, bars: usize, playing: bool) -> Option<Take> {
-    let mut marks = Vec::new();
-    let (mut end, mut start) = (None, None);
-    let (mut last_note, mut first_note, mut lines_seen, mut bars_taken) = (None, 0.0, 0, 0);
+/// Bars read beyond those asked for: a loop that is unfinished, one to round up to, and one more for a
+/// hit that was sent in the take but played ahead of it.
+const SPARE_BARS: usize = 2 * MOST_BARS + 1;
+/// Rounding aside, a bar that is marked twice has one line.
+const SAME_BEAT: f64 = 1e-6;
+
+struct Bar {
+    line: f64,
+    end: f64,
+    in_loop: Option<LoopBar>,
+    has_notes: bool,
+}
+
+/// The last `count` bars in which anything was sent, leaving out one that is still `playing`. Where a
+/// motif has played through, they are whole loops of it.
+pub(crate) fn last_bars(tape: &Tape, count: usize, playing: bool) -> Option<Take> {
+    let marks = last_marks(tape, count + SPARE_BARS);
+    let mut bars = bars_in(&marks);
+    bars.truncate(bars.len().saturating_sub(playing.into()));
+    let bars = whole_loops(&bars, count).or_else(|| sounding(&bars, count))?;
+    Some(cut(&marks, bars.first()?.line, bars.last()?.end)).filter(|take| !take.notes.is_empty())
+}
+
+/// Oldest first, from `bars` bars before the last note.
+fn last_marks(tape: &Tape, bars: usize) -> Vec<(f64, Mark)> {
+    let (mut marks, mut lines, mut last_line, mut past_silence) = (Vec::new(), 0, f64::MAX, false);
     for (beat, mark) in tape.newest_first(0) {
         marks.push((beat, mark));
+        past_silence |= matches!(mark, Mark::Sent(Message::NoteOn { .. }));
+        if past_silence && matches!(mark, Mark::Bar(..)) && beat < last_line - SAME_BEAT {
+            last_line = beat;
+            lines += 1;
+        }
+        if lines > bars {
+            break;
+        }
+    }
+    marks.reverse();
+    marks
+}
+
+fn bars_in(marks: &[(f64, Mark)]) -> Vec<Bar> {
+    let mut bars: Vec<Bar> = Vec::new();
+    for &(beat, mark) in marks {
         match mark {
-            Mark::Sent(Message::NoteOn { .. }) if bars_taken < bars => {
-                last_note.get_or_insert(beat);
-                first_note = beat;
+            Mark::Bar(metre, in_loop) => {
+                let same = bars.pop_if(|bar| beat - bar.line < SAME_BEAT);
+                let has_notes = same.as_ref().is_some_and(|bar| bar.has_notes);
+                let in_loop = in_loop.or(same.and_then(|bar| bar.in_loop));
+                bars.push(Bar { line: beat, end: beat + metre.beats_per_bar(), in_loop, has_notes });
             }
-            Mark::Bar(_) if start == Some(beat) => {}
-            // One bar more is read, for a hit that was sent in the take but played ahead of it.
-            Mark::Bar(_) if bars_taken == bars => break,
-            Mark::Bar(metre) => {
-                lines_seen += 1;
-                let unfinished = playing && lines_seen == 1;
-                if last_note.is_some_and(|note| note >= beat) && !unfinished {
-                    end.get_or_insert(beat + metre.beats_per_bar());
-                    bars_taken += 1;
-                    start = Some(beat);
+            Mark::Sent(Message::NoteOn { .. }) => {
+                if let Some(bar) = bars.iter_mut().rfind(|bar| bar.line <= beat + SAME_BEAT) {
+                    bar.has_notes = true;
                 }
             }
             _ => {}
         }
     }
-    marks.reverse();
-    // Empty bars ahead of the first note are left out.
-    let start = bar_of(tape, first_note).map_or(f64::MIN, |(line, _)| line).max(start?);
-    Some(cut(&marks, start, end?)).filter(|take| !take.notes.is_empty())
+    bars
+}
+
+/// The last `count` bars, without the empty ones at either end.
+fn sounding(bars: &[Bar], count: usize) -> Option<&[Bar]> {
+    let end = bars.iter().rposition(|bar| bar.has_notes)? + 1;
+    let bars = &bars[end.saturating_sub(count)..end];
+    Some(&bars[bars.iter().position(|bar| bar.has_notes)?..])
+}
+
+/// At least `count` bars, as far as there are so many, from a loop's first bar to a loop's last.
+fn whole_loops(bars: &[Bar], count: usize) -> Option<&[Bar]> {
+    let last_played = bars.iter().rposition(|bar| bar.has_notes)?;
+    let loop_bars = usize::from(bars[last_played].in_loop?.count);
+    let closes = |bar: &Bar| bar.in_loop.is_some_and(|place| place.index + 1 == place.count);
+    // The loop that holds the last note may close on empty bars. If it never closed, the one before did.
+    let near = last_played.saturating_sub(loop_bars)..bars.len().min(last_played + loop_bars);
+    let end = near.start + bars[near].iter().rposition(closes)? + 1;
+    let bars = &bars[end.saturating_sub(count.next_multiple_of(loop_bars))..end];
+    Some(&bars[bars.iter().position(|bar| bar.in_loop.is_some_and(|place| place.index == 0))?..])
 }
 
 /// What was played into the MIDI input since the tape's `first` mark, with beat 0 at the bar line of
@@ -59,7 +108,7 @@ pub(crate) fn played_since(tape: &Tape, first: u64) -> Option<Take> {
 /// The line and metre of the bar that `beat` is in.
 fn bar_of(tape: &Tape, beat: f64) -> Option<(f64, Metre)> {
     tape.newest_first(0).find_map(|(line, mark)| match mark {
-        Mark::Bar(metre) if line <= beat + 1e-6 => Some((line, metre)),
+        Mark::Bar(metre, _) if line <= beat + SAME_BEAT => Some((line, metre)),
         _ => None,
     })
 }
@@ -74,7 +123,7 @@ fn cut(marks: &[(f64, Mark)], start: f64, end: f64) -> Take {
     let mut take = take_of(messages, from_start(end));
     for &(beat, mark) in marks.iter().filter(|(beat, _)| (0.0..take.beats).contains(&from_start(*beat))) {
         match mark {
-            Mark::Bar(metre) => note_change(&mut take.metres, from_start(beat), metre),
+            Mark::Bar(metre, _) => note_change(&mut take.metres, from_start(beat), metre),
             Mark::Tempo { bpm } => note_change(&mut take.tempos, from_start(beat), bpm.into()),
             _ => {}
         }

@@ -12,4 +12,4 @@ mod tape;
 pub(super) use held::{HeldNote, Holder};
 pub(super) use labels::Labels;
 pub(super) use outlet::{Outlet, Outputs};
-pub(super) use tape::{Mark, Tape};
+pub(super) use tape::{LoopBar, Mark, Tape};

@@ -12,12 +12,19 @@ use crate::music::{Message, Metre};
 /// Ten minutes of four CCs at their top rate and a hundred notes a second, in 4 MB.
 const CAPACITY: usize = 1 << 18;
 
+/// Which bar of the motif's loop a bar of the song plays.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct LoopBar {
+    pub index: u8,
+    pub count: u8,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Mark {
     Sent(Message),
     /// From the MIDI input, while a motif is being recorded.
     Played(Message),
-    Bar(Metre),
+    Bar(Metre, Option<LoopBar>),
     Tempo {
         bpm: f32,
     },
@@ -28,8 +35,9 @@ impl Mark {
         let (kind, message) = match self {
             Self::Sent(message) => (0, message),
             Self::Played(message) => (1, message),
-            Self::Bar(metre) => {
-                return u64::from_le_bytes([2, metre.numerator, metre.denominator, 0, 0, 0, 0, 0]);
+            Self::Bar(metre, in_loop) => {
+                let LoopBar { index, count } = in_loop.unwrap_or(LoopBar { index: 0, count: 0 });
+                return u64::from_le_bytes([2, metre.numerator, metre.denominator, index, count, 0, 0, 0]);
             }
             Self::Tempo { bpm } => return 3 | u64::from(bpm.to_bits()) << 8,
         };
@@ -55,7 +63,10 @@ impl Mark {
         match kind {
             0 => Self::Sent(message),
             1 => Self::Played(message),
-            2 => Self::Bar(Metre { numerator: which, denominator: channel }),
+            2 => Self::Bar(
+                Metre { numerator: which, denominator: channel },
+                (b > 0).then_some(LoopBar { index: a, count: b }),
+            ),
             _ => Self::Tempo { bpm: f32::from_bits((bits >> 8) as u32) },
         }
     }
@@ -98,12 +109,13 @@ pub(crate) struct Recorder {
     /// Tape beats less song beats.
     ahead: f64,
     bar: Option<(f64, Metre)>,
+    in_loop: Option<LoopBar>,
     bpm: f32,
 }
 
 impl Recorder {
     pub fn new(tape: Arc<Tape>) -> Self {
-        Self { tape, ahead: 0.0, bar: None, bpm: 0.0 }
+        Self { tape, ahead: 0.0, bar: None, in_loop: None, bpm: 0.0 }
     }
 
     pub fn write(&mut self, song_beat: f64, mark: Mark) {
@@ -116,7 +128,7 @@ impl Recorder {
     }
 
     /// Keeps the tape's bars in line with the song's, which has just gone from beat `from` to `to`.
-    pub fn align(&mut self, from: f64, to: f64, clock: &Clock) {
+    pub fn align(&mut self, from: f64, to: f64, in_loop: Option<LoopBar>, clock: &Clock) {
         let into_bar = clock.beats_into_bar(to);
         let (mut bar_line, metre) = self.bar.unwrap_or((0.0, clock.metre));
         let tape_into_bar = from + self.ahead - bar_line;
@@ -125,8 +137,11 @@ impl Recorder {
             bar_line += metre.beats_per_bar();
         }
         self.ahead = bar_line + into_bar - to;
-        if self.bar.replace((bar_line, clock.metre)) != self.bar {
-            self.write(to - into_bar, Mark::Bar(clock.metre));
+        let bar = Some((bar_line, clock.metre));
+        if bar != self.bar || (in_loop.is_some() && in_loop != self.in_loop) {
+            self.bar = bar;
+            self.in_loop = in_loop;
+            self.write(to - into_bar, Mark::Bar(clock.metre, in_loop));
             // Every bar states its tempo, since a take may begin at any.
             self.bpm = 0.0;
         }

@@ -1,13 +1,17 @@
 //! A part, from the change that lands to the notes that are sent.
 
+use super::Pass;
+use super::hold::Hold;
 use super::sequencer::Sequencer;
 use super::{Phrase, Tuning};
 use crate::controls::{Control, Controls};
 use crate::engine::output::Outlet;
 use crate::engine::time::{Clock, Step, Time};
-use crate::engine::{Course, Program, Spot};
+use crate::engine::{Course, Program};
 use crate::motifs::Kind;
 use crate::music::DRUM_CHANNEL;
+use crate::preset::Spot;
+use crate::preset::{HOLDING, Held, Holds};
 
 #[derive(Default)]
 pub(crate) struct Part {
@@ -15,14 +19,71 @@ pub(crate) struct Part {
     landed: Option<Phrase>,
     /// That change as Variation has it on this beat, or the motif that is auditioned.
     pub phrase: Phrase,
+    holds: [Hold; HOLDING.len()],
     sequencer: Sequencer,
     /// Variation strays another way under another seed.
     pub seed: u64,
 }
 
 impl Part {
-    pub fn land(&mut self, controls: &Controls, course: &Course, tuning: Tuning) {
-        self.landed = Some(Phrase::after(self.landed, controls, course, tuning));
+    /// Takes up a change. Freeze and the locks keep what was playing, if the part was `sounding`.
+    pub fn land(&mut self, controls: &Controls, course: &Course, tuning: Tuning, sounding: bool) {
+        let steered = Held { spot: course.spot, added_density: course.added_density };
+        let last = self.landed.filter(|_| sounding);
+        let last = last.map(|phrase| Held { spot: phrase.spot, added_density: phrase.added_density });
+        let [freeze, rhythm_lock, pitch_lock] = &mut self.holds;
+        let frozen = freeze.land(controls.is_on(Control::Freeze), last.unwrap_or(steered), sounding);
+        let playing = last.or(frozen).unwrap_or(steered);
+        let lock =
+            |hold: &mut Hold, control| Some(hold.land(controls.is_on(control), playing, sounding)?.spot);
+        let Held { spot, added_density } = frozen.unwrap_or(steered);
+        self.landed = Some(Phrase {
+            spot,
+            rhythm_lock: lock(rhythm_lock, Control::RhythmLock),
+            pitch_lock: lock(pitch_lock, Control::PitchLock),
+            density: controls[Control::Density],
+            added_density,
+            variation: if frozen.is_some() { 0.0 } else { controls[Control::Variation] },
+            velocity_gain: course.velocity_gain,
+            swing: controls[Control::Swing],
+            tuning,
+        });
+    }
+
+    /// The spot whose map the next change will play, if the puck is at `steered`.
+    pub fn spot_for(&self, steered: Spot) -> Spot {
+        self.holds[..2].iter().rev().find_map(Hold::spot).unwrap_or(steered)
+    }
+
+    /// Forgets the phrase, and goes back to the holds that last.
+    pub fn rewind(&mut self, controls: &Controls, rolling: bool) {
+        self.landed = None;
+        for (hold, control) in self.holds.iter_mut().zip(HOLDING) {
+            hold.rewind(controls.is_on(control), rolling);
+        }
+    }
+
+    /// The musician, and not the song, has moved `control`.
+    pub fn note_touch(&mut self, control: Control) {
+        self.holds
+            .iter_mut()
+            .zip(HOLDING)
+            .filter(|&(_, own)| own == control)
+            .for_each(|(hold, _)| hold.unpin());
+    }
+
+    pub fn holds(&self) -> Holds {
+        self.holds.each_ref().map(|hold| hold.lasting)
+    }
+
+    pub fn restore(&mut self, holds: Holds, controls: &Controls) {
+        self.holds.iter_mut().zip(holds).for_each(|(hold, held)| hold.lasting = held);
+        self.rewind(controls, false);
+    }
+
+    /// The pass of the loop that began on `start_beat`.
+    pub fn pass(&self, start_beat: f64) -> Pass {
+        Pass { phrase: self.landed.unwrap_or(self.phrase), start_beat, seed: self.seed }
     }
 
     /// Plans the notes of `step`: those of the phrase, or of the motif at `audition` as it is written.
@@ -49,7 +110,7 @@ impl Part {
     }
 
     pub fn send_next(&mut self, time: Time, controls: &Controls, program: &Program, outlet: &mut Outlet) {
-        let kind = program.preset().motifs.as_ref().map_or(Kind::Pitched, |map| map.kind());
+        let kind = self.phrase.map(program).map_or(Kind::Pitched, |map| map.kind());
         let channel = (controls[Control::Channel] as u8).checked_sub(1).unwrap_or(kind.channel());
         outlet.outputs.synth.drum_channel = if kind == Kind::Drums { channel } else { DRUM_CHANNEL };
         self.sequencer.send_next(time, channel, controls.microtones(), outlet);

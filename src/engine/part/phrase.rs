@@ -1,11 +1,12 @@
 //! The motif that is playing, under the controls that shape it.
 
+use std::sync::Arc;
+
 use super::Tuning;
-use crate::controls::{Control, Controls};
-use crate::engine::program::{Program, Spot};
-use crate::engine::steering::Course;
-use crate::motifs::{Kind, Motif, Note};
+use crate::engine::program::Program;
+use crate::motifs::{Kind, Motif, MotifMap, Note};
 use crate::music::Metre;
+use crate::preset::Spot;
 use crate::tonal::Accent;
 
 /// What the last change that landed has asked for. Small, so that the editor can be shown it.
@@ -44,31 +45,9 @@ const STRAY_REACH: f32 = 0.35;
 const PICKUP_BEATS: f64 = 1.0;
 
 impl Phrase {
-    /// The phrase that a change lands on. Freeze and the locks keep what was playing `before`.
-    pub(crate) fn after(before: Option<Self>, controls: &Controls, course: &Course, tuning: Tuning) -> Self {
-        let before = before.unwrap_or(Self { spot: course.spot, ..Self::default() });
-        let lock =
-            |control, locked: Option<Spot>| controls.is_on(control).then(|| locked.unwrap_or(before.spot));
-        let (spot, added_density, variation) = match controls.is_on(Control::Freeze) {
-            true => (before.spot, before.added_density, 0.0),
-            false => (course.spot, course.added_density, controls[Control::Variation]),
-        };
-        Self {
-            spot,
-            rhythm_lock: lock(Control::RhythmLock, before.rhythm_lock),
-            pitch_lock: lock(Control::PitchLock, before.pitch_lock),
-            density: controls[Control::Density],
-            added_density,
-            variation,
-            velocity_gain: course.velocity_gain,
-            swing: controls[Control::Swing],
-            tuning,
-        }
-    }
-
     /// The notes of one pass, as they are sent.
     pub fn notes(&self, program: &Program) -> Vec<Note> {
-        let notes = self.rhythm(program).map_or(&[][..], |(_, motif)| motif.notes());
+        let notes = self.rhythm(program).map_or(&[][..], Motif::notes);
         notes.iter().filter_map(|note| self.shape(note, program)).collect()
     }
 
@@ -77,28 +56,35 @@ impl Phrase {
         let mut dice = fastrand::Rng::with_seed(beat as u64 ^ seed.rotate_left(32));
         if dice.f32() < self.variation {
             let reach = STRAY_REACH * (1.0 + self.variation) / 2.0;
-            self.spot = Spot::at(self.spot.place.map(|side| side + reach * (2.0 * dice.f32() - 1.0)));
+            self.spot =
+                self.spot.moved_to(self.spot.place.map(|side| side + reach * (2.0 * dice.f32() - 1.0)));
         }
         self
     }
 
+    /// The map whose loop is played.
+    pub fn map<'a>(&self, program: &'a Program) -> Option<&'a Arc<MotifMap>> {
+        program.map_at(self.rhythm_lock.unwrap_or(self.spot))
+    }
+
     /// The motif whose onsets are played.
-    pub(crate) fn rhythm<'a>(&self, program: &'a Program) -> Option<(usize, &'a Motif)> {
+    pub(super) fn rhythm<'a>(&self, program: &'a Program) -> Option<&'a Motif> {
         program.motif(self.rhythm_lock.unwrap_or(self.spot))
     }
 
     /// A note of [`Self::rhythm`] as it is sent, unless Density drops it.
     pub(crate) fn shape(&self, note: &Note, program: &Program) -> Option<Note> {
         let density = (self.density + self.added_density).max(0.0);
-        let map = program.preset().motifs.as_deref().filter(|_| note.density <= density)?;
+        let map = self.map(program).filter(|_| note.density <= density)?;
         let mut shaped = *note;
         shaped.velocity = (f32::from(note.velocity) * self.velocity_gain).round().clamp(1.0, 127.0) as u8;
         if map.kind() == Kind::Pitched {
             if self.rhythm_lock != self.pitch_lock
-                && let Some((_, pitches)) = program.motif(self.pitch_lock.unwrap_or(self.spot))
+                && let Some(pitches) = program.motif(self.pitch_lock.unwrap_or(self.spot))
                 && let Some(lender) = sounding_at(pitches, note)
             {
-                (shaped.pitch, shaped.microtone) = (lender.pitch, lender.microtone);
+                shaped.pitch = lender.pitch;
+                shaped.microtone = lender.microtone;
             }
             shaped.pitch =
                 self.tuning.fit(shaped.pitch, map.key(), || self.accent(note, map.metre(), program));
@@ -116,7 +102,7 @@ impl Phrase {
         let into_bar = note.grid_beat % bar;
         let half = if metre.numerator > 2 && metre.numerator.is_multiple_of(2) { bar / 2.0 } else { bar };
         let bar_end = note.grid_beat - into_bar + bar;
-        let mut others = self.rhythm(program).into_iter().flat_map(|(_, motif)| motif.written());
+        let mut others = self.rhythm(program).into_iter().flat_map(Motif::written);
         // A chord that led with every voice would collapse onto two tones.
         let crowds = |other: &Note| other != note && (note.grid_beat..bar_end).contains(&other.grid_beat);
         if into_bar % half == 0.0 {

@@ -51,8 +51,9 @@ impl Sequencer {
 
     /// Plans the notes of the step that begins on the beat `step`.
     pub fn plan(&mut self, step: f64, phrase: &Phrase, program: &Program, clock: &Clock) {
-        let Some(map) = program.preset().motifs.as_deref() else { return };
-        let Some((motif, rhythm)) = phrase.rhythm(program) else { return };
+        let Some((map, rhythm)) = phrase.map(program).zip(phrase.rhythm(program)) else { return };
+        // Maps are immutable, so a motif's address tells it from every other.
+        let motif = std::ptr::from_ref(rhythm).addr();
         // Reaches back for notes that are played ahead of this step.
         let (from, to) = (step - STEP_BEATS, step + STEP_BEATS - SAME_BEAT);
 

@@ -44,8 +44,16 @@ pub(crate) struct Step {
 /// A break in the flow of beats.
 #[derive(Clone, Copy)]
 pub(crate) enum Break {
-    Start { beat: f64 },
-    Seek { beat: f64 },
+    Start {
+        beat: f64,
+    },
+    Seek {
+        beat: f64,
+    },
+    /// From the end of the loop to its start.
+    Wrap {
+        beat: f64,
+    },
     Stop,
 }
 
@@ -119,9 +127,8 @@ impl Clock {
     }
 
     pub fn step_at(&self, beat: f64) -> Step {
-        let compound = self.metre.denominator == 8 && self.metre.numerator.is_multiple_of(3);
         let into_bar = self.beats_into_bar(beat) + SLACK_BEATS;
-        let into_pulse = into_bar % if compound { 1.5 } else { 1.0 };
+        let into_pulse = into_bar % self.metre.pulse_beats();
         let pulse = ((beat + SLACK_BEATS - into_pulse) / STEP_BEATS).round() as i64;
         Step { beat, on_bar: into_bar < STEP_BEATS, on_pulse: into_pulse < STEP_BEATS, pulse }
     }
@@ -163,6 +170,7 @@ impl Clock {
             self.move_to(now, own_beat);
         }
         self.bpm = bpm;
+        let block_beats = (now - self.last_sync) as f64 / self.samples_per_beat();
         self.last_sync = now;
         let metre =
             host.metre.filter(|metre| metre.numerator > 0 && metre.denominator > 0).unwrap_or(own.metre);
@@ -186,16 +194,23 @@ impl Clock {
         if let Some(bar_line) = host.bar_line.filter(sane) {
             self.bar_line = on_grid(bar_line);
         }
+        let last_loop = self.looped;
         self.looped =
             host.looped.filter(|&(start, end)| sane(&start) && end - start >= STEP_BEATS && beat < end);
         if was != Motion::WithHost {
             self.bar_line = if host.bar_line.is_some() { self.bar_line } else { 0.0 };
             return Some(Break::Start { beat });
         }
-        self.follow(now, own_beat, beat, SLACK_BEATS + unseen_beats)
+        // Some hosts wrap only between blocks, a little before or after the loop's end.
+        let near = |a: f64, b: f64| (a - b).abs() <= SLACK_BEATS + unseen_beats + block_beats;
+        let wraps = last_loop
+            .is_some_and(|(start, end)| near(beat, start) && (near(own_beat, end) || near(own_beat, start)));
+        let beat = self.follow(now, own_beat, beat, SLACK_BEATS + unseen_beats)?;
+        Some(if wraps { Break::Wrap { beat } } else { Break::Seek { beat } })
     }
 
-    fn follow(&mut self, now: u64, own_beat: f64, mut beat: f64, slack_beats: f64) -> Option<Break> {
+    /// Takes up the host's `beat` if it is near enough, and returns it if the host has jumped.
+    fn follow(&mut self, now: u64, own_beat: f64, mut beat: f64, slack_beats: f64) -> Option<f64> {
         // This clock may have wrapped round the loop a moment before the host does.
         if let Some((start, end)) = self.looped
             && (beat - (end - start) - own_beat).abs() <= slack_beats
@@ -204,7 +219,7 @@ impl Clock {
         }
         let ahead = beat - own_beat;
         if ahead.abs() > slack_beats {
-            return Some(Break::Seek { beat });
+            return Some(beat);
         }
         if (ahead * self.samples_per_beat()).abs() > 0.5 {
             self.move_to(now, beat);

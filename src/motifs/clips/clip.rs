@@ -104,12 +104,17 @@ impl Clip {
         Self::new(name, kind, metre, bars, notes)
     }
 
+    /// Sorted by beat and pitch.
+    pub fn notes(&self) -> &[ClipNote] {
+        &self.notes
+    }
+
     /// Whether bars of this metre are whole sixteenths, from one beat to sixteen.
     pub(crate) fn takes(metre: Metre) -> bool {
         [1, 2, 4, 8, 16].contains(&metre.denominator) && (1.0..=16.0).contains(&metre.beats_per_bar())
     }
 
-    fn beats(&self) -> f64 {
+    pub(crate) fn beats(&self) -> f64 {
         self.bars as f64 * self.metre.beats_per_bar()
     }
 
@@ -168,17 +173,23 @@ impl Clip {
         pieces.into_iter().map(in_context).collect()
     }
 
-    /// The notes over a loop of `bars`: repeated if they divide it, and followed by rest if not.
+    /// How often it comes round in a loop of `bars`: after the fewest bars of rest that let it repeat.
+    pub(crate) fn period(&self, bars: usize) -> usize {
+        (self.bars..bars).find(|&period| bars.is_multiple_of(period)).unwrap_or(bars)
+    }
+
+    /// The notes over a loop of `bars`.
     pub(crate) fn looped(&self, bars: usize, semitones: i32) -> Vec<ClipNote> {
-        let repeats = if bars.is_multiple_of(self.bars) { bars / self.bars } else { 1 };
+        let period = self.period(bars);
+        let period_beats = period as f64 * self.metre.beats_per_bar();
         let last_beat = (bars as f64 * self.metre.beats_per_bar()).next_down();
         let pass = |repeat: usize| {
             self.notes.iter().map(move |note| ClipNote {
-                beat: (note.beat + repeat as f64 * self.beats()).min(last_beat),
+                beat: (note.beat + repeat as f64 * period_beats).min(last_beat),
                 pitch: playable(i32::from(note.pitch) + semitones),
                 ..*note
             })
         };
-        (0..repeats).flat_map(pass).collect()
+        (0..bars / period).flat_map(pass).collect()
     }
 }

@@ -21,8 +21,12 @@ const BATCH_COST: f32 = 10.0;
 /// Both are indices into [`MotifMap::sources`].
 pub fn morph(map: &MotifMap, from: usize, to: usize, count: usize) -> Vec<Motif> {
     let ends = [from, to].map(|source| map.motif(map.sources()[source].node));
-    let palette =
-        Palette::new(&ends.map(|end| map.clip_of("", end).notes), map.kind(), map.metre(), map.beats());
+    let palette = Palette::new(
+        &ends.map(|end| map.clip_of("", end.written()).notes),
+        map.kind(),
+        map.metre(),
+        map.beats(),
+    );
     let stages = stages(&palette);
     let edits = stages[stages.len() - 1].0;
     let motif = |index: usize| {

@@ -4,15 +4,16 @@
 //! over the conversions of the others, and is made `From` the version before it.
 
 mod v1;
+mod v2;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use v1 as newest;
+use v2 as newest;
 
-use super::{Preset, PresetError};
+use super::{Memory, Preset, PresetError};
 
 /// Raise this whenever a saved field changes its meaning, or a new one would be lost in an older release.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct Document<P> {
@@ -34,13 +35,25 @@ pub(super) fn from_json(text: &[u8]) -> Result<Preset, PresetError> {
     let Header { tonotope: version } = serde_json::from_slice(text).map_err(|_| PresetError::Foreign)?;
     let saved: newest::Preset = match version {
         0 => return Err(PresetError::Foreign),
-        1 => parse::<v1::Preset>(text)?,
+        1 => parse::<v1::Preset>(text)?.into(),
+        2 => parse::<v2::Preset>(text)?,
         _ => return Err(PresetError::Newer(version)),
     };
     let preset = Preset::try_from(saved)?;
     match preset.part_out_of_range() {
         Some(part) => Err(PresetError::Damaged(format!("{part} out of range"))),
         None => Ok(preset),
+    }
+}
+
+/// A project keeps its memory beside its preset, and in that preset's format.
+impl Memory {
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(&newest::Memory::from(self)).expect("a memory is plain data")
+    }
+
+    pub fn from_json(text: &str) -> Result<Self, PresetError> {
+        serde_json::from_str::<newest::Memory>(text).map_err(PresetError::damaged)?.try_into()
     }
 }
 

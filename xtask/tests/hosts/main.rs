@@ -12,6 +12,7 @@ mod jack;
 #[expect(dead_code, reason = "the library's tests use the rest")]
 #[path = "../../../tests/common/material.rs"]
 mod material;
+mod songs;
 mod state;
 mod stress;
 mod vst3;

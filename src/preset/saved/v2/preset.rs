@@ -1,0 +1,123 @@
+//! The whole preset, with its scenes, path and links.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::memory::Holds;
+use crate::preset::saved::v1;
+use crate::preset::saved::v1::controls::{ControlId, Settings};
+use crate::preset::saved::v1::motifs::MotifMap;
+use crate::preset::saved::v1::preset::{Link, Route};
+use crate::preset::saved::v1::sounds::SoundMap;
+use crate::preset::saved::v1::tonal::ChordNet;
+use crate::preset::{self, PresetError};
+
+#[derive(Serialize, Deserialize)]
+pub struct Preset {
+    pub name: String,
+    pub sounds: Option<SoundMap>,
+    pub motifs: Option<MotifMap>,
+    /// The maps that scenes were stored on, each once.
+    pub earlier_maps: Vec<MotifMap>,
+    pub links: Vec<Link>,
+    pub path: Option<Route>,
+    pub scenes: [Option<Scene>; 8],
+    pub settings: Settings,
+    pub holds: Holds,
+    pub learnt: BTreeMap<u8, ControlId>,
+    pub chords: Option<ChordNet>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Scene {
+    pub name: String,
+    pub settings: Settings,
+    /// An index into `earlier_maps`.
+    pub map: Option<usize>,
+}
+
+impl From<v1::Preset> for Preset {
+    fn from(
+        v1::Preset { name, sounds, motifs, links, path, scenes, settings, learnt, chords }: v1::Preset,
+    ) -> Self {
+        let scene = |v1::preset::Scene { name, settings }| Scene { name, settings, map: None };
+        Self {
+            name,
+            sounds,
+            motifs,
+            earlier_maps: Vec::new(),
+            links,
+            path,
+            scenes: scenes.map(|slot| slot.map(scene)),
+            settings,
+            holds: Holds::default(),
+            learnt,
+            chords,
+        }
+    }
+}
+
+impl From<&preset::Preset> for Preset {
+    fn from(preset: &preset::Preset) -> Self {
+        let mut earlier_maps = Vec::new();
+        let mut index_of = |map| {
+            earlier_maps.iter().position(|known| Arc::ptr_eq(known, &map)).unwrap_or_else(|| {
+                earlier_maps.push(map);
+                earlier_maps.len() - 1
+            })
+        };
+        let mut scene = |preset::Scene { name, settings, map }: &preset::Scene| Scene {
+            name: name.clone(),
+            settings: settings.into(),
+            map: map.clone().map(&mut index_of),
+        };
+        Self {
+            name: preset.name.clone(),
+            sounds: preset.sounds.as_deref().map(Into::into),
+            motifs: preset.motifs.as_deref().map(Into::into),
+            scenes: preset.scenes.each_ref().map(|slot| slot.as_ref().map(&mut scene)),
+            earlier_maps: earlier_maps.iter().map(|map| (&**map).into()).collect(),
+            links: preset.links.iter().map(Into::into).collect(),
+            path: preset.path.as_ref().map(Into::into),
+            settings: (&preset.settings).into(),
+            holds: preset.holds.into(),
+            learnt: preset.learnt.iter().map(|(&cc, &control)| (cc, control.into())).collect(),
+            chords: preset.chords.as_deref().map(Into::into),
+        }
+    }
+}
+
+impl TryFrom<Preset> for preset::Preset {
+    type Error = PresetError;
+
+    /// Controls come first, since what looks like damage in a newer release's maps may be none.
+    fn try_from(saved: Preset) -> Result<Self, PresetError> {
+        let settings = saved.settings.try_into()?;
+        let learnt = saved.learnt.into_iter().map(|(cc, id)| Ok((cc, id.try_into()?)));
+        let learnt = learnt.collect::<Result<_, PresetError>>()?;
+        let earlier_maps = saved.earlier_maps.into_iter().map(|map| map.try_into().map(Arc::new));
+        let earlier_maps = earlier_maps.collect::<Result<Vec<_>, _>>();
+        let mut scenes = [const { None }; preset::SCENES];
+        for (slot, scene) in scenes.iter_mut().zip(saved.scenes) {
+            let Some(Scene { name, settings, map }) = scene else { continue };
+            let settings = settings.try_into()?;
+            let missing = || PresetError::damaged("a scene's map is missing");
+            let stored_on = |index: usize| earlier_maps.clone()?.get(index).cloned().ok_or_else(missing);
+            *slot = Some(preset::Scene { name, settings, map: map.map(stored_on).transpose()? });
+        }
+        Ok(Self {
+            name: saved.name,
+            scenes,
+            settings,
+            learnt,
+            holds: saved.holds.try_into()?,
+            sounds: saved.sounds.map(TryInto::try_into).transpose()?.map(Arc::new),
+            motifs: saved.motifs.map(TryInto::try_into).transpose()?.map(Arc::new),
+            chords: saved.chords.map(TryInto::try_into).transpose()?.map(Arc::new),
+            links: saved.links.into_iter().map(Into::into).collect(),
+            path: saved.path.map(Into::into),
+        })
+    }
+}
