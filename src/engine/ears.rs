@@ -37,7 +37,7 @@ impl Ears {
     ) {
         if std::mem::take(&mut player.rewound) {
             self.chroma.reset();
-            //FORGET
+            self.listener.forget_character();
         }
         let controls = player.controls();
         let listening = Listening {

@@ -94,7 +94,9 @@ impl Panel {
         self.lasting.host.set(control, self.host[control]);
         let has_moved = |control| differ(self.host[control], self.lasting.host[control]);
         let takes_puck = [Control::Path, Control::Scene];
-        if takes_puck.contains(&control) || (Scene::CONTROLS.contains(&control) && takes_puck.into_iter().any(has_moved)) {
+        if takes_puck.contains(&control)
+            || (Scene::CONTROLS.contains(&control) && takes_puck.into_iter().any(has_moved))
+        {
             self.outrank_host(preset);
         }
         if control == Control::Scene {
