@@ -3,7 +3,7 @@
 //! `cargo run --release --example competitive_learning`
 
 use fastrand::Rng;
-use tonotope::tonal::{Chord, TONE_NAMES, tones_of};
+use tonotope::tonal::{TONE_NAMES, Triad, tones_of};
 
 /// For each layer. Keys are learnt second, once the chord units hold still.
 const PHRASES: usize = 3000;
@@ -62,10 +62,10 @@ fn shares(values: &[f32]) -> Vec<f32> {
 }
 
 /// The triads, and the tonics of the keys, that get a unit of their own from hearing random phrases.
-pub fn discover(seed: u64) -> (Vec<Chord>, Vec<u8>) {
+pub fn discover(seed: u64) -> (Vec<Triad>, Vec<u8>) {
     let random = &mut Rng::with_seed(seed);
     let (mut chords, mut keys) = (Layer::random(24, 12, random), Layer::random(12, 24, random));
-    let chord_of = |tonic: u8, (degree, minor): (u8, bool)| Chord { root: (tonic + degree) % 12, minor };
+    let chord_of = |tonic: u8, (degree, minor): (u8, bool)| Triad { root: (tonic + degree) % 12, minor };
     let mut phrase = || -> [_; CHORDS_A_PHRASE] {
         let tonic = random.u8(..12);
         std::array::from_fn(|_| {
@@ -87,7 +87,7 @@ pub fn discover(seed: u64) -> (Vec<Chord>, Vec<u8>) {
         units.dedup();
         keys.knows(&units)
     };
-    (Chord::all().filter(|chord| chords.knows(&chord.tones())).collect(), (0..12).filter(knows_key).collect())
+    (Triad::all().filter(|chord| chords.knows(&chord.tones())).collect(), (0..12).filter(knows_key).collect())
 }
 
 fn main() {

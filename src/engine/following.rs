@@ -8,7 +8,7 @@ use super::time::Clock;
 use crate::controls::{Control, Controls, KeyMode, ScaleChoice};
 use crate::music::{DRUM_CHANNEL, Message};
 use crate::tonal::Remembered;
-use crate::tonal::{self, Chord, Follower, Key, ScaleNet, Tones};
+use crate::tonal::{self, Follower, Key, ScaleNet, Tones, Triad};
 
 const MIDDLE_C: i16 = 60;
 const TICK_SECONDS: f64 = 0.01;
@@ -22,8 +22,8 @@ const RELEASING_CCS: [u8; 2] = [120, 123];
 pub struct Tonality {
     /// The key that motifs are moved to, before octaves and held keys.
     pub key: Option<Key>,
-    pub chord: Option<Chord>,
-    pub expected: Option<Chord>,
+    pub chord: Option<Triad>,
+    pub expected: Option<Triad>,
     /// The tones of the last bars, for [`tonal::Musact`].
     pub tones: Tones,
 }

@@ -1,7 +1,7 @@
 //! Follows the key and chord of a player, from MIDI notes or from chroma.
 
 use super::keyboard::Keyboard;
-use super::{Chord, ChordNet, Harmony, History, Key, Musact, ScaleNet, Tones, fade, peak, strongest};
+use super::{ChordNet, Harmony, History, Key, Musact, ScaleNet, Tones, Triad, fade, peak, strongest};
 
 /// The context fades by 4% for each quarter second of new playing, and stands still in silence.
 const MEMORY_S: f32 = 6.0;
@@ -31,7 +31,7 @@ const MELODY_FRAMES: u8 = 8;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Remembered {
     pub key: Option<Key>,
-    pub chord: Option<Chord>,
+    pub chord: Option<Triad>,
     /// Seconds of each tone.
     pub context: Tones,
 }
@@ -42,7 +42,7 @@ pub struct Follower {
     keyboard: Keyboard,
     chroma: Tones,
     /// The chord of the last chroma frames, and how many of them.
-    candidate: (Option<Chord>, u8),
+    candidate: (Option<Triad>, u8),
     pitched_frames: u8,
     /// From 0 for a new tone to 1 for one that has sounded long.
     adapted: Tones,
@@ -134,7 +134,7 @@ impl Follower {
     }
 
     /// The last chord that was played. It stays until another is.
-    pub fn chord(&self) -> Option<Chord> {
+    pub fn chord(&self) -> Option<Triad> {
         self.history.current
     }
 
@@ -173,11 +173,11 @@ impl Follower {
         &self.chroma
     }
 
-    fn triad(&self, chroma: &Tones) -> Option<Chord> {
+    fn triad(&self, chroma: &Tones) -> Option<Triad> {
         let score = |chord| {
             Musact::first_cycle(chord, chroma) * if self.chord() == Some(chord) { CHORD_MARGIN } else { 1.0 }
         };
-        strongest(Chord::all().map(|chord| (chord, score(chord)))).filter(|&chord| {
+        strongest(Triad::all().map(|chord| (chord, score(chord)))).filter(|&chord| {
             chord.tones().iter().all(|&tone| chroma[tone] >= FAINTEST_TONE)
                 && Musact::first_cycle(chord, chroma) >= TRIAD_SHARE * chroma.iter().sum::<f32>()
         })
@@ -186,9 +186,9 @@ impl Follower {
     fn settle_key(&mut self) {
         // The chord's own tones decide while audio has told little else, and a bare fifth has no third.
         let mut tones = self.context;
-        self.chord().into_iter().flat_map(Chord::tones).for_each(|tone| tones[tone] += STRIKE_S);
+        self.chord().into_iter().flat_map(Triad::tones).for_each(|tone| tones[tone] += STRIKE_S);
         let at_home =
-            |key: Key| self.history.is_fresh(Chord { root: key.tonic, minor: key.scale.is_minor() });
+            |key: Key| self.history.is_fresh(Triad { root: key.tonic, minor: key.scale.is_minor() });
         let fit = |key: Key| key.fit(&tones) + TONIC_CHORD_FIT * f32::from(at_home(key));
         let best = Key::best(fit);
         // A loop such as Am F C G leans to either relative key in turn, and should not swap them.

@@ -1,14 +1,14 @@
 //! Fitting a motif's pitches to what the band plays.
 
-use super::{Chord, Key};
+use super::{Key, Triad};
 use crate::music::playable;
 
 /// What a follower has heard, small enough to hold until the next quantised change.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Harmony {
     pub key: Key,
-    pub chord: Option<Chord>,
-    pub expected: Option<Chord>,
+    pub chord: Option<Triad>,
+    pub expected: Option<Triad>,
 }
 
 /// A note's place in the bar.
@@ -33,7 +33,7 @@ impl Harmony {
     }
 
     /// The nearer of the two scale tones beside the expected root.
-    fn lead(self, pitch: u8, expected: Chord) -> u8 {
+    fn lead(self, pitch: u8, expected: Triad) -> u8 {
         let pitch = i32::from(pitch);
         let root = pitch + (i32::from(expected.root) - pitch + 6).rem_euclid(12) - 6;
         let side = if pitch > root { 1 } else { -1 };

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{Scale, TONE_NAMES};
+use super::{Triad, split_tone};
 use crate::music::playable;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -23,6 +24,40 @@ impl Key {
         self.scale.contains(i32::from(pitch) - i32::from(self.tonic))
     }
 
+    pub fn tonic_triad(self) -> Triad {
+        Triad { root: self.tonic, minor: self.scale.is_minor() }
+    }
+
+    /// The major or minor key on its tonic.
+    pub fn plain(self) -> Self {
+        Self { scale: if self.scale.is_minor() { Scale::MINOR } else { Scale::MAJOR }, ..self }
+    }
+
+    /// The tonic of the major key with its signature.
+    pub fn major_tonic(self) -> u8 {
+        (self.tonic + if self.scale.is_minor() { 3 } else { 0 }) % 12
+    }
+
+    pub fn has_flats(self) -> bool {
+        [5, 10, 3, 8, 1].contains(&self.major_tonic())
+    }
+
+    /// Itself if it is as `minor` as asked, and otherwise its relative key, which has the same tones.
+    pub fn as_mode(self, minor: bool) -> Self {
+        let tonic = (self.tonic + if minor { 9 } else { 3 }) % 12;
+        if minor == self.scale.is_minor() || !self.contains(tonic) {
+            return self;
+        }
+        self.mode_on(tonic)
+    }
+
+    /// Its tones, counted from another of them.
+    pub fn mode_on(self, tonic: u8) -> Self {
+        let semitones: [u8; 12] =
+            std::array::from_fn(|step| if self.contains(tonic + step as u8) { step as u8 } else { 0 });
+        Self { tonic, scale: Scale::of(&semitones) }
+    }
+
     /// Moves `pitch` to the same scale degree of `to`, by way of the nearer tonic. A rising line
     /// never falls, and nothing moves between equal keys.
     pub fn carry(self, pitch: u8, to: Self) -> u8 {
@@ -35,5 +70,23 @@ impl Key {
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{} {}", TONE_NAMES[usize::from(self.tonic % 12)], self.scale)
+    }
+}
+
+/// As in `Am`, `F# minor`, `Ebmaj` or `C`.
+impl std::str::FromStr for Key {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let key = split_tone(text.trim()).and_then(|(tonic, mode)| {
+            let scale = match &*mode.trim().to_lowercase() {
+                _ if mode == "M" => Scale::MAJOR,
+                "" | "maj" | "major" => Scale::MAJOR,
+                "m" | "min" | "minor" => Scale::MINOR,
+                _ => return None,
+            };
+            Some(Self { tonic, scale })
+        });
+        key.ok_or_else(|| format!("{text:?} is no key; write C, F#m or \"Eb minor\""))
     }
 }

@@ -1,6 +1,6 @@
 //! Which chord the notes of a MIDI input spell.
 
-use super::{Chord, Key, Musact, Tones, fade, strongest, tones_of};
+use super::{Key, Musact, Tones, Triad, fade, strongest, tones_of};
 
 /// Fingers that land within this time play one chord.
 const TOGETHER_S: f32 = 0.025;
@@ -59,7 +59,7 @@ impl Keyboard {
     }
 
     /// Lets time pass, and names the chord if one has just been played.
-    pub fn elapse(&mut self, seconds: f32, key: Option<Key>, current: Option<Chord>) -> Option<Chord> {
+    pub fn elapse(&mut self, seconds: f32, key: Option<Key>, current: Option<Triad>) -> Option<Triad> {
         let naming = self.since_note_s < NAMING_S && self.since_note_s + seconds >= TOGETHER_S;
         self.since_note_s += seconds;
         if self.since_note_s > FORGOTTEN_S {
@@ -68,18 +68,18 @@ impl Keyboard {
         if naming && self.newest != 0 { self.name(key, current) } else { None }
     }
 
-    fn name(&self, key: Option<Key>, current: Option<Chord>) -> Option<Chord> {
+    fn name(&self, key: Option<Key>, current: Option<Triad>) -> Option<Triad> {
         // The newest notes count though let go, so a stab is heard and a hand may lift unevenly.
         let down = self.held | self.newest;
         let best = |tones: &Tones| {
-            let score = |chord: Chord| {
+            let score = |chord: Triad| {
                 let in_key = chord.tones().into_iter().filter(|&t| key.is_some_and(|k| k.contains(t as u8)));
                 Musact::first_cycle(chord, tones)
                     + ROOT_IN_BASS * f32::from(down.trailing_zeros() % 12 == u32::from(chord.root))
                     + TONE_IN_KEY * in_key.count() as f32
                     + UNCHANGED * f32::from(current == Some(chord))
             };
-            let chord = strongest(Chord::all().map(|chord| (chord, score(chord))))?;
+            let chord = strongest(Triad::all().map(|chord| (chord, score(chord))))?;
             let share = Musact::first_cycle(chord, tones) / tones.iter().sum::<f32>();
             Some((chord, chord.tones().map(|tone| tones[tone]), share))
         };

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Chord, ChordNet, Follower, Key, NoChords, Tones};
+use super::{ChordNet, Follower, Key, NoChords, Tones, Triad};
 use crate::music::Song;
 
 /// Long enough for the fingers of a chord to land and be named.
@@ -15,7 +15,7 @@ pub struct Performance {
     /// As it stands at the end.
     pub follower: Follower,
     /// Each change of chord, and the time in seconds at which it was named.
-    pub chords: Vec<(f64, Chord)>,
+    pub chords: Vec<(f64, Triad)>,
     seconds: f64,
     /// The seconds for which each tone has sounded in audio.
     heard: [f64; 12],
@@ -71,7 +71,7 @@ impl Performance {
         self.written_key.or(pitched.then(|| Key::of_tones(&heard)))
     }
 
-    pub fn progression(&self) -> Vec<Chord> {
+    pub fn progression(&self) -> Vec<Triad> {
         self.chords.iter().map(|&(_, chord)| chord).collect()
     }
 

@@ -1,4 +1,4 @@
-use tonotope::tonal::{Accent, Chord, ChordNet, Follower, Harmony, Key, Scale, ScaleNet};
+use tonotope::tonal::{Accent, ChordNet, Follower, Harmony, Key, Scale, ScaleNet, Triad};
 
 use crate::{chord, chords, classes};
 
@@ -22,7 +22,7 @@ fn key(follower: &Follower) -> String {
 
 #[test]
 fn a_lone_triad_names_itself_and_its_key_in_30_ms() {
-    for chord in Chord::all() {
+    for chord in Triad::all() {
         let mut follower = Follower::default();
         play(&mut follower, &chord.tones().map(|tone| 60 + tone as u8), 0.03);
         assert_eq!(follower.chord(), Some(chord));

@@ -1,7 +1,7 @@
 use std::f32::consts::TAU;
 
 use tonotope::hearing::Chroma;
-use tonotope::tonal::{Chord, Performance};
+use tonotope::tonal::{Performance, Triad};
 
 use crate::{chord, chords, strum, voiced};
 
@@ -16,7 +16,7 @@ fn perform(samples: &[f32], rate: f32) -> Performance {
 #[test]
 fn every_triad_is_named_within_250_ms_at_any_rate_and_tuning() {
     let rates = [8_000.0, 22_050.0, 44_100.0, 48_000.0, 96_000.0].into_iter().cycle();
-    for ((chord, rate), cents) in Chord::all().zip(rates).zip([0.0, 30.0, -30.0].into_iter().cycle()) {
+    for ((chord, rate), cents) in Triad::all().zip(rates).zip([0.0, 30.0, -30.0].into_iter().cycle()) {
         let samples = strum(&voiced(chord).map(|pitch| pitch + cents / 100.0), 0.25, rate);
         assert_eq!(perform(&samples, rate).progression(), [chord], "at {rate} Hz, {cents} cents off");
     }

@@ -5,13 +5,13 @@ mod following;
 mod from_audio;
 mod networks;
 
-use tonotope::tonal::{Chord, TONE_NAMES};
+use tonotope::tonal::{TONE_NAMES, Triad};
 
-fn chord(name: &str) -> Chord {
-    Chord::all().find(|chord| chord.to_string() == name).unwrap()
+fn chord(name: &str) -> Triad {
+    Triad::all().find(|chord| chord.to_string() == name).unwrap()
 }
 
-fn chords(names: &str) -> impl Iterator<Item = Chord> {
+fn chords(names: &str) -> impl Iterator<Item = Triad> {
     names.split(' ').map(chord)
 }
 
@@ -36,6 +36,6 @@ fn strum(pitches: &[f32], seconds: f32, rate: f32) -> Vec<f32> {
     (0..(seconds * rate) as usize).map(sample).collect()
 }
 
-fn voiced(chord: Chord) -> [f32; 3] {
+fn voiced(chord: Triad) -> [f32; 3] {
     chord.tones().map(|tone| 52.0 + ((tone + 8) % 12) as f32)
 }

@@ -1,4 +1,4 @@
-use tonotope::tonal::{Chord, ChordNet, History, Key, Musact, Scale, ScaleNet, TONE_NAMES, tones_of};
+use tonotope::tonal::{ChordNet, History, Key, Musact, Scale, ScaleNet, TONE_NAMES, Triad, tones_of};
 
 use crate::{chord, chords, classes};
 
@@ -9,7 +9,7 @@ mod competitive_learning;
 /// MUSACT after major chords on these roots.
 fn after(roots: &[u8], cycles: usize) -> Musact {
     let mut net = Musact::default();
-    roots.iter().for_each(|&root| net.hear(&tones_of(Chord { root, minor: false }.tones()), cycles));
+    roots.iter().for_each(|&root| net.hear(&tones_of(Triad { root, minor: false }.tones()), cycles));
     net
 }
 
@@ -101,7 +101,7 @@ fn a_completed_scale_becomes_a_mode_on_the_players_tonic() {
     assert_eq!(completion.on(0).to_string(), "C dorian");
 }
 
-fn expected_after(net: &ChordNet, played: impl Iterator<Item = Chord>) -> Option<Chord> {
+fn expected_after(net: &ChordNet, played: impl Iterator<Item = Triad>) -> Option<Triad> {
     let mut history = History::default();
     played.for_each(|chord| history.push(chord));
     net.expected(&history)
@@ -112,7 +112,7 @@ fn cadences_are_expected_to_resolve_in_every_key() {
     let net = ChordNet::pretrained();
     for (played, next) in [("F G", "C"), ("Dm G", "C"), ("C F G", "C"), ("Am Dm E", "Am"), ("C G Am", "F")] {
         for shift in 0..12 {
-            let moved = |chord: Chord| Chord { root: (chord.root + shift) % 12, ..chord };
+            let moved = |chord: Triad| Triad { root: (chord.root + shift) % 12, ..chord };
             assert_eq!(expected_after(&net, chords(played).map(moved)), Some(moved(chord(next))), "{played}");
         }
     }

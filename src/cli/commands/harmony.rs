@@ -11,24 +11,10 @@ use crate::cli::report::table;
 use crate::files::audio::AudioReader;
 use crate::files::{FileError, midi};
 use crate::hearing::Chroma;
+use crate::tonal::{Chord, split_tone};
 use crate::tonal::{
-    Chord, ChordNet, History, Key, Musact, Performance, ScaleNet, TONE_NAMES, Tones, tones_of,
+    ChordNet, History, Key, Musact, Performance, ScaleNet, TONE_NAMES, Tones, Triad, tones_of,
 };
-
-/// What may follow a chord's root, and the semitones above the root that it stands for.
-const QUALITIES: &[(&[&str], &[usize])] = &[
-    (&["", "maj", "M"], &[0, 4, 7]),
-    (&["m", "min", "-"], &[0, 3, 7]),
-    (&["7"], &[0, 4, 7, 10]),
-    (&["maj7", "M7"], &[0, 4, 7, 11]),
-    (&["m7", "min7", "-7"], &[0, 3, 7, 10]),
-    (&["6"], &[0, 4, 7, 9]),
-    (&["m6"], &[0, 3, 7, 9]),
-    (&["dim"], &[0, 3, 6]),
-    (&["aug"], &[0, 4, 8]),
-    (&["sus2"], &[0, 2, 7]),
-    (&["sus4"], &[0, 5, 7]),
-];
 
 /// Find the key and chords, complete the scale, and expect the next chord
 #[derive(clap::Args)]
@@ -97,7 +83,7 @@ impl Harmony {
         let completion =
             heard.tonic.map(|tonic| self.scales.complete(&sum(&heard.events).map(f32::sqrt), tonic));
         let tones = |units: Tones| TONE_NAMES.map(str::to_owned).into_iter().zip(units).collect();
-        let chords = |units: [f32; 24]| Chord::all().map(|chord| chord.to_string()).zip(units).collect();
+        let chords = |units: [f32; 24]| Triad::all().map(|chord| chord.to_string()).zip(units).collect();
         let report = Report {
             key: heard.key.map(|key| key.to_string()),
             scale: completion
@@ -160,7 +146,7 @@ fn hear_file(file: &Path, scales: ScaleNet) -> Result<Heard, FileError> {
         performance
     };
     let (key, follower) = (performance.key(), &performance.follower);
-    let change = |&(time_s, chord): &(f64, Chord)| Change { time_s: Some(time_s), chord: chord.to_string() };
+    let change = |&(time_s, chord): &(f64, Triad)| Change { time_s: Some(time_s), chord: chord.to_string() };
     Ok(Heard {
         events: key.map(|_| follower.tones()).into_iter().collect(),
         key,
@@ -174,14 +160,10 @@ fn hear_chords(text: &str) -> anyhow::Result<Heard> {
     let mut heard = Heard::default();
     let mut notes = Vec::new();
     for name in words(text) {
-        let spelt =
-            |(root, quality)| Some((root, QUALITIES.iter().find(|known| known.0.contains(&quality))?.1));
-        let (root, intervals) = split_tone(name)
-            .and_then(spelt)
-            .with_context(|| format!("{name:?} is no chord; write C, F#m, Bb7 or Dm7"))?;
-        let pitches = intervals.iter().map(|interval| usize::from(root) + interval);
+        let chord: Chord = name.parse()?;
+        let (root, pitches) = (chord.root, chord.tones().map(usize::from));
         heard.events.push(tones_of(pitches.clone()));
-        heard.history.push(Chord { root, minor: intervals.contains(&3) });
+        heard.history.push(chord.triad());
         heard.progression.push(Change { time_s: None, chord: name.to_owned() });
         // The root stands first and last, as the bass does in a song.
         notes.extend(pitches.map(|pitch| (pitch as u8, 1.0)).chain([(root, 0.0)]));
@@ -212,15 +194,6 @@ fn hear_tones(text: &str) -> anyhow::Result<Heard> {
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| c.is_whitespace() || c == ',' || c == '|').filter(|word| !word.is_empty())
-}
-
-/// The pitch class that `name` begins with, and the rest of it.
-fn split_tone(name: &str) -> Option<(u8, &str)> {
-    let (letter, rest) = name.split_at_checked(1)?;
-    let natural = TONE_NAMES.iter().position(|tone| tone.eq_ignore_ascii_case(letter))? as u8;
-    let sharp = rest.strip_prefix(['#', '♯']).map(|rest| (1, rest));
-    let (shift, rest) = sharp.or(rest.strip_prefix(['b', '♭']).map(|rest| (11, rest))).unwrap_or((0, rest));
-    Some(((natural + shift) % 12, rest))
 }
 
 fn sum(events: &[Tones]) -> Tones {

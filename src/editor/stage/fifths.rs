@@ -9,7 +9,7 @@ use crate::editor::theme::{self, DIM, FAINT, LISTEN, PANEL, PLAY, RAISED, ROW, S
 use crate::editor::widgets::{self, Cut, arc, around, controls};
 use crate::engine::Tonality;
 use crate::motifs::Kind;
-use crate::tonal::{Chord, Key, Musact, Tones, tones_of};
+use crate::tonal::{Key, Musact, Tones, Triad, tones_of};
 
 /// The rings' edges as shares of the radius: major chords outside, their relative minors inside.
 const EDGES: [f32; 3] = [1.0, 0.74, 0.5];
@@ -36,12 +36,12 @@ impl Fifths {
         // A fixed key glows as its own tonic chord would.
         let home = tonality.key.map(home_chord);
         let heard = following && tonality.tones.iter().any(|&tone| tone > 0.0);
-        let tones = if heard { tonality.tones } else { tones_of(home.into_iter().flat_map(Chord::tones)) };
+        let tones = if heard { tonality.tones } else { tones_of(home.into_iter().flat_map(Triad::tones)) };
         if self.settled.0 != tones {
             self.settled = (tones, Musact::settled(&tones).glow());
         }
         let (colour, lit) = if heard { (LISTEN, tonality.chord) } else { (PLAY, home) };
-        for chord in Chord::all() {
+        for chord in Triad::all() {
             let glow = if Some(chord) == lit {
                 1.0
             } else {
@@ -59,7 +59,7 @@ impl Fifths {
                 [EDGES[0], EDGES[2]].map(|edge| around(centre, radius * edge, (seam as f32 + 0.5) / 12.0));
             ui.painter().line_segment(ends, Stroke::new(2.0, PANEL));
         }
-        for chord in Chord::all() {
+        for chord in Triad::all() {
             let (turns, outer, inner) = sector_of(chord, radius);
             let glow = self.settled.1.chords[chord.unit()].powi(CONTRAST);
             let ink = if Some(chord) == lit { WELL } else { DIM.lerp_to_gamma(TEXT, (2.0 * glow).min(1.0)) };
@@ -118,19 +118,19 @@ fn hub(ui: &Ui, mut rect: Rect, tonality: &Tonality, waiting: bool) {
     widgets::label(ui, rect, Align2::CENTER_CENTER, &small, SMALL, DIM).on_hover_text(&small);
 }
 
-fn home_chord(key: Key) -> Chord {
-    Chord { root: key.tonic, minor: !key.contains(key.tonic + 4) }
+fn home_chord(key: Key) -> Triad {
+    Triad { root: key.tonic, minor: !key.contains(key.tonic + 4) }
 }
 
 /// Spelt as its key signature is.
-fn root_name(chord: Chord) -> &'static str {
+fn root_name(chord: Triad) -> &'static str {
     const MAJOR: [&str; 12] = ["C", "Db", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B"];
     const MINOR: [&str; 12] = ["C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "Bb", "B"];
     (if chord.minor { MINOR } else { MAJOR })[usize::from(chord.root % 12)]
 }
 
 /// The angle of a chord's sector in turns, and its outer and inner radius.
-fn sector_of(chord: Chord, radius: f32) -> (f32, f32, f32) {
+fn sector_of(chord: Triad, radius: f32) -> (f32, f32, f32) {
     let ring = usize::from(chord.minor);
     let fifths = (usize::from(chord.root) + 3 * ring) * 7 % 12;
     (fifths as f32 / 12.0, radius * EDGES[ring], radius * EDGES[ring + 1])

@@ -7,7 +7,7 @@
 use std::sync::LazyLock;
 
 use super::progressions;
-use crate::tonal::{Chord, History, strongest};
+use crate::tonal::{History, Triad, strongest};
 
 /// A bias, then the previous, recent and familiar chords.
 const INPUTS: usize = 1 + 3 * 24;
@@ -48,22 +48,22 @@ impl ChordNet {
     }
 
     /// The pretrained network, trained further on the chords of each of `pieces`.
-    pub fn of_progressions(pieces: &[Vec<Chord>]) -> Result<Self, NoChords> {
+    pub fn of_progressions(pieces: &[Vec<Triad>]) -> Result<Self, NoChords> {
         if pieces.iter().all(|piece| piece.len() < 2) {
             return Err(NoChords);
         }
         Ok(Self::pretrained().trained_on(pieces))
     }
 
-    /// The probability of each of [`Chord::all`] coming next; `None` before the first chord.
+    /// The probability of each of [`Triad::all`] coming next; `None` before the first chord.
     pub fn expectations(&self, history: &History) -> Option<[f32; 24]> {
         let inputs = Inputs::of(history)?;
         let by_interval = self.respond(&inputs);
         Some(std::array::from_fn(|unit| by_interval[interval(inputs.current, unit)]))
     }
 
-    pub fn expected(&self, history: &History) -> Option<Chord> {
-        strongest(Chord::all().zip(self.expectations(history)?))
+    pub fn expected(&self, history: &History) -> Option<Triad> {
+        strongest(Triad::all().zip(self.expectations(history)?))
     }
 
     fn respond(&self, inputs: &Inputs) -> Units {
@@ -79,7 +79,7 @@ impl ChordNet {
         odds.map(|odds| odds / total)
     }
 
-    fn trained_on(mut self, pieces: &[Vec<Chord>]) -> Self {
+    fn trained_on(mut self, pieces: &[Vec<Triad>]) -> Self {
         let mut pieces: Vec<_> = pieces.iter().collect();
         let mut random = fastrand::Rng::with_seed(0);
         for epoch in 0..EPOCHS {
@@ -102,7 +102,7 @@ impl ChordNet {
     }
 
     /// The delta rule.
-    fn learn(&mut self, inputs: &Inputs, next: Chord, rate: f32) {
+    fn learn(&mut self, inputs: &Inputs, next: Triad, rate: f32) {
         let mut errors = self.respond(inputs).map(|expected| -rate * expected);
         errors[interval(inputs.current, next.unit())] += rate;
         for (row, level) in inputs.active() {
@@ -116,7 +116,7 @@ impl ChordNet {
 
 /// A history as seen from its current chord.
 struct Inputs {
-    current: Chord,
+    current: Triad,
     context: [Units; 3],
     recalled: [Units; 2],
 }
@@ -124,7 +124,7 @@ struct Inputs {
 impl Inputs {
     fn of(history: &History) -> Option<Self> {
         let current = history.current?;
-        let only = |chord: Option<Chord>| {
+        let only = |chord: Option<Triad>| {
             let mut units = [0.0; 24];
             chord.inspect(|chord| units[chord.unit()] = 1.0);
             units
@@ -156,6 +156,6 @@ impl Inputs {
 }
 
 /// The unit that the chord `unit` would have if `from` were rooted on C.
-fn interval(from: Chord, unit: usize) -> usize {
+fn interval(from: Triad, unit: usize) -> usize {
     (unit + 12 - usize::from(from.root % 12)) % 12 + unit / 12 * 12
 }

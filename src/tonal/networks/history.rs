@@ -1,6 +1,6 @@
 //! The context units of the sequential network: what it remembers of the piece so far.
 
-use crate::tonal::{Chord, fade};
+use crate::tonal::{Triad, fade};
 
 // What remains of a memory at each change of chord: about two chords, about twenty, and the last few
 // times that one chord came round.
@@ -10,8 +10,8 @@ const FOLLOWED_KEPT: f32 = 0.7;
 
 #[derive(Debug, Clone, Default)]
 pub struct History {
-    pub(crate) current: Option<Chord>,
-    pub(crate) previous: Option<Chord>,
+    pub(crate) current: Option<Triad>,
+    pub(crate) previous: Option<Triad>,
     /// The chords before `previous`, fading fast.
     pub(crate) recent: [f32; 24],
     /// All chords, fading slowly: this stands in for the key.
@@ -19,21 +19,21 @@ pub struct History {
     /// What has followed each chord in this piece.
     pub(crate) followed: [[f32; 24]; 24],
     /// What followed each pair of chords the last time.
-    pub(crate) followed_pair: [[Option<Chord>; 24]; 24],
+    pub(crate) followed_pair: [[Option<Triad>; 24]; 24],
 }
 
 impl History {
     /// Whether `chord` is among the last five.
-    pub(crate) fn is_fresh(&self, chord: Chord) -> bool {
+    pub(crate) fn is_fresh(&self, chord: Triad) -> bool {
         [self.current, self.previous].contains(&Some(chord)) || self.recent[chord.unit()] > 0.1
     }
 
     /// Moves on to `chord`. Striking the same chord again is no move.
-    pub fn push(&mut self, chord: Chord) {
+    pub fn push(&mut self, chord: Triad) {
         if self.current == Some(chord) {
             return;
         }
-        let remember = |units: &mut [f32; 24], chord: Chord, kept: f32| {
+        let remember = |units: &mut [f32; 24], chord: Triad, kept: f32| {
             *units = units.map(|unit| fade(unit, kept));
             units[chord.unit()] += 1.0 - kept;
         };

@@ -1,6 +1,6 @@
 //! MUSACT: activation spreads between tones, chords and keys until it comes to rest.
 
-use crate::tonal::{Chord, Tones, peak};
+use crate::tonal::{Tones, Triad, peak};
 
 // The net is nearly critical (its largest eigenvalue is 0.987), so these links are no knobs: a few
 // percent more and activation grows for ever.
@@ -17,7 +17,7 @@ const KEPT_PER_EVENT: f32 = 0.96;
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Musact {
     pub tones: Tones,
-    /// In the order of [`Chord::all`].
+    /// In the order of [`Triad::all`].
     pub chords: [f32; 24],
     /// The major keys from C.
     pub keys: [f32; 12],
@@ -59,14 +59,14 @@ impl Musact {
 
     /// What cycle 1 brings to a chord, in units of one full tone. Chords are named from this, since
     /// the keys later lift a chord's neighbours above a minor chord itself.
-    pub(crate) fn first_cycle(chord: Chord, tones: &Tones) -> f32 {
+    pub(crate) fn first_cycle(chord: Triad, tones: &Tones) -> f32 {
         chord.tones().iter().map(|&tone| tones[tone]).sum()
     }
 
     /// Spreading is phasic: only the last cycle's change travels on, both ways along every link.
     fn spread(&self) -> Self {
         let mut next = Self::default();
-        for (unit, chord) in Chord::all().enumerate() {
+        for (unit, chord) in Triad::all().enumerate() {
             // A key links to its I, IV and V, and to its ii, iii and vi.
             let (link, degrees) =
                 if chord.minor { (MINOR_CHORD_LINK, [2, 4, 9]) } else { (MAJOR_CHORD_LINK, [0, 5, 7]) };

@@ -1,6 +1,6 @@
 //! What the sequential network knows before it meets any of the musician's songs.
 
-use crate::tonal::Chord;
+use crate::tonal::Triad;
 
 /// Written on C or A; the network hears intervals only. Lower case is minor.
 const COMMON: &[&str] = &[
@@ -37,10 +37,10 @@ const COMMON: &[&str] = &[
     "a d a e a G a",
 ];
 
-pub(crate) fn common() -> Vec<Vec<Chord>> {
+pub(crate) fn common() -> Vec<Vec<Triad>> {
     let chord = |name: &str| {
         let root = (0..).zip(crate::tonal::TONE_NAMES).find(|(_, tone)| tone.eq_ignore_ascii_case(name));
-        Chord { root: root.expect("a tone's name").0, minor: name.starts_with(char::is_lowercase) }
+        Triad { root: root.expect("a tone's name").0, minor: name.starts_with(char::is_lowercase) }
     };
     COMMON.iter().map(|progression| progression.split(' ').map(chord).collect()).collect()
 }

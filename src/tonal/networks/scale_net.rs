@@ -82,8 +82,6 @@ impl Completion {
         if !self.key.contains(tonic) {
             return self.key;
         }
-        let semitones: [u8; 12] =
-            std::array::from_fn(|step| if self.key.contains(tonic + step as u8) { step as u8 } else { 0 });
-        Key { tonic, scale: Scale::of(&semitones) }
+        self.key.mode_on(tonic)
     }
 }

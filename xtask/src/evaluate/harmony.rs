@@ -8,7 +8,7 @@ use tonotope::files::{audio, find, midi, stem};
 use tonotope::hearing::Chroma;
 use tonotope::music::Song;
 use tonotope::timbre::Harmonics;
-use tonotope::tonal::{Chord, ChordNet, History, Performance, TONE_NAMES};
+use tonotope::tonal::{ChordNet, History, Performance, TONE_NAMES, Triad};
 
 const RATE: f32 = 44_100.0;
 
@@ -95,7 +95,7 @@ fn triads(folder: &Path) -> Result<()> {
     }
     let strum_s = if folder.ends_with("piano") { 0.0 } else { 0.008 };
     let mut random = fastrand::Rng::with_seed(0);
-    let mut play = |chord: Chord, voicing: usize, cents: f32, seconds: f32| {
+    let mut play = |chord: Triad, voicing: usize, cents: f32, seconds: f32| {
         let (root, third) = (f32::from(chord.root), if chord.minor { 3.0 } else { 4.0 });
         let (bass, intervals) = match voicing {
             0 => (48.0 + root, vec![0.0, third, 7.0]),
@@ -120,8 +120,8 @@ fn triads(folder: &Path) -> Result<()> {
     };
     for cents in [0.0, 30.0, -30.0] {
         let (mut after_silence, mut after_chord, mut all) = (0, 0, 0);
-        for (chord, voicing) in Chord::all().flat_map(|chord| (0..4).map(move |voicing| (chord, voicing))) {
-            let before = Chord::all().nth((chord.unit() + 1 + all % 23) % 24).context("a chord")?;
+        for (chord, voicing) in Triad::all().flat_map(|chord| (0..4).map(move |voicing| (chord, voicing))) {
+            let before = Triad::all().nth((chord.unit() + 1 + all % 23) % 24).context("a chord")?;
             let (before, heard) =
                 (play(before, voicing, cents, 0.5 + all as f32 * 1e-3), play(chord, voicing, cents, 0.25));
             let named =
@@ -161,7 +161,7 @@ fn next_chords(songs: &[Song]) -> Result<()> {
         // The second table is told each tune's first key signature, which the networks are not.
         let tonic =
             |tune: usize| songs[tune].key_signatures.first().map_or(0, |key| 7 * i32::from(key.1.sharps));
-        let codes = |tune: usize, chord: Chord| {
+        let codes = |tune: usize, chord: Triad| {
             [0, tonic(tune)].map(|tonic| ((i32::from(chord.root) - tonic).rem_euclid(12), chord.minor))
         };
         let mut tables = [HashMap::new(), HashMap::new()];
@@ -179,7 +179,7 @@ fn next_chords(songs: &[Song]) -> Result<()> {
                 let by_table = [0, 1].map(|kind| {
                     let count =
                         |next| tables[kind].get(&(codes(tune, pair[0])[kind], codes(tune, next)[kind]));
-                    Chord::all().max_by_key(|&next| count(next))
+                    Triad::all().max_by_key(|&next| count(next))
                 });
                 let guesses = nets.iter().map(|net| net.expected(&history)).chain(by_table);
                 right
