@@ -214,3 +214,21 @@ fn character_follows_brightness_pace_and_level_and_holds_brightness_in_silence()
     let rested = after(Drum::Hat, -12.0, 0.125, 5.0);
     assert!((rested[0] - hats[0]).abs() < 0.02 && rested[1] < 0.02 && rested[2] < 0.02, "{rested:?}");
 }
+
+#[test]
+fn forgetting_the_character_starts_it_afresh_and_loses_no_hit() {
+    let (loud, mut listener) = (take([(Drum::Snare, 0.0); 8], 0.1, RATE), Listener::new(RATE));
+    // Between the last hit's onset and its name.
+    let (before, after) = loud.split_at(((LEAD_S + 0.707) * RATE) as usize);
+    let (mut hits, mut busyness_heard) = (0, Vec::new());
+    for samples in [before, after] {
+        listener.hear(samples, None, &Listening::default(), |_, heard| match heard {
+            Heard::Hit { .. } => hits += 1,
+            Heard::Character { busyness, .. } => busyness_heard.push(busyness),
+            _ => {}
+        });
+        listener.forget_character();
+    }
+    assert_eq!(hits, 8);
+    assert!(busyness_heard.iter().any(|&busyness| busyness > 0.2) && busyness_heard.last() < Some(&0.1));
+}
