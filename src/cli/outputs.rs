@@ -5,9 +5,9 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
-use crate::files::{self, Batch, audio};
+use crate::files::{self, Batch, FileError, audio};
 use crate::library::Playlists;
 
 /// Enough for the declarations and comments ahead of an SVG's or a page's first element.
@@ -56,10 +56,18 @@ impl Files {
     }
 
     pub fn check(&self) -> Result<()> {
+        self.outputs.iter().try_for_each(|(path, kind)| kind.check_ending(path))?;
         self.check_against_inputs()?;
         let mut places: Vec<PathBuf> = Vec::new();
         for (path, kind) in &self.outputs {
-            kind.check(path).with_context(|| path.display().to_string())?;
+            let may_write =
+                !path.exists() || kind.may_replace(path).map_err(|error| FileError::new(path, error))?;
+            ensure!(
+                may_write,
+                "{}: is not {}, so it is kept; move it, or choose another name",
+                path.display(),
+                kind.noun()
+            );
             let place = files::resolved(path);
             // Many disks tell no letter case apart.
             let is_taken = places.iter().any(|other| other.as_os_str().eq_ignore_ascii_case(&place));
@@ -115,14 +123,14 @@ impl Kind {
         }
     }
 
-    fn check(self, path: &Path) -> Result<()> {
-        // The next run over the folder would take it for music.
+    /// The next run over its folder would take a file with such a name for music.
+    fn check_ending(self, path: &Path) -> Result<()> {
         let is_named_as_music = self != Self::Wav && files::has_extension(path, audio::EXTENSIONS)
             || self != Self::Playlist && files::has_extension(path, &["m3u"]);
-        ensure!(!is_named_as_music, "the option names {}, not music; choose another name", self.noun());
         ensure!(
-            !path.exists() || self.may_replace(path)?,
-            "is not {}, so it is kept; move it, or choose another name",
+            !is_named_as_music,
+            "{}: the option names {} to write; choose a name with its ending",
+            path.display(),
             self.noun()
         );
         Ok(())

@@ -41,17 +41,18 @@ fn an_output_replaces_its_own_kind_and_no_other_whatever_the_ending() {
 fn no_output_replaces_an_input_by_any_name() {
     let studio = Studio::new();
     studio.run("train sounds kit -o map");
+    fs::write(studio.path("riffs/unsaved.mid"), "").unwrap();
     fs::hard_link(studio.path("take.wav"), studio.path("twin.wav")).unwrap();
     for arguments in [
         "play take.wav -o out.mid --wav take.wav",
         "play take.wav -o out.mid --wav kit/../take.wav",
         "play take.wav -o out.mid --wav twin.wav",
         "play --preset map -o map",
-        "label map take.wav -o take.wav",
-        "label map kit -o kit/hat/hat.wav",
+        "train motifs riffs -o riffs/unsaved.mid",
     ] {
         studio.assert_refuses(arguments, "is one of the inputs");
     }
+    studio.assert_refuses("label map take.wav -o take.wav", "names a MIDI file");
     #[cfg(unix)]
     {
         std::os::unix::fs::symlink("take.wav", studio.path("link.wav")).unwrap();
