@@ -31,6 +31,10 @@ fn a_table_as_spreadsheets_and_scripts_save_it_reads_like_a_clean_one() {
         "0,1,2\n1.5,-2.0,30.0\n4.0,5.25,6.0\n",
         ",0,1,2\n0,1.5,-2,30\n1,4,5.25,6\n",
         "\"\",\"a\",\"b\",\"c\"\n\"1\",1.5,-2,30\n\"2\",4,5.25,6\n",
+        "name,2019,2020,2021\nx,1.5,-2,30\ny,4,5.25,6\n",
+        "Sales\n\n2020;2015;2010\n1,5;-2;30\n4;5,25;6\n",
+        "name,a,b,c\n909 hat,1.5,-2,30\n808 tom,4,5.25,6\n",
+        "1.5 -2 30\n4 5.25 6\n",
         "file,a,b,kind,c\n01 kick.wav,1.5,-2,low,30\n\"snare, rim\",4,5.25,,6\n",
     ];
     for text in texts {
@@ -54,16 +58,13 @@ fn columns_that_are_left_out_are_named() {
 #[test]
 fn a_cell_that_is_no_plain_number_is_named_and_never_guessed() {
     let cases = [
-        ("a,b\nn/a,2\n3,4\n5,6\n", "line 2, column \"a\": \"n/a\""),
-        ("a,b\r\n1,2\r\n\r\n3,\r\n5,6\r\n", "line 4, column \"b\": an empty cell"),
-        ("1,2\n3,NaN\n", "line 2, column 2: \"NaN\""),
+        ("a,b\noops,2\n3,4\n5,6\n", "line 2, column \"a\": \"oops\""),
         ("1,2\n3,1e30\n", "\"1e30\" is not a plain number"),
-        ("1,2\n3,4,5\n6,7\n", "line 2, column 3"),
-        ("a,b\n1,2\n3,4\n5,\n6,\n7,\n", "column \"b\""),
+        (&("1,2\n".repeat(99) + "3,4,5\n"), "line 100, column 3"),
         ("a;b\n1;1 234,5\n2;2 000,5\n", "\"1 234,5\""),
         ("a,b\n1,12 Hz\n2,15 Hz\n", "\"12 Hz\""),
         ("a,b\n1,\"1,234\"\n2,\"2,000\"\n", "may mark decimals or thousands"),
-        ("a;b\n1,5;1.234\n", "mixes points and commas"),
+        ("a;b\n1,5;1.234\n", "\"1.234\" has a point or comma that may mark"),
         ("a,b\n1,5,2,25\n3,5,4,75\n", "commas may mark decimals"),
         ("a,b\n", "no rows of numbers"),
         ("", "no rows of numbers"),
@@ -73,6 +74,39 @@ fn a_cell_that_is_no_plain_number_is_named_and_never_guessed() {
         let error = read("table.csv", text).unwrap_err();
         assert!(error.contains("table.csv") && error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn names_that_begin_with_digits_or_are_numbers_are_still_names() {
+    let table = read("table.csv", "name,a\nkick 1,1\nkick 2,2\n2 step,3\n909 hat,4\n808,5\n").unwrap();
+    assert_eq!(table.rows, array![[1.0], [2.0], [3.0], [4.0], [5.0]]);
+}
+
+#[test]
+fn incomplete_rows_are_named_wherever_they_stand() {
+    let cases = [
+        ("a,b,c\n1,2,\n2,3,\nNA,NA,NA\n3,4,5\n5,6,7\n6,7,8\n", "(3 in all): line 2, line 3, line 4;"),
+        ("1,2,\nnull,null,null\n3,4,5\n5,6,7\n", "(2 in all): line 1, line 2;"),
+        ("name,a,b\nx,,\ny,1,2\nz,3,4\n", "(1 in all): line 2;"),
+        ("NA,NA\n1,2\n3,NaN\n3,4\n", "(2 in all): line 1, line 3;"),
+        ("a,b\r\n1,2\r\n\r\n3,\r\n5,6\r\n", "(1 in all): line 4;"),
+        ("a,b\n1,2\n3,4\n5,\n6,\n7,\n", "(3 in all): line 4, line 5, line 6;"),
+        (&format!("a,b\n1,2\n{}", "3,?\n".repeat(500)), "(500 in all): line 3, line 4"),
+    ];
+    for (text, lines) in cases {
+        let error = read("table.csv", text).unwrap_err();
+        assert!(error.contains("incomplete rows") && error.contains(lines) && error.len() < 250, "{error}");
+    }
+}
+
+#[test]
+fn a_first_line_of_numbers_is_a_row_if_it_is_like_the_rest_and_is_asked_about_if_in_doubt() {
+    for text in ["x,1990,2020\ny,1985,2001\n", "0,1,2\n3,4,5\n", "1,2\n3.5,4.5\n", "x,1,2,3\ny,4,5,6\n"] {
+        let table = read("table.csv", text).unwrap();
+        assert_eq!((table.heading_lines, table.rows.nrows()), (0, 2), "{text:?}");
+    }
+    let error = read("table.csv", "room,125,250,500\nhall,1.9,1.8,1.6\nbooth,0.3,0.2,0.2\n").unwrap_err();
+    assert!(error.contains("\"room 125 250\" may be a heading or a row"), "{error}");
 }
 
 #[test]

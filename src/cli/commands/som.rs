@@ -53,13 +53,16 @@ impl TrainSom {
     pub(crate) fn run(self, options: &Options) -> anyhow::Result<()> {
         let source = self.table.display();
         let lattice = self.lattice().check()?;
-        let Table { rows, columns_left_out } = read(&self.table)?;
+        let Table { rows, heading_lines, columns_left_out } = read(&self.table)?;
         let (count, columns) = rows.dim();
         ensure!(
             lattice.node_count() * columns <= MOST_WEIGHTS,
             "{source}: its {columns} columns allow at most {} nodes; choose a smaller size",
             MOST_WEIGHTS / columns
         );
+        if heading_lines > 0 {
+            say(format!("{source}: lines taken for headings: the first {heading_lines}"));
+        }
         if !columns_left_out.is_empty() {
             say(format!(
                 "{source}: left out columns of text or row numbers: {}",

@@ -9,7 +9,7 @@ use ndarray_npy::ReadableElement;
 use ndarray_npy::npy::header::{Header, Layout};
 use ndarray_npy::{ReadDataError, WritableElement};
 
-use super::{UNUSABLE, check_size, is_usable};
+use super::contents::{UNUSABLE, check_size, is_usable};
 use crate::files::{FileError, write_atomically};
 
 /// Saves `values`, last axis fastest, as a float32 array of this shape.
