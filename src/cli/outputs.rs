@@ -24,8 +24,6 @@ pub(super) enum Kind {
     Npy,
     /// One that `cluster` wrote.
     Playlist,
-    /// A folder of numbered WAV files, which is replaced whole.
-    Previews,
 }
 
 /// What a command reads and writes.
@@ -73,10 +71,8 @@ impl Files {
             let is_taken = places.iter().any(|other| other.as_os_str().eq_ignore_ascii_case(&place));
             ensure!(!is_taken, "{}: is named for two outputs; give each a name of its own", path.display());
             places.push(place);
-            if *kind != Kind::Previews {
-                // A draft that is dropped at once shows whether the real one can be written.
-                Batch::default().write(path, |_| Ok(()))?;
-            }
+            // A draft that is dropped at once shows whether the real one can be written.
+            Batch::default().write(path, |_| Ok(()))?;
         }
         Ok(())
     }
@@ -86,11 +82,9 @@ impl Files {
         // A missing input is for the command to report.
         let found = |path: &Path, extensions| files::find(path, extensions).unwrap_or_default().files;
         let mut replaced: HashMap<u64, Vec<PathBuf>> = HashMap::new();
-        for (path, kind) in &self.outputs {
-            for file in if *kind == Kind::Previews { found(path, &["wav"]) } else { vec![path.clone()] } {
-                if let Some(size) = size(&file) {
-                    replaced.entry(size).or_default().push(file);
-                }
+        for (path, _) in &self.outputs {
+            if let Some(size) = size(path) {
+                replaced.entry(size).or_default().push(path.clone());
             }
         }
         if replaced.is_empty() {
@@ -119,7 +113,6 @@ impl Kind {
             Self::Csv => "a CSV table",
             Self::Npy => "a NumPy table",
             Self::Playlist => "one of Tonotope's playlists",
-            Self::Previews => "a folder of Tonotope's previews",
         }
     }
 
@@ -137,11 +130,6 @@ impl Kind {
     }
 
     fn may_replace(self, path: &Path) -> io::Result<bool> {
-        if self == Self::Previews {
-            return Ok(path.is_dir()
-                && !path.is_symlink()
-                && path.read_dir()?.flatten().all(|entry| is_preview(&entry.path())));
-        }
         if !path.is_file() {
             return Ok(false);
         }
@@ -169,10 +157,4 @@ impl Kind {
             _ => None,
         }
     }
-}
-
-/// Or what a file manager leaves in any folder that it has shown.
-fn is_preview(file: &Path) -> bool {
-    let is_numbered = files::has_extension(file, &["wav"]) && files::stem(file).parse::<usize>().is_ok();
-    file.is_file() && (is_numbered || file.ends_with(".DS_Store") || file.ends_with("Thumbs.db"))
 }

@@ -1,4 +1,5 @@
-//! Headless Chromium, driven over its debugging pipe with real mouse events.
+//! Headless Chromium, driven over its debugging pipe with real mouse and key events.
+#![allow(dead_code, reason = "each test binary uses its own part")]
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
@@ -11,16 +12,16 @@ use serde_json::{Value, json};
 const LAUNCH: &str = r#"[ "$(id -u)" = 0 ] && set -- "$@" --no-sandbox
 exec "$(command -v chromium || command -v chromium-browser || command -v google-chrome)" "$@" \
     --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-    --disable-component-update --disable-sync --mute-audio --window-size=1400,1000 \
+    --disable-component-update --disable-sync --mute-audio \
     --remote-debugging-pipe 3<&0 4>&1 >/dev/null 2>&1"#;
 const PATIENCE: Duration = Duration::from_secs(60);
 
-/// One open page. A script error, or a request to the network, fails the test.
+/// One open page, on a small laptop's screen. A script error, or a request to the network, fails the test.
 pub struct Browser {
     process: Child,
     replies: BufReader<ChildStdout>,
     session: Option<Value>,
-    _profile: tempfile::TempDir,
+    profile: tempfile::TempDir,
 }
 
 impl Browser {
@@ -33,13 +34,15 @@ impl Browser {
             .spawn()
             .unwrap();
         let replies = BufReader::new(process.stdout.take().unwrap());
-        let mut browser = Self { process, replies, session: None, _profile: profile };
+        let mut browser = Self { process, replies, session: None, profile };
         let target = browser.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
         let mut attached =
             browser.call("Target.attachToTarget", json!({"targetId": target, "flatten": true}));
         browser.session = Some(attached["sessionId"].take());
         browser.call("Runtime.enable", json!({}));
         browser.call("Network.enable", json!({}));
+        let screen = json!({"width": 1366, "height": 768, "deviceScaleFactor": 1, "mobile": false});
+        browser.call("Emulation.setDeviceMetricsOverride", screen);
         let url = format!("file://{}", page.canonicalize().unwrap().display());
         browser.call("Page.navigate", json!({"url": url}));
         browser.wait_for("location.protocol == 'file:' && document.readyState == 'complete'");
@@ -86,6 +89,45 @@ impl Browser {
         serde_json::from_value(self.evaluate(&script)).unwrap()
     }
 
+    /// The same, of those that lie whole on the screen, uncovered and not cut short.
+    pub fn readable(&mut self, selector: &str) -> Vec<String> {
+        let script = format!(
+            "[...document.querySelectorAll({})].filter(e => {{
+               const r = e.getBoundingClientRect();
+               const shows = (x, y) => e.contains(document.elementFromPoint(x, y));
+               return shows(r.left + 2, r.top + 2) && shows(r.right - 2, r.bottom - 2) && e.scrollWidth <= e.clientWidth;
+             }}).map(e => e.textContent)",
+            json!(selector)
+        );
+        serde_json::from_value(self.evaluate(&script)).unwrap()
+    }
+
+    /// Into the field that has the keyboard.
+    pub fn type_text(&mut self, text: &str) {
+        self.call("Input.insertText", json!({"text": text}));
+    }
+
+    pub fn press(&mut self, key: &str) {
+        let text = if key == "Enter" { "\r" } else { "" };
+        self.call("Input.dispatchKeyEvent", json!({"type": "keyDown", "key": key, "text": text}));
+        self.call("Input.dispatchKeyEvent", json!({"type": "keyUp", "key": key}));
+    }
+
+    /// Clicks a link, and gives the text of the file called `name` that it downloads.
+    pub fn download(&mut self, selector: &str, name: &str) -> String {
+        let folder = self.profile.path().join("downloads");
+        self.call("Page.setDownloadBehavior", json!({"behavior": "allow", "downloadPath": folder}));
+        self.click(selector);
+        let start = Instant::now();
+        loop {
+            match std::fs::read_to_string(folder.join(name)) {
+                Ok(text) if !text.is_empty() => return text,
+                _ => assert!(start.elapsed() < PATIENCE, "{name} was never downloaded"),
+            }
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    }
+
     pub fn click(&mut self, selector: &str) {
         self.drag(selector, [0.0; 2]);
     }
@@ -105,9 +147,11 @@ impl Browser {
         }
     }
 
-    /// Waits until the player has really played something, and gives that sound's name.
+    /// Waits until the player has really played something, and gives that sound's name, or else its complaint.
     pub fn heard(&mut self) -> String {
-        self.wait_for("document.querySelector('audio').played.length");
+        self.wait_for(
+            "document.querySelector('audio').played.length || document.querySelector('#now.failed')",
+        );
         self.texts("#now").remove(0)
     }
 }

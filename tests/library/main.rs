@@ -5,6 +5,7 @@ mod browser;
 mod commands;
 mod growing;
 mod outputs;
+mod page;
 mod statistics;
 #[path = "../common/command.rs"]
 mod tool;

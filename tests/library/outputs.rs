@@ -1,10 +1,9 @@
 use std::fs;
 use std::path::Path;
 
-use crate::browser::Browser;
 use crate::{Studio, column, groove};
 
-const AWKWARD_NAME: &str = "#1 <img src=x onerror=alert(1)> <!--<script> 100% & \"ä\"?";
+pub const AWKWARD_NAME: &str = "#1 <img src=x onerror=alert(1)> <!--<script> 100% & \"ä\"?";
 
 fn entries(studio: &Studio, playlist: &str) -> Vec<String> {
     let text = fs::read_to_string(studio.path(playlist)).unwrap();
@@ -57,35 +56,4 @@ fn a_name_adds_no_line_to_a_playlist_and_no_tag_to_the_page() {
             && entries[0].ends_with("%0Asecond%20line.wav")
     );
     assert!(!fs::read_to_string(studio.path("set.html")).unwrap().contains("<img"));
-}
-
-#[test]
-#[ignore = "needs chromium"]
-fn the_page_opens_child_maps_and_plays_what_is_clicked() {
-    let studio = Studio::with_grooves(10, 3.0);
-    studio.add(&format!("{AWKWARD_NAME}.wav"), &groove(0, 99, 3.0));
-    // Only the ending decides that a preview is made.
-    studio.add("vinyl.aiff", &groove(2, 99, 3.0));
-    studio.json("cluster music --clusters 3 --tau1 0.5 -o music/house/set.html");
-    assert_eq!(column(&studio.json("cluster music"), "file").len(), 32, "previews are not tracks");
-
-    let mut page = Browser::open(&studio.path("music/house/set.html"));
-    assert_eq!((page.texts("#clusters .row").len(), page.texts(".dot").len()), (3, 32));
-    page.click(".dot[title^='#1']");
-    assert_eq!(page.heard(), AWKWARD_NAME);
-    page.click(".dot[title='vinyl']");
-    assert_eq!(page.heard(), "vinyl");
-    assert_eq!(page.evaluate("document.querySelector('audio').src.includes('previews')"), true);
-
-    page.click("#clusters .name");
-    let size = page.texts("#clusters .row .index")[1].clone();
-    assert_eq!(page.texts("#tracks .row").len().to_string(), size);
-    page.click("#tracks .row:last-child");
-    assert_eq!(page.heard(), page.texts("#tracks .row:last-child .name")[0]);
-
-    let offer = page.texts(".open")[0].clone();
-    page.click(".open");
-    assert_eq!(format!("Open {} ›", page.texts(".dot").len()), offer);
-    page.click("#trail button");
-    assert_eq!(page.texts(".dot").len(), 32);
 }

@@ -6,23 +6,22 @@ use tonotope::files::audio::{Audio, write_wav};
 use tonotope::preset::Preset;
 use tonotope::sounds::Listen;
 
-use crate::browser::Browser;
 use crate::tool::{run, tonotope};
 use crate::{Tone, noise_burst, two_families};
 
 /// A folder whose sub-folder `tones` holds the two families.
-fn studio() -> TempDir {
+pub fn studio() -> TempDir {
     let studio = tempfile::tempdir().unwrap();
     fs::create_dir(studio.path().join("tones")).unwrap();
     two_families().iter().for_each(|(name, sound)| save(&studio, &format!("tones/{name}"), sound));
     studio
 }
 
-fn save(studio: &TempDir, name: &str, sound: &Audio) {
+pub fn save(studio: &TempDir, name: &str, sound: &Audio) {
     write_wav(&studio.path().join(format!("{name}.wav")), sound).unwrap();
 }
 
-fn report(studio: &TempDir, arguments: &str) -> Value {
+pub fn report(studio: &TempDir, arguments: &str) -> Value {
     tonotope(studio.path(), arguments).unwrap()
 }
 
@@ -96,31 +95,4 @@ fn struck_sounds_make_a_map_of_hits_and_share_names_when_nodes_are_few() {
     report(&studio, "space tones --runs 5 --size 2x2x2 --map kit.tonotope");
     let map = Preset::load(&studio.path().join("kit.tonotope")).unwrap().sounds.unwrap();
     assert_eq!((map.listen(), map.sounds().len()), (Listen::Hits, 8));
-}
-
-#[test]
-#[ignore = "needs chromium"]
-fn the_page_turns_and_plays_without_its_files() {
-    const NAME: &str = "<img src=x onerror=a()>";
-    let studio = studio();
-    save(&studio, &format!("tones/{NAME}"), &noise_burst(1));
-    report(&studio, "space tones --runs 20 -o space.html");
-    fs::remove_dir_all(studio.path().join("tones")).unwrap();
-    let mut page = Browser::open(&studio.path().join("space.html"));
-    let leaves = page.texts("#tree text");
-    assert!(leaves.len() == 7 && leaves.contains(&NAME.to_owned()), "{leaves:?}");
-
-    let frame = "document.querySelector('#view path').getAttribute('d')";
-    let before = page.evaluate(frame);
-    page.drag("#view", [120.0, 40.0]);
-    assert_ne!(page.evaluate(frame), before);
-
-    let nearest = page.texts("#view .hearable:last-child text").remove(0);
-    page.click("#view .hearable:last-child circle");
-    assert_eq!(page.heard(), nearest);
-    page.click("#tree text:last-child");
-    assert_eq!(page.heard(), leaves[6]);
-    page.click("#matrix canvas");
-    assert_eq!(page.heard(), leaves[3]);
-    assert_eq!(page.texts("#reading"), [format!("{0} to {0}: 0.00", leaves[3])]);
 }

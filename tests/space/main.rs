@@ -4,6 +4,7 @@
 mod browser;
 mod command;
 mod front_ends;
+mod page;
 #[path = "../common/command.rs"]
 mod tool;
 mod training;

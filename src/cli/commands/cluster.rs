@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::cli::Options;
 use crate::cli::collection::{Collection, listed};
 use crate::cli::outputs::{Files, Kind};
-use crate::cli::page::library::{LibraryPage, previews_of};
+use crate::cli::page::library::LibraryPage;
 use crate::cli::report::{say, table, with_progress};
 use crate::files::{self, Batch, audio};
 use crate::library::{
@@ -59,10 +59,7 @@ impl Cluster {
         let Some(page) = &self.output else { return files };
         let playlists = Playlists::beside(page);
         let playlists = (0..self.clusters.unwrap_or(MOST_CLUSTERS)).map(|cluster| playlists.path(cluster));
-        files
-            .writing([page], Kind::Page)
-            .writing(playlists, Kind::Playlist)
-            .writing([previews_of(page)], Kind::Previews)
+        files.writing([page], Kind::Page).writing(playlists, Kind::Playlist)
     }
 
     pub(crate) fn run(self, options: &Options) -> anyhow::Result<()> {
@@ -96,7 +93,7 @@ impl Cluster {
         if let (Some(output), Some(map)) = (&self.output, &map) {
             let playlists = Playlists::beside(output);
             let batch = Batch::default();
-            let page = LibraryPage { library: &library, clusters: &clusters, map, playlists: &playlists };
+            let page = LibraryPage { library: &library, clusters: &clusters, map };
             page.save(&batch, output, &self.title(), &sorted.summary())?;
             playlists.save(&batch, &sorted.playlists())?;
             batch.commit()?;

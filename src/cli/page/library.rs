@@ -1,79 +1,47 @@
 //! The page that `cluster` writes: the growing map, the clusters, and links to the audio.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::Page;
-use crate::files::{self, Batch, FileError, audio, folder_of};
-use crate::library::{Characters, Clusters, Library, Playlists, Track, link};
+use super::frame::{Page, folders};
+use super::preview::previews;
+use crate::files::{self, Batch, FileError, folder_of};
+use crate::library::{Characters, Clusters, Library, Track, link};
 use crate::som::{GrowingMap, Unit};
-
-/// Chromium and Firefox play no AIFF, so those tracks are heard through a short preview.
-const UNPLAYABLE: [&str; 3] = ["aif", "aiff", "aifc"];
-const PREVIEW_S: f64 = 8.0;
-const PREVIEW_RATE: u32 = 22_050;
 
 pub(in crate::cli) struct LibraryPage<'a> {
     pub library: &'a Library,
     pub clusters: &'a Clusters,
     pub map: &'a GrowingMap,
-    pub playlists: &'a Playlists,
-}
-
-/// Hidden, so that a page kept inside the collection does not add its previews to it.
-pub(in crate::cli) fn previews_of(page: &Path) -> PathBuf {
-    page.with_file_name(format!(".{}.tonotope-previews", files::stem(page)))
 }
 
 impl LibraryPage<'_> {
     pub fn save(&self, batch: &Batch, path: &Path, title: &str, summary: &str) -> Result<(), FileError> {
         let folder = folder_of(path).canonicalize().map_err(|error| FileError::new(path, error))?;
-        let previews = files::resolved(&previews_of(path));
-        batch.remove(&previews);
+        let (name, tracks) = (files::stem(path), &self.library.tracks);
+        let previews = previews(batch, tracks, &folder, &name)?;
+        let folders = folders(tracks.iter().map(|track| &track.path));
         let track = |(index, track): (usize, &Track)| {
-            let (file, start_s) = playable(batch, &folder, track, previews.join(format!("{index}.wav")))?;
-            Ok(json!({
-                "name": files::stem(&track.path), "folder": track.folder, "cluster": self.clusters.labels[index],
-                "src": link(&folder, &file), "start": start_s,
+            let preview = &previews[index];
+            json!({
+                "name": files::stem(&track.path), "folder": folders[index], "cluster": self.clusters.labels[index],
+                "file": link(&folder, &track.path), "preview": preview,
+                "start": if preview.is_some() { 0.0 } else { track.analysis.start_s },
                 "seconds": track.analysis.seconds, "bpm": track.analysis.tempo_bpm().map(f32::round),
-            }))
+            })
         };
-        let tracks: Result<Vec<Value>, FileError> =
-            self.library.tracks.par_iter().enumerate().map(track).collect();
-        let characters = Characters::new(&self.library.tracks);
-        let clusters = self.clusters.members.iter().enumerate().map(|(cluster, tracks)| {
-            let playlist = folder.join(self.playlists.path(cluster).file_name().unwrap_or_default());
-            json!({"character": characters.of(tracks), "tracks": tracks, "playlist": link(&folder, &playlist)})
+        let characters = Characters::new(tracks);
+        let cluster = |tracks: &Vec<usize>| json!({"character": characters.of(tracks), "tracks": tracks});
+        let data = &json!({
+            "name": name,
+            "tracks": tracks.iter().enumerate().map(track).collect::<Vec<_>>(),
+            "clusters": self.clusters.members.iter().map(cluster).collect::<Vec<_>>(),
+            "map": drawn(self.map, &characters),
         });
-        let data = json!({"tracks": tracks?, "clusters": clusters.collect::<Vec<_>>(), "map": drawn(self.map, &characters)});
-        Page {
-            title,
-            summary,
-            style: include_str!("library.css"),
-            script: include_str!("library.js"),
-            data: &data,
-        }
-        .save(batch, path)
+        let (style, script) = (include_str!("library.css"), include_str!("library.js"));
+        Page { title, summary, style, script, data }.save(batch, path)
     }
-}
-
-/// The file that a browser plays for `track`, and where to start in it.
-fn playable(
-    batch: &Batch,
-    folder: &Path,
-    track: &Track,
-    preview: PathBuf,
-) -> Result<(PathBuf, f64), FileError> {
-    let ending = track.path.extension().unwrap_or_default();
-    if !UNPLAYABLE.iter().any(|known| ending.eq_ignore_ascii_case(known)) {
-        return Ok((track.path.clone(), track.analysis.start_s));
-    }
-    let sound = audio::read_middle(&track.path, PREVIEW_S)?.audio.resampled(PREVIEW_RATE);
-    batch.write_via(folder, &preview, |file| file.write_all(&audio::preview_wav(&sound)))?;
-    Ok((preview, 0.0))
 }
 
 fn drawn(map: &GrowingMap, characters: &Characters) -> Value {

@@ -1,56 +1,8 @@
-//! The frame that `cluster` and `space` draw in: one HTML file that needs no network.
-//! Main thread; imports `files`.
+//! The web pages that `cluster` and `space` write. Main thread; imports `library`, `timbre` and the layers below.
 //!
 //! Users' text reaches a page only as JSON, and `page.js` puts it on screen only as text nodes.
 
+mod frame;
 pub(super) mod library;
+mod preview;
 pub(super) mod space;
-
-use std::io::Write;
-use std::path::Path;
-
-use base64::prelude::{BASE64_STANDARD, Engine};
-use serde::Serialize;
-
-use crate::files::audio::{self, Audio};
-use crate::files::{Batch, FileError};
-
-/// Nothing may be loaded but sounds, and those only from this computer or the page's own server.
-const POLICY: &str =
-    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; media-src 'self' file: data:";
-
-pub(super) struct Page<'a, Data> {
-    pub title: &'a str,
-    /// One line under the title.
-    pub summary: &'a str,
-    /// Follows `page.css`.
-    pub style: &'static str,
-    /// Follows `page.js`, and fills `<main>` from `DATA`.
-    pub script: &'static str,
-    pub data: &'a Data,
-}
-
-impl<Data: Serialize> Page<'_, Data> {
-    pub fn save(&self, batch: &Batch, path: &Path) -> Result<(), FileError> {
-        batch.write(path, |file| {
-            write!(
-                file,
-                include_str!("page.html"),
-                policy = POLICY,
-                title = html_escape::encode_text(self.title),
-                summary = html_escape::encode_text(self.summary),
-                shared_style = include_str!("page.css"),
-                style = self.style,
-                // With no `<` left, no name can close the script element.
-                data = serde_json::to_string(self.data)?.replace('<', "\\u003c"),
-                shared_script = include_str!("page.js"),
-                script = self.script,
-            )
-        })
-    }
-}
-
-/// An address that holds the sound itself, for a page that travels without its files.
-pub(super) fn embedded(sound: &Audio) -> String {
-    format!("data:audio/wav;base64,{}", BASE64_STANDARD.encode(audio::preview_wav(sound)))
-}

@@ -4,16 +4,14 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{Page, embedded};
+use super::frame::{MOST_SAMPLES, Page, embedded, folders};
 use crate::files::Batch;
 use crate::files::audio::Unused;
 use crate::som::Progress;
 use crate::stats::Merge;
 use crate::timbre::{Space, read_sound};
 
-/// All the sounds together, which makes a page of 64 MB at most.
-const MOST_SAMPLES: usize = 24_000_000;
-/// A sound whose share of them is under this many seconds gives up treble before it gives up length.
+/// A sound whose share of the page is under this many seconds gives up treble before it gives up length.
 const SHORT_S: usize = 3;
 const FULL_RATE: u32 = 48_000;
 const LOW_RATE: u32 = 22_050;
@@ -33,6 +31,7 @@ struct Data<'a> {
 #[derive(Serialize)]
 struct Sound<'a> {
     name: &'a str,
+    folder: String,
     src: String,
     place: Vec<f32>,
 }
@@ -48,8 +47,13 @@ pub fn save(
 ) -> Result<(), Unused> {
     let previews = progress.over(files, |file, _| preview(file, MOST_SAMPLES / files.len()));
     let mut sounds = Vec::new();
-    for ((name, src), place) in names.iter().zip(previews).zip(space.places.rows()) {
-        sounds.push(Sound { name, src: src?, place: place.to_vec() });
+    for (index, (src, folder)) in previews.into_iter().zip(folders(files.iter())).enumerate() {
+        sounds.push(Sound {
+            name: &names[index],
+            folder,
+            src: src?,
+            place: space.places.row(index).to_vec(),
+        });
     }
     let row =
         |sound| (0..sound).map(|other| (100.0 * space.distances[[sound, other]]).round() as u16).collect();
