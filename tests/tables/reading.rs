@@ -59,6 +59,8 @@ fn columns_that_are_left_out_are_named() {
 fn a_cell_that_is_no_plain_number_is_named_and_never_guessed() {
     let cases = [
         ("a,b\noops,2\n3,4\n5,6\n", "line 2, column \"a\": \"oops\""),
+        ("name,a\nx,#DIV/0!\ny,2\nz,3\n", "line 2, column \"a\""),
+        ("name,a\nx,1\ny,2\nTotal,3\n", "\"Total\" sums other rows"),
         ("1,2\n3,1e30\n", "\"1e30\" is not a plain number"),
         (&("1,2\n".repeat(99) + "3,4,5\n"), "line 100, column 3"),
         ("a;b\n1;1 234,5\n2;2 000,5\n", "\"1 234,5\""),

@@ -17,6 +17,10 @@ pub fn number(cell: &str) -> Option<f32> {
     value.ok().filter(|value: &f32| !value.is_nan())
 }
 
+pub fn is_total(cell: &str) -> bool {
+    ["total", "totals", "grand total", "sum"].iter().any(|name| name.eq_ignore_ascii_case(cell))
+}
+
 fn is_number(cell: &str) -> bool {
     number(cell).is_some()
 }
@@ -97,12 +101,16 @@ fn heading_lines(lines: &[Line]) -> Result<usize, String> {
     let count = |line, is: fn(&str) -> bool| columns.iter().filter(|&&at| is(cell(line, at))).count();
     let first_full = lines.iter().position(|line| count(line, is_number) == columns.len()).unwrap_or(0);
     let names_all = |line| count(line, is_word) + usize::from(cell(line, 0).is_empty()) >= columns.len();
-    let heading = lines[..first_full].iter().position(names_all);
-    let is_title = |line: &Line| heading.is_none() && line.iter().all(|cell| is_word(cell));
-    let is_text = |line| count(line, is_number) == 0 && (count(line, is_word) > 0 || is_title(line));
-    let above = heading.unwrap_or(0);
-    let above = above + lines[above..].iter().take_while(|&line| is_text(line)).count();
-    Ok(above + usize::from(heading.is_none() && begins_with_heading(&lines[above..])?))
+    if let Some(heading) = lines[..first_full].iter().position(names_all) {
+        // A digit or a spreadsheet's error, such as `#REF!`, shows a spoilt row.
+        let is_spoilt = |cell: &str| cell.contains(char::is_numeric) || cell.starts_with('#');
+        let is_spoilt_row = |line| count(line, is_spoilt) > 0 && (columns.len() == 1 || !names_all(line));
+        let is_units = |line| count(line, is_word) > 0 && !is_spoilt_row(line);
+        return Ok(heading + 1 + lines[heading + 1..].iter().take_while(|&line| is_units(line)).count());
+    }
+    let is_title = |line: &Line| !line.iter().any(|cell| is_number(cell)) && is_word(cell(line, 0));
+    let titles = lines.iter().take_while(|&line| is_title(line)).count();
+    Ok(titles + usize::from(begins_with_heading(&lines[titles..])?))
 }
 
 /// Whether a first line of numbers is years, or the `0,1,2` of pandas, unlike every row below it.

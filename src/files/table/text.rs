@@ -4,7 +4,7 @@ use csv::{ReaderBuilder, StringRecord};
 use ndarray::Array2;
 
 use super::contents::{MOST_COLUMNS, Table, UNUSABLE, check_size, is_usable};
-use super::layout::{Layout, Line, is_missing, number};
+use super::layout::{Layout, Line, is_missing, is_total, number};
 
 /// Enough to outvote any titles and notes above the table.
 const LINES_SURVEYED: usize = 64;
@@ -33,6 +33,7 @@ pub fn parse(text: &str) -> Result<Table, String> {
                 (Some(true), Some(_)) if cell.contains(other_mark) => return Err(fault(DOUBTFUL)),
                 (Some(true), Some(value)) if is_usable(value) => values.push(value),
                 (Some(true), _) if !is_missing(cell) => return Err(fault(UNUSABLE)),
+                (Some(false), _) if is_total(cell) => return Err(fault("sums other rows; remove its row")),
                 (None, Some(_)) => return Err(fault("lies beyond the columns of the rows above; remove it")),
                 _ => {}
             }
