@@ -8,7 +8,8 @@ use clap::Parser;
 use tonotope::cli::Cli;
 
 fn main() -> ExitCode {
-    match Cli::parse().run() {
+    // Windows' shells leave wildcards to the program.
+    match Cli::parse_from(wild::args_os()).run() {
         Ok(()) => ExitCode::SUCCESS,
         // The reader of the report, `head` for one, has seen enough.
         Err(error) if error.downcast_ref().map(std::io::Error::kind) == Some(BrokenPipe) => ExitCode::SUCCESS,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::report::{say, with_progress};
+use super::report::{name_skipped, say, with_progress};
 use crate::library::{Cache, FeatureSet, Library};
 
 #[derive(clap::Args)]
@@ -21,9 +21,7 @@ impl Collection {
         let folder = dirs::cache_dir().filter(|_| !self.no_cache);
         let cache = folder.map(|folder| Cache::new(folder.join("tonotope").join("tracks")));
         let library = with_progress("Listening", |progress| Library::scan(paths, cache.as_ref(), progress))?;
-        for error in &library.skipped {
-            say(format!("skipped {error}"));
-        }
+        name_skipped(&library.skipped);
         if let Some(error) = cache.as_ref().and_then(Cache::failure) {
             say(format!("the next run will be no faster, since the cache cannot be written: {error}"));
         }

@@ -1,5 +1,6 @@
 //! Results to standard output, progress to standard error.
 
+use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -29,8 +30,13 @@ impl Options {
 }
 
 /// Writes a line to standard error. Unlike `eprintln!`, it lets the work go on if the pipe has closed.
-pub(super) fn say(message: impl std::fmt::Display) {
+pub(super) fn say(message: impl Display) {
     _ = writeln!(io::stderr(), "{message}");
+}
+
+/// Says which files and folders a command went on without, and why.
+pub(super) fn name_skipped(causes: &[impl Display]) {
+    causes.iter().for_each(|cause| say(format!("skipped {cause}")));
 }
 
 /// Lines the cells up in columns under `header`.

@@ -5,6 +5,7 @@ mod bands;
 mod character;
 mod filter_bank;
 mod hit;
+mod mix_down;
 mod onset;
 mod spectral;
 
@@ -12,6 +13,7 @@ pub use bands::{BANDS, BandHistory, Bands, decibels, power, sum, vectorised};
 pub use character::Character;
 pub use filter_bank::FilterBank;
 pub use hit::{Comparison, Hit, Response, SLICES};
+pub use mix_down::MixDown;
 pub use onset::{ONE_STROKE_FRAMES, Onset, Onsets};
 pub use spectral::{
     Chroma, Description, Descriptors, Flow, Frame, MEL_BANDS, MFCCS, Spectrum, Texture, cepstrum,

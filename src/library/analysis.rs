@@ -4,23 +4,26 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::features::{Features, thesis_features};
+use super::features::{Features, Passage, thesis_features};
 use super::resolution::{FRAME, HOP, SAMPLE_RATE};
 use super::rhythm::Modulations;
-use crate::files::{FileError, audio};
+use super::stretches::{self, Stretch};
+use crate::files::FileError;
+use crate::files::audio::AudioReader;
 use crate::hearing::{Description, Descriptors};
 
-const EXCERPT_S: f64 = 30.0;
 /// A shorter sound is a one-shot or a loop, whose two halves are not meant to be alike.
 const LEAST_TRACK_S: usize = 8;
 /// Samples 60 dB below the peak, at either end, are padding and not part of the sound.
 const SILENCE_BELOW_PEAK: f32 = 1e-3;
+/// A track plays where it has at least this share of its usual beat, level and bass.
+const PLAYING_SHARE: f32 = 0.5;
 
 /// What one file sounds like.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Analysis {
     pub seconds: f64,
-    /// Where the part that was heard begins.
+    /// Where the loudest of the stretches that it was judged by begins.
     pub start_s: f64,
     pub(super) thesis: Vec<f32>,
     pub(super) features: Features,
@@ -51,25 +54,55 @@ impl Analyser {
     }
 
     pub fn analyse(&mut self, path: &Path) -> Result<Analysis, FileError> {
-        let excerpt = audio::read_middle(path, EXCERPT_S)?;
-        let samples = excerpt.audio.resampled(SAMPLE_RATE).samples;
-        let sound = trimmed(&samples);
-        let is_track = sound.len() >= LEAST_TRACK_S * SAMPLE_RATE as usize;
+        let mut reader = AudioReader::open(path)?;
+        let seconds = reader.seconds()?;
+        let resampled = |Stretch { start_s, audio, .. }| (start_s, audio.resampled(SAMPLE_RATE).samples);
+        let stretches: Vec<_> =
+            stretches::sounding(&mut reader, seconds)?.into_iter().map(resampled).collect();
+        let sounds: Vec<_> =
+            stretches.iter().map(|(start_s, samples)| (*start_s, trimmed(samples))).collect();
+        let length: usize = sounds.iter().map(|(_, sound)| sound.len()).sum();
+        let is_track = length >= LEAST_TRACK_S * SAMPLE_RATE as usize;
+        let mut passages: Vec<Passage> = sounds
+            .iter()
+            .map(|&(start_s, sound)| Passage::new(start_s, self.describe(sound, is_track)))
+            .collect();
+        keep_those_that_play(&mut passages);
+        let loudest = passages.iter().max_by(|a, b| a.rms().total_cmp(&b.rms()));
+        let (features, drift) = Features::of(&passages, is_track, &mut self.modulations);
+        Ok(Analysis {
+            seconds,
+            start_s: loudest.map_or(0.0, |passage| passage.start_s),
+            thesis: thesis_features(&passages),
+            features,
+            drift,
+        })
+    }
+
+    fn describe(&mut self, sound: &[f32], is_track: bool) -> Vec<Description> {
         // The window would hide the attack of a one-shot that began at the very edge of a frame.
         let margin = &[0.0; FRAME][..if is_track { 0 } else { FRAME }];
-        let mut frames: Vec<Description> = Vec::with_capacity(sound.len() / HOP + 3);
+        let mut frames = Vec::with_capacity(sound.len() / HOP + 3);
         self.descriptors.reset();
         for part in [&margin[..margin.len() / 2], sound, margin] {
             self.descriptors.hear(part, |_, frame| frames.push(*frame));
         }
-        let (features, drift) = Features::of(&frames, is_track, &mut self.modulations);
-        Ok(Analysis {
-            seconds: excerpt.whole_s,
-            start_s: excerpt.start_s,
-            thesis: thesis_features(&frames),
-            features,
-            drift,
-        })
+        frames
+    }
+}
+
+/// Leaves out intros and breakdowns, which have much less of the beat, the level or the bass.
+fn keep_those_that_play(passages: &mut Vec<Passage>) {
+    for measure in [Passage::beat_clarity, Passage::rms, Passage::bass_sones] {
+        if passages.len() <= 2 {
+            return;
+        }
+        let values: Vec<f32> = passages.iter().map(measure).collect();
+        // One passage may be a fluke, so it takes two to outvote another.
+        let is_outvoted =
+            |value: f32| values.iter().filter(|&other| PLAYING_SHARE * other > value).count() >= 2;
+        let mut own_values = values.iter();
+        passages.retain(|_| own_values.next().is_some_and(|&value| !is_outvoted(value)));
     }
 }
 

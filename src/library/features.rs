@@ -1,4 +1,4 @@
-//! A run of frames, summed up in families of features.
+//! Runs of frames, summed up in families of features.
 //!
 //! Sizes are taken as logarithms, since ratios are what is heard, and all but `level` are the same
 //! at any volume.
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::means::means;
 use super::resolution::BANDS;
-use super::rhythm::{Beat, Modulations};
+use super::rhythm::{Beat, Modulations, Run};
 use crate::hearing::{Description, MEL_BANDS, MFCCS, cepstrum};
 
 const MELS_PER_BAND: usize = MEL_BANDS / BANDS;
@@ -53,7 +53,7 @@ pub(super) struct Features {
     pub tempo_bpm: Option<f32>,
 }
 
-/// One frame, relative to the whole sound's level.
+/// One frame, relative to its passage's level.
 struct Moment {
     rms: f32,
     flux: f32,
@@ -64,27 +64,57 @@ struct Moment {
     relief_db: [f32; MEL_BANDS],
 }
 
+/// An unbroken part of a file, frame by frame.
+pub(super) struct Passage {
+    pub start_s: f64,
+    frames: Vec<Description>,
+    moments: Vec<Moment>,
+}
+
+impl Passage {
+    pub fn new(start_s: f64, frames: Vec<Description>) -> Self {
+        Self { start_s, moments: moments(&frames), frames }
+    }
+
+    pub fn rms(&self) -> f32 {
+        means(&self.moments, |now| [now.rms])[0]
+    }
+
+    /// Relative to the passage's level.
+    pub fn bass_sones(&self) -> f32 {
+        means(&self.moments, |now| [now.sones[0]])[0]
+    }
+
+    /// 0 without a steady beat.
+    pub fn beat_clarity(&self) -> f32 {
+        let beat = Beat::of(&[sones(&self.moments)]);
+        if beat.is_steady { beat.clarity } else { 0.0 }
+    }
+}
+
 /// The means of the descriptors that the thesis uses.
-pub(super) fn thesis_features(frames: &[Description]) -> Vec<f32> {
-    let plain =
-        means(frames, |f| [f.centroid_hz, f.rolloff_hz, f.flux, f.rms, f.bandwidth_hz, f.zcr, f.rms * f.rms]);
-    [&plain[..], &means(frames, |frame| frame.mfccs)].concat()
+pub(super) fn thesis_features(passages: &[Passage]) -> Vec<f32> {
+    let frames = || passages.iter().flat_map(|passage| &passage.frames);
+    let plain = means(frames(), |f| {
+        [f.centroid_hz, f.rolloff_hz, f.flux, f.rms, f.bandwidth_hz, f.zcr, f.rms * f.rms]
+    });
+    [&plain[..], &means(frames(), |frame| frame.mfccs)].concat()
 }
 
 impl Features {
-    /// The features of all the frames, and if `halved`, their drift from one half to the other.
-    pub fn of(
-        frames: &[Description],
-        halved: bool,
-        modulations: &mut Modulations,
-    ) -> (Self, Option<Vec<f32>>) {
-        let moments = moments(frames);
-        let (first, second) = moments.split_at(moments.len() / 2);
+    /// The features of all the passages, and if `halved`, their drift from one half to the other.
+    pub fn of(passages: &[Passage], halved: bool, modulations: &mut Modulations) -> (Self, Option<Vec<f32>>) {
+        let runs: Vec<&[Moment]> = passages.iter().map(|passage| &passage.moments[..]).collect();
         let drift = halved.then(|| {
-            let [first, second] = [first, second].map(|half| Self::summarise(half, modulations));
+            let parts = match runs[..] {
+                [only] => <[_; 2]>::from(only.split_at(only.len() / 2)).to_vec(),
+                _ => runs.clone(),
+            };
+            let halves = <[_; 2]>::from(parts.split_at(parts.len() / 2));
+            let [first, second] = halves.map(|half| Self::summarise(half, modulations));
             first.row().zip(second.row()).map(|(first, second)| first - second).collect()
         });
-        (Self::summarise(&moments, modulations), drift)
+        (Self::summarise(&runs, modulations), drift)
     }
 
     /// Each family with its weight, which does not depend on how many numbers it has.
@@ -115,25 +145,25 @@ impl Features {
     }
 
     /// The small numbers added before a logarithm are differences too slight to hear.
-    fn summarise(moments: &[Moment], modulations: &mut Modulations) -> Self {
-        let [rms, flux] = means(moments, |now| [now.rms, now.flux]).map(|mean| mean.max(f32::EPSILON));
+    fn summarise(runs: &[&[Moment]], modulations: &mut Modulations) -> Self {
+        let moments = || runs.iter().copied().flatten();
+        let windows = |size| runs.iter().flat_map(move |run| run.windows(size));
+        let [rms, flux] = means(moments(), |now| [now.rms, now.flux]).map(|mean| mean.max(f32::EPSILON));
         let [quiet, variance] =
-            means(moments, |now| [f32::from(now.rms < 0.9 * rms), (now.rms / rms - 1.0).powi(2)]);
-        let timbre = means(moments, |now| now.timbre);
-        let variances = means(moments, |now| from_fn(|i| (now.timbre[i] - timbre[i]).powi(2)));
-        let changes =
-            means(moments.windows(2), |pair| from_fn(|i| (pair[1].timbre[i] - pair[0].timbre[i]).abs()));
+            means(moments(), |now| [f32::from(now.rms < 0.9 * rms), (now.rms / rms - 1.0).powi(2)]);
+        let timbre = means(moments(), |now| now.timbre);
+        let variances = means(moments(), |now| from_fn(|i| (now.timbre[i] - timbre[i]).powi(2)));
+        let changes = means(windows(2), |pair| from_fn(|i| (pair[1].timbre[i] - pair[0].timbre[i]).abs()));
         let steps: Vec<[f32; BANDS]> =
-            moments.windows(2).map(|pair| from_fn(|i| pair[1].band_db[i] - pair[0].band_db[i])).collect();
+            windows(2).map(|pair| from_fn(|i| pair[1].band_db[i] - pair[0].band_db[i])).collect();
         let [squares, cubes] = [2, 3]
             .map(|power| means(&steps, |step| step.map(|db| db * db * if power == 3 { db } else { 1.0 })));
         // Frames two apart share no samples, so noise does not look sustained.
-        let held =
-            by_band(means(moments.windows(3), |run| from_fn(|i| run[0].relief_db[i] * run[2].relief_db[i])));
-        let relief = by_band(means(moments, |now| now.relief_db.map(|db| db * db)));
+        let held = by_band(means(windows(3), |run| from_fn(|i| run[0].relief_db[i] * run[2].relief_db[i])));
+        let relief = by_band(means(moments(), |now| now.relief_db.map(|db| db * db)));
 
-        let sones: Vec<[f32; BANDS]> = moments.iter().map(|now| now.sones).collect();
-        let (pattern, mean_sones) = (modulations.pattern(&sones), means(&sones, |&sones| sones));
+        let sones: Vec<_> = runs.iter().copied().map(sones).collect();
+        let (pattern, mean_sones) = (modulations.pattern(&sones), means(moments(), |now| now.sones));
         let depths =
             pattern.iter().zip(mean_sones).flat_map(|(swings, mean)| swings.map(|swing| swing / mean));
         let beat = Beat::of(&sones);
@@ -152,7 +182,7 @@ impl Features {
             rhythm_depth: depths.map(|depth| (depth + 1e-3).ln()).collect(),
             pulse: beat.pulse,
             tempo: [(TAU * octaves).cos(), (TAU * octaves).sin(), octaves].map(|x| x * beat.clarity),
-            tempo_bpm: beat.is_steady().then_some(beat.bpm),
+            tempo_bpm: beat.is_steady.then_some(beat.bpm),
         }
     }
 }
@@ -183,6 +213,10 @@ fn moments(frames: &[Description]) -> Vec<Moment> {
         }
     };
     frames.iter().zip(&powers).map(moment).collect()
+}
+
+fn sones(run: &[Moment]) -> Run {
+    run.iter().map(|now| now.sones).collect()
 }
 
 fn by_band(mels: [f32; MEL_BANDS]) -> [f32; BANDS] {

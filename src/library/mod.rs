@@ -13,6 +13,7 @@ mod resolution;
 mod rhythm;
 mod scan;
 mod space;
+mod stretches;
 
 pub use analysis::Analysis;
 pub use cache::Cache;

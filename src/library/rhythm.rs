@@ -22,12 +22,20 @@ const TEMPO_STEPS: usize = 350;
 const LIKELIEST_BPM: f32 = 125.0;
 /// A beat comes again after so many beats. The far repeats make the tempo precise.
 const REPEATS: [f32; 4] = [1.0, 2.0, 4.0, 8.0];
-/// Periods count up to this share of the sound's length; longer ones rest on too few frames.
-const LONGEST_PERIOD_SHARE: f32 = 0.6;
+/// A period counts if the frames that can be compared across it make up this share of a run.
+const LEAST_OVERLAP_SHARE: f32 = 0.4;
 /// Noise and rubato correlate less than this with themselves a beat later.
 const STEADY_CLARITY: f32 = 0.25;
+/// The voices of a held chord beat against one another as regularly as any drum. But that loudness
+/// falls as it rose, smoothly and not far: it stays below each of these three.
+const STRUCK_STEP_SKEW: f32 = 0.25;
+const CLICKING_RISE_SKEW: f32 = 2.0;
+const GATED_RISE_SHARE: f32 = 0.1;
 /// Kick and bass; snares, chords and voices; hats; everything.
 const REGISTERS: [Range<usize>; 4] = [0..1, 1..5, 5..BANDS, 0..BANDS];
+
+/// Each band's loudness in sones, frame after frame without a break.
+pub(super) type Run = Vec<[f32; BANDS]>;
 
 /// The spectrum of a band's loudness.
 pub(super) struct Modulations(Spectrum);
@@ -38,7 +46,13 @@ impl Modulations {
     }
 
     /// How far each band's loudness swings at each rate.
-    pub fn pattern(&mut self, sones: &[[f32; BANDS]]) -> [[f32; RATES]; BANDS] {
+    pub fn pattern(&mut self, runs: &[Run]) -> [[f32; RATES]; BANDS] {
+        let patterns: Vec<_> =
+            runs.iter().filter(|run| !run.is_empty()).map(|run| self.pattern_of_run(run)).collect();
+        from_fn(|band| means(&patterns, |pattern| pattern[band]))
+    }
+
+    fn pattern_of_run(&mut self, sones: &Run) -> [[f32; RATES]; BANDS] {
         let mean = means(sones, |&sones| sones);
         let scale = ((sones.len().min(SEGMENT) * SEGMENT) as f32).sqrt();
         from_fn(|band| {
@@ -63,17 +77,30 @@ pub(super) struct Beat {
     pub clarity: f32,
     /// How well each register's onsets repeat, at whatever period suits them best.
     pub pulse: [f32; REGISTERS.len()],
+    /// Whether a listener would tap along.
+    pub is_steady: bool,
 }
 
 impl Beat {
-    pub fn of(sones: &[[f32; BANDS]]) -> Self {
+    pub fn of(runs: &[Run]) -> Self {
         let period = |bpm: f32| 60.0 * FRAME_RATE_HZ / bpm;
-        let longest = (sones.len() as f32 * LONGEST_PERIOD_SHARE).min(period(SLOWEST_BPM) * REPEATS[3]);
+        let frames = runs.iter().map(Vec::len).max().unwrap_or(0) as f32;
+        let whole_runs = runs.iter().map(Vec::len).sum::<usize>() as f32 / frames.max(1.0);
+        let longest = (frames * (1.0 - LEAST_OVERLAP_SHARE / whole_runs.max(1.0)))
+            .min(period(SLOWEST_BPM) * REPEATS[3]);
         let repeats = &REPEATS[..REPEATS.partition_point(|beats| beats * period(SLOWEST_BPM) <= longest)];
         if repeats.is_empty() {
-            return Self { bpm: LIKELIEST_BPM, clarity: 0.0, pulse: [0.0; REGISTERS.len()] };
+            return Self {
+                bpm: LIKELIEST_BPM,
+                clarity: 0.0,
+                pulse: [0.0; REGISTERS.len()],
+                is_steady: false,
+            };
         }
-        let likeness = REGISTERS.map(|bands| autocorrelation(&onsets(sones, bands), longest as usize + 2));
+        let likeness = REGISTERS.map(|bands| {
+            let onsets: Vec<_> = runs.iter().map(|run| onsets(run, bands.clone())).collect();
+            autocorrelation(&onsets, longest as usize + 2)
+        });
         let [.., whole] = &likeness;
         let at = |lag: f32| whole[lag as usize] * (1.0 - lag.fract()) + whole[lag as usize + 1] * lag.fract();
         let heard = |bpm: f32| (bpm, means(repeats, |beats| [at(beats * period(bpm))])[0]);
@@ -87,12 +114,28 @@ impl Beat {
         let (bpm, clarity) = if appeal(fast) > appeal(slow) { fast } else { slow };
         let shortest = period(4.0 * SLOWEST_BPM) as usize;
         let pulse = likeness.map(|lags| lags[shortest..].iter().fold(0.0, |best, lag| lag.max(best)));
-        Self { bpm, clarity: clarity.clamp(0.0, 1.0), pulse }
+        let is_steady = clarity >= STEADY_CLARITY && has_onsets(runs);
+        Self { bpm, clarity: clarity.clamp(0.0, 1.0), pulse, is_steady }
     }
+}
 
-    pub fn is_steady(&self) -> bool {
-        self.clarity >= STEADY_CLARITY
-    }
+/// Whether notes start in it, or its loudness only wavers.
+fn has_onsets(runs: &[Run]) -> bool {
+    let loudness = |sones: &[f32; BANDS]| sones.iter().sum::<f32>();
+    let steps =
+        runs.iter().flat_map(|run| run.windows(2)).map(|pair| loudness(&pair[1]) - loudness(&pair[0]));
+    let (_, step_skew) = spread_and_skew(steps);
+    let (rise_sones, rise_skew) = spread_and_skew(runs.iter().flat_map(|run| onsets(run, 0..BANDS)));
+    let [mean_sones] = means(runs.iter().flatten(), |sones| [loudness(sones)]);
+    step_skew.abs() >= STRUCK_STEP_SKEW
+        || rise_skew >= CLICKING_RISE_SKEW
+        || rise_sones >= GATED_RISE_SHARE * mean_sones
+}
+
+/// Of values whose mean is 0.
+fn spread_and_skew(values: impl Iterator<Item = f32>) -> (f32, f32) {
+    let [square, cube] = means(values, |value| [value.powi(2), value.powi(3)]);
+    (square.sqrt(), cube / square.powf(1.5).max(f32::MIN_POSITIVE))
 }
 
 /// How much these bands grow louder at each frame, less the mean.
@@ -106,11 +149,17 @@ fn onsets(sones: &[[f32; BANDS]], bands: Range<usize>) -> Array1<f32> {
 }
 
 /// From 1 at no lag. The ripple of a held tone is too faint to count as onsets, and stays near 0.
-fn autocorrelation(onsets: &Array1<f32>, lags: usize) -> Vec<f32> {
+fn autocorrelation(runs: &[Array1<f32>], lags: usize) -> Vec<f32> {
     const FAINT_SONES: f32 = 0.01;
-    let count = onsets.len();
-    let product =
-        |lag: usize| onsets.slice(s![lag..]).dot(&onsets.slice(s![..count - lag])) / (count - lag) as f32;
+    let product = |lag: usize| {
+        let (mut sum, mut count) = (0.0, 0);
+        for onsets in runs.iter().filter(|onsets| onsets.len() > lag) {
+            let overlap = onsets.len() - lag;
+            sum += onsets.slice(s![lag..]).dot(&onsets.slice(s![..overlap]));
+            count += overlap;
+        }
+        sum / count.max(1) as f32
+    };
     let power = product(0) + FAINT_SONES * FAINT_SONES;
     (0..lags).map(|lag| product(lag) / power).collect()
 }

@@ -72,12 +72,14 @@ impl Library {
         Ok(Self { tracks: tracks.collect(), skipped })
     }
 
-    /// The adjusted Rand index between the tracks' labels and their folders, if there are several.
+    /// The adjusted Rand index between the tracks' labels and their folders, if most tracks are in
+    /// folders and there are several.
     pub fn agreement_with_folders(&self, labels: &[usize]) -> Option<f64> {
         let pairs =
             self.tracks.iter().zip(labels).filter_map(|(track, label)| Some((track.folder.as_ref()?, label)));
         let pairs: Vec<_> = pairs.collect();
-        pairs.iter().any(|pair| pair.0 != pairs[0].0).then(|| adjusted_rand_index(&pairs))
+        let are_sorted = 2 * pairs.len() > self.tracks.len() && pairs.iter().any(|pair| pair.0 != pairs[0].0);
+        are_sorted.then(|| adjusted_rand_index(&pairs))
     }
 }
 

@@ -18,6 +18,7 @@ use nice_plug::prelude::*;
 use nice_plug_egui::RepaintNotifier;
 
 use crate::engine::{Block, Engine, Received};
+use crate::hearing::MixDown;
 use crate::preset::factory;
 use crate::session::Session;
 use params::Parameters;
@@ -31,6 +32,7 @@ pub struct Tonotope<R> {
     parameters: Arc<Parameters>,
     repaint: RepaintNotifier,
     timeline: Timeline,
+    mix_down: MixDown,
     mono: Vec<f32>,
     preview: Vec<f32>,
     midi: Vec<Received>,
@@ -40,12 +42,14 @@ pub struct Tonotope<R> {
 impl<R: Role> Default for Tonotope<R> {
     fn default() -> Self {
         // The host says its rate before it processes.
-        let (engine, session) = Session::new(factory::default_preset(), 48_000.0);
+        let sample_rate = 48_000.0;
+        let (engine, session) = Session::new(factory::default_preset(), sample_rate);
         Self {
             engine,
             parameters: Arc::new(Parameters::new(session, R::SWITCHED_ON)),
             repaint: RepaintNotifier::new(),
             timeline: Timeline::default(),
+            mix_down: MixDown::new(sample_rate),
             mono: Vec::new(),
             preview: Vec::new(),
             midi: Vec::with_capacity(Self::INPUT_EVENT_CAPACITY),
@@ -91,6 +95,7 @@ impl<R: Role> Plugin for Tonotope<R> {
         _: &mut impl ActivateContext<Self>,
     ) -> bool {
         self.engine.set_sample_rate(config.sample_rate);
+        self.mix_down = MixDown::new(config.sample_rate);
         self.mono.resize(config.max_buffer_size as usize, 0.0);
         self.preview.resize(config.max_buffer_size as usize, 0.0);
         true
@@ -98,6 +103,7 @@ impl<R: Role> Plugin for Tonotope<R> {
 
     fn reset(&mut self) {
         self.engine.reset();
+        self.mix_down.reset();
     }
 
     fn process(
@@ -108,7 +114,7 @@ impl<R: Role> Plugin for Tonotope<R> {
     ) -> ProcessStatus {
         let length = buffer.samples().min(self.mono.len());
         let (mono, preview) = (&mut self.mono[..length], &mut self.preview[..length]);
-        mix_down(aux.inputs.first().unwrap_or(buffer).as_slice_immutable(), mono);
+        self.mix_down.mix(aux.inputs.first().unwrap_or(buffer).as_slice_immutable(), mono);
 
         self.midi.clear();
         while let Some(event) = context.next_event() {
@@ -132,13 +138,5 @@ impl<R: Role> Plugin for Tonotope<R> {
         self.repaint.request_repaint_with(self.engine.has_news());
         // Or CLAP hosts put the sequencer to sleep on silence.
         ProcessStatus::KeepAlive
-    }
-}
-
-fn mix_down(channels: &[&mut [f32]], mono: &mut [f32]) {
-    let share = 1.0 / channels.len() as f32;
-    mono.fill(0.0);
-    for channel in channels {
-        mono.iter_mut().zip(&**channel).for_each(|(sum, sample)| *sum += sample * share);
     }
 }

@@ -5,13 +5,10 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use crate::controls::Settings;
-use crate::files::{Found, find_all, midi};
+use crate::files::midi;
 use crate::preset::Preset;
 use crate::som::Progress;
 use crate::tonal::ChordNet;
-
-/// A message lists this many files, and counts the rest.
-const LISTED: usize = 3;
 
 pub(super) type Failure = Box<dyn Error + Send + Sync>;
 type Once = dyn FnOnce(&Preset, &Progress) -> Result<Outcome, Failure> + Send;
@@ -85,12 +82,7 @@ impl Job {
     /// Trains the network that expects the next chord on these MIDI files and folders.
     pub fn learn_chords(paths: Vec<std::path::PathBuf>) -> Self {
         Self::new("Learn chords", Subject::Chords, move |_, progress| {
-            let Found { files, skipped: mut unread } = find_all(&paths, midi::EXTENSIONS, "MIDI")?;
-            let mut songs = Vec::new();
-            for (index, file) in files.iter().enumerate() {
-                progress.report(index as f32 / files.len() as f32 / 2.0)?;
-                midi::read(file).map_or_else(|error| unread.push(error), |song| songs.push(song));
-            }
+            let (songs, unread) = midi::read_all(&paths, &progress.stage(0.0, 0.5))?;
             let chords = ChordNet::of_songs(&songs).map_err(|error| explained(error, &unread))?;
             Ok(Outcome::new(|preset| preset.chords = Some(chords.into())).leaving_out(&unread))
         })
@@ -130,6 +122,5 @@ pub(super) fn explained(error: impl Display, left_out: &[impl Display]) -> Failu
 }
 
 fn listed(items: &[impl Display]) -> Vec<String> {
-    let rest = (items.len() > LISTED).then(|| format!("and {} more", items.len() - LISTED));
-    items.iter().take(LISTED).map(ToString::to_string).chain(rest).collect()
+    items.iter().map(ToString::to_string).collect()
 }

@@ -1,15 +1,23 @@
 //! The encoded files beside this one hold six beeps, a second apart from 0.5 s. ffmpeg made them from
 //! `aevalsrc=0.5*sin(3000*t)*between(mod(t\,1)\,0.5\,0.6):s=22050:d=6`.
+//! `stereo.mp3` holds only the first second, and the CAF file is ALAC.
+
+mod containers;
+mod stereo;
 
 use std::fs;
 
 use tonotope::files::FileError;
-use tonotope::files::audio::{self, Audio};
+use tonotope::files::audio::{self, Audio, AudioReader};
 
 const FLAC: &[u8] = include_bytes!("beeps.flac");
 const MP3: &[u8] = include_bytes!("beeps.mp3");
 const OGG: &[u8] = include_bytes!("beeps.ogg");
 const M4A: &[u8] = include_bytes!("beeps.m4a");
+const OPUS: &[u8] = include_bytes!("beeps.opus");
+const AAC: &[u8] = include_bytes!("beeps.aac");
+const CAF: &[u8] = include_bytes!("beeps.caf");
+const STEREO_MP3: &[u8] = include_bytes!("stereo.mp3");
 const UNTAGGED_MP3: &[u8] = include_bytes!("untagged.mp3");
 
 /// Every file gets the same ending, which is wrong for most.
@@ -22,6 +30,10 @@ fn saved<T>(bytes: &[u8], read: impl FnOnce(&std::path::Path) -> T) -> T {
 
 fn read(bytes: &[u8]) -> Result<Audio, FileError> {
     saved(bytes, audio::read)
+}
+
+fn excerpt(bytes: &[u8], start_s: f64, seconds: f64) -> Result<Audio, FileError> {
+    saved(bytes, |path| AudioReader::open(path)?.excerpt(start_s, seconds))
 }
 
 fn wav(encoding: u16, channels: u16, rate: u32, bits: u16, samples: &[u8]) -> Vec<u8> {
@@ -39,29 +51,46 @@ fn ramp_wav() -> Vec<u8> {
     wav(1, 1, 8000, 16, &(0..8000_i16).flat_map(i16::to_le_bytes).collect::<Vec<_>>())
 }
 
-fn onset_s(audio: &Audio) -> f64 {
-    audio.samples.iter().position(|sample| sample.abs() > 0.25).unwrap() as f64 / f64::from(audio.sample_rate)
+/// Where each beep begins.
+fn onsets_s(audio: &Audio) -> Vec<f64> {
+    let loud = audio.samples.iter().enumerate().filter(|(_, sample)| sample.abs() > 0.25);
+    let mut times_s: Vec<f64> = loud.map(|(index, _)| index as f64 / f64::from(audio.sample_rate)).collect();
+    times_s.dedup_by(|later, onset| *later - *onset < 0.5);
+    times_s
 }
 
 #[test]
 fn every_encoding_keeps_its_onsets_in_time() {
-    for (index, bytes) in [FLAC, MP3, OGG, M4A, UNTAGGED_MP3].into_iter().enumerate() {
+    for (index, bytes) in [FLAC, MP3, OGG, M4A, OPUS, CAF, AAC, UNTAGGED_MP3].into_iter().enumerate() {
         let audio = read(bytes).unwrap();
-        assert!((onset_s(&audio) - 0.5).abs() < 0.001, "file {index}: {}", onset_s(&audio));
-        assert!(audio.seconds() == 6.0 || bytes == UNTAGGED_MP3, "file {index}: {}", audio.seconds());
+        let onsets_ms: Vec<f64> = onsets_s(&audio).iter().map(|onset_s| (1000.0 * onset_s).round()).collect();
+        let is_in_time =
+            |(beep, onset_ms): (usize, &f64)| (onset_ms - 500.0 - 1000.0 * beep as f64).abs() <= 1.0;
+        assert!(
+            onsets_ms.len() == 6 && onsets_ms.iter().enumerate().all(is_in_time),
+            "file {index}: {onsets_ms:?}"
+        );
+        let states_no_length = [AAC, UNTAGGED_MP3].contains(&bytes);
+        assert!(audio.seconds() == 6.0 || states_no_length, "file {index}: {}", audio.seconds());
     }
 }
 
 #[test]
-fn the_middle_of_a_file_is_what_a_whole_reading_has_there() {
-    for (index, bytes) in [FLAC, MP3, OGG, M4A, UNTAGGED_MP3, &ramp_wav()].into_iter().enumerate() {
-        let (whole, middle) =
-            (read(bytes).unwrap(), saved(bytes, |path| audio::read_middle(path, 0.9)).unwrap());
-        assert_eq!((middle.whole_s, middle.audio.seconds()), (whole.seconds(), 0.9), "file {index}");
-        let start = (whole.samples.len() - middle.audio.samples.len()) / 2;
-        let same =
-            middle.audio.samples.iter().zip(&whole.samples[start..]).all(|(a, b)| (a - b).abs() < 0.01);
-        assert!(same, "file {index}");
+fn excerpts_in_any_order_are_what_a_whole_reading_has_there() {
+    for (index, bytes) in
+        [FLAC, MP3, OGG, M4A, OPUS, CAF, AAC, UNTAGGED_MP3, &ramp_wav()].into_iter().enumerate()
+    {
+        let whole = read(bytes).unwrap();
+        saved(bytes, |path| {
+            let mut reader = AudioReader::open(path).unwrap();
+            for share in [0.05, 0.4, 0.75, 0.2] {
+                let start = (share * whole.samples.len() as f64) as usize;
+                let part = reader.excerpt(start as f64 / f64::from(whole.sample_rate), 0.2).unwrap();
+                let same =
+                    part.samples.iter().zip(&whole.samples[start..]).all(|(a, b)| (a - b).abs() < 0.01);
+                assert!(same && part.seconds() == 0.2, "file {index} at {share}");
+            }
+        });
     }
 }
 
@@ -122,7 +151,7 @@ fn tags_after_the_audio_are_not_heard() {
 
 #[test]
 fn a_file_that_is_cut_short_or_has_a_hole_is_refused() {
-    for (index, bytes) in [FLAC, MP3, OGG, M4A, &ramp_wav()].into_iter().enumerate() {
+    for (index, bytes) in [FLAC, MP3, OGG, M4A, OPUS, &ramp_wav()].into_iter().enumerate() {
         let (half, rest) = bytes.split_at(bytes.len() * 3 / 4);
         for broken in [half, &[half, &rest[rest.len() * 3 / 4..]].concat()] {
             let error = read(broken).expect_err(&format!("file {index}")).to_string();
@@ -155,13 +184,13 @@ fn samples_that_are_not_numbers_are_muted() {
 #[test]
 fn a_damaged_header_gives_an_error_or_finite_sound() {
     let mut rng = fastrand::Rng::with_seed(1);
-    for bytes in [FLAC, MP3, OGG, M4A, &ramp_wav()] {
+    for bytes in [FLAC, MP3, OGG, M4A, OPUS, CAF, AAC, &ramp_wav()] {
         for _ in 0..100 {
             let mut bytes = bytes.to_vec();
             let reach = 1 << rng.usize(5..11);
             bytes[rng.usize(..reach)] = rng.u8(..);
-            match saved(&bytes, |path| audio::read_middle(path, 1.0)) {
-                Ok(excerpt) => assert!(excerpt.audio.samples.iter().all(|sample| sample.is_finite())),
+            match excerpt(&bytes, 2.5, 1.0) {
+                Ok(excerpt) => assert!(excerpt.samples.iter().all(|sample| sample.is_finite())),
                 Err(error) => assert!(!error.cause.is_empty()),
             }
         }
@@ -172,7 +201,10 @@ fn a_damaged_header_gives_an_error_or_finite_sound() {
 fn resampling_keeps_times_and_levels() {
     for rate in [8_000, 44_100, 48_000, 22_051] {
         let audio = read(FLAC).unwrap().resampled(rate);
-        assert!((audio.seconds() - 6.0).abs() < 0.001 && (onset_s(&audio) - 0.5).abs() < 0.001, "{rate} Hz");
+        assert!(
+            (audio.seconds() - 6.0).abs() < 0.001 && (onsets_s(&audio)[0] - 0.5).abs() < 0.001,
+            "{rate} Hz"
+        );
         let peak = audio.samples[rate as usize * 53 / 100..][..200].iter().fold(0.0, |peak, x| x.max(peak));
         assert!((peak - 0.5).abs() < 0.01, "{rate} Hz: {peak}");
     }

@@ -98,7 +98,7 @@ fn bad_input_is_named() {
         (&["--tones", "C é"], "\"é\" is no tone"),
         (&["--chords", " "], "is empty"),
         (&["absent.mid"], "absent.mid"),
-        (&["--chords", "C", "--learn", empty.path().to_str().unwrap()], "no change of chord"),
+        (&["--chords", "C", "--learn", empty.path().to_str().unwrap()], "holds no MIDI files"),
     ];
     for (arguments, cause) in failures {
         let output = run(arguments);

@@ -65,6 +65,16 @@ fn neither_threads_nor_the_cache_nor_folder_names_change_the_result() {
 }
 
 #[test]
+fn agreement_with_folders_is_reported_only_when_most_files_are_in_them() {
+    let studio = Studio::with_grooves(1, 1.0);
+    for take in 1..=3 {
+        assert!(studio.json("cluster music")["adjusted_rand_index"].is_number());
+        studio.add(&format!("loose{take}.wav"), &groove(0, take, 1.0));
+    }
+    assert!(studio.json("cluster music")["adjusted_rand_index"].is_null());
+}
+
+#[test]
 fn few_silent_or_duplicate_sounds_give_as_many_clusters_as_were_asked_for() {
     let studio = Studio::with_grooves(0, 0.0);
     studio.add("a.wav", &groove(0, 0, 0.3));

@@ -4,6 +4,7 @@
 mod browser;
 mod commands;
 mod growing;
+mod long_tracks;
 mod outputs;
 mod page;
 mod statistics;

@@ -80,9 +80,12 @@ fn an_unreadable_file_or_a_silent_sound_is_named_and_changes_nothing() {
     write(folder.path(), "kit/clap/room.wav", &silence(1.0));
     assert!(train().unwrap_err().contains("nothing was heard of \"clap\""));
     fs::write(folder.path().join("kit/hat/broken.wav"), "RIFF").unwrap();
-    assert!(train().unwrap_err().contains("broken.wav"));
+    let named = "train sounds kit/kick kit/hat/broken.wav -o kit.tonotope";
+    assert!(tonotope(folder.path(), named).unwrap_err().contains("broken.wav"));
     assert!(fs::read(folder.path().join("kit.tonotope")).unwrap() == before);
-    assert!(tonotope(folder.path(), "label kit.tonotope kit/hat").unwrap_err().contains("broken.wav"));
+    assert!(
+        tonotope(folder.path(), "label kit.tonotope kit/hat/broken.wav").unwrap_err().contains("broken.wav")
+    );
 }
 
 #[test]

@@ -65,7 +65,7 @@ impl Cluster {
     pub(crate) fn run(self, options: &Options) -> anyhow::Result<()> {
         let library = self.collection.scan(&self.paths)?;
         let (count, source) = (library.tracks.len(), listed(&self.paths));
-        ensure!(count > 0, "{source}: holds no audio that can be read (WAV, AIFF, FLAC, MP3, Ogg or M4A)");
+        ensure!(count > 0, "{source}: holds no audio that can be read");
         ensure!(
             self.clusters <= Some(count),
             "{source}: too few tracks; ask for --clusters {count} or fewer"

@@ -7,7 +7,7 @@ use anyhow::Context;
 use serde::Serialize;
 
 use crate::cli::Options;
-use crate::cli::report::table;
+use crate::cli::report::{name_skipped, table, with_progress};
 use crate::files::audio::AudioReader;
 use crate::files::{FileError, midi};
 use crate::hearing::Chroma;
@@ -99,12 +99,8 @@ impl Harmony {
 
     fn chord_net(&self) -> anyhow::Result<ChordNet> {
         let Some(first) = self.learn.first() else { return Ok(ChordNet::pretrained()) };
-        let mut songs = Vec::new();
-        for path in &self.learn {
-            for file in crate::files::find(path, midi::EXTENSIONS)?.files {
-                songs.push(midi::read(&file)?);
-            }
-        }
+        let (songs, skipped) = with_progress("Reading", |progress| midi::read_all(&self.learn, progress))?;
+        name_skipped(&skipped);
         Ok(ChordNet::of_songs(&songs).map_err(|error| FileError::new(first, error))?)
     }
 }

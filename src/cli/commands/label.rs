@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
 use crate::cli::outputs::{Files, Kind};
-use crate::cli::report::{table, with_progress};
+use crate::cli::report::{name_skipped, table, with_progress};
 use crate::cli::{Options, maps};
 use crate::files::{self, FileError, audio};
 use crate::music::{MidiNote, Take};
@@ -87,15 +87,18 @@ impl Label {
         let map = maps::load(&self.map)?.sounds.with_context(|| {
             format!("{}: holds no sound map; make one with `tonotope train sounds`", self.map.display())
         })?;
-        let mut paths = Vec::new();
-        for path in &self.audio {
-            paths.extend(files::find_some(path, audio::EXTENSIONS, "audio")?.files);
-        }
+        let found = files::find_all(&self.audio, audio::EXTENSIONS, "audio")?;
         let listening = Listening { response: self.response, sensitivity: self.sensitivity, teaching: None };
-        let files: Vec<_> = with_progress("Listening", |progress| {
-            progress.over(&paths, |path, progress| label(path, &map, &listening, progress))
+        let heard: Vec<_> = with_progress("Listening", |progress| {
+            progress.over(&found.files, |path, progress| label(path, &map, &listening, progress))
         });
-        let document = Document { files: files.into_iter().collect::<Result<_, _>>()? };
+        let (mut files, mut skipped) = (Vec::new(), found.skipped);
+        for file in heard {
+            file.map_or_else(|error| skipped.push(error), |file| files.push(file));
+        }
+        name_skipped(&skipped);
+        anyhow::ensure!(!files.is_empty(), "none of the audio can be read");
+        let document = Document { files };
         if let Some(output) = &self.output {
             take(&document.files).save(output)?;
         }

@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::cli::Options;
 use crate::cli::maps::{self, Half, Training};
 use crate::cli::outputs::{Files, Kind};
-use crate::cli::report::{say, table, with_progress};
+use crate::cli::report::{name_skipped, say, table, with_progress};
 use crate::cli::size::Size;
 use crate::files::audio::{self, Unused};
 use crate::files::{self, Batch, FileError};
@@ -190,11 +190,9 @@ impl Space {
                     sounds.features.push(features);
                     sounds.trained += usize::from(index < trainable);
                 }
-                // A library may hold a silent file, but one that was asked for by name is a mistake.
-                Err(silent @ Unused::Silent(_))
-                    if !self.paths.contains(&file) && !self.place.contains(&file) =>
-                {
-                    say(format!("warning: {silent}"));
+                // A library may hold a bad or silent file, but one that was asked for by name is a mistake.
+                Err(cause) if !self.paths.contains(&file) && !self.place.contains(&file) => {
+                    name_skipped(&[cause])
                 }
                 Err(failure) => failures.push(failure.to_string()),
             }
@@ -226,7 +224,9 @@ fn keep_settings(sounds: &mut [Sound], previous: &[Sound]) {
 }
 
 fn find_all(paths: &[PathBuf]) -> Result<Vec<PathBuf>, FileError> {
-    Ok(files::find_all(paths, audio::EXTENSIONS, "audio")?.files)
+    let found = files::find_all(paths, audio::EXTENSIONS, "audio")?;
+    name_skipped(&found.skipped);
+    Ok(found.files)
 }
 
 /// The files' stems. If any clash, all get their folder, and those that still clash a number.

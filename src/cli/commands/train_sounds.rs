@@ -3,15 +3,14 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{bail, ensure};
+use anyhow::bail;
 use serde_json::json;
 
 use crate::cli::Options;
 use crate::cli::maps::{self, Half, Training};
 use crate::cli::outputs::{Files, Kind};
-use crate::cli::report::{say, table, with_progress};
+use crate::cli::report::{name_skipped, table, with_progress};
 use crate::cli::size::Size;
-use crate::files::audio::Unused;
 use crate::files::{Batch, audio};
 use crate::som::Lattice;
 use crate::sounds::{self, Draft, Listen, Response, Score, Sound, SoundMap};
@@ -71,14 +70,10 @@ impl TrainSounds {
 
     fn teach(&self, draft: &mut Draft) -> anyhow::Result<()> {
         let unused = with_progress("Listening", |progress| draft.teach_files(None, &self.paths, progress))?;
-        let (silent, unreadable): (Vec<_>, Vec<_>) =
-            unused.iter().partition(|file| matches!(file, Unused::Silent(_)));
-        let lines = |files: &[&Unused]| files.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n");
-        ensure!(unreadable.is_empty(), lines(&unreadable));
         if draft.unlabelled.is_empty() && draft.sounds.iter().all(|sound| sound.examples.is_empty()) {
-            bail!(lines(&silent));
+            bail!(unused.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"));
         }
-        silent.iter().for_each(|file| say(format!("warning: {file}")));
+        name_skipped(&unused);
         Ok(())
     }
 }

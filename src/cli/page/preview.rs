@@ -43,7 +43,7 @@ pub(super) fn previews(
     let samples = |track: &&Track| track.analysis.seconds.min(PREVIEW_S) * f64::from(rate_for(track));
     let fit_the_page = unplayable.iter().flatten().map(samples).sum::<f64>() <= MOST_SAMPLES as f64;
     let address = |track: &Track| {
-        let sound = audio::read_middle(&track.path, PREVIEW_S)?.audio;
+        let sound = audio::AudioReader::open(&track.path)?.excerpt(track.analysis.start_s, PREVIEW_S)?;
         let rate = rate_for(track).min(sound.sample_rate);
         let sound = sound.resampled(rate);
         if fit_the_page {

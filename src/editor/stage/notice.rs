@@ -1,6 +1,9 @@
 //! Messages: good news that goes by itself, problems that stay, and the wait for MIDI learn.
 
-use egui::{Align, Align2, Area, Frame, Id, Label, Layout, Margin, Order, Rect, RichText, Stroke, Ui, vec2};
+use egui::{
+    Align, Align2, Area, Frame, Id, Label, Layout, Margin, Order, Rect, RichText, ScrollArea, Stroke, Ui,
+    vec2,
+};
 
 use crate::editor::hand::Hand;
 use crate::editor::snapshot::Snapshot;
@@ -10,6 +13,8 @@ use crate::session::{Notice, Session};
 
 const DONE_SECONDS: f64 = 4.0;
 const WIDTH: f32 = 520.0;
+/// A longer list of causes scrolls.
+const LIST_HEIGHT: f32 = 170.0;
 
 #[derive(Default)]
 pub struct Toast {
@@ -47,7 +52,12 @@ impl Toast {
                         ui.add_space(5.0);
                         ui.add(Label::new(RichText::new(what).font(theme::strong(12.5))).wrap());
                         if let Some(why) = why {
-                            ui.add(Label::new(RichText::new(why).color(DIM).line_height(Some(17.0))).wrap());
+                            let label =
+                                Label::new(RichText::new(why).color(DIM).line_height(Some(17.0))).wrap();
+                            let list = ScrollArea::vertical()
+                                .min_scrolled_height(LIST_HEIGHT)
+                                .max_height(LIST_HEIGHT);
+                            list.show(ui, |ui| ui.add(label));
                             ui.add_space(4.0);
                         }
                     });

@@ -1,7 +1,10 @@
 //! What the readers of all formats share: looking at headers, and saying what is wrong.
 
+use std::fmt::Display;
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{ErrorKind, Read, Seek, SeekFrom};
+
+use symphonia::core::errors::Error;
 
 /// Real files have a dozen chunks or boxes side by side; this bounds the walk through a broken one.
 pub const MOST_CHUNKS: usize = 1000;
@@ -18,4 +21,21 @@ pub fn bytes_at<const N: usize>(mut file: &File, offset: u64) -> Option<[u8; N]>
 pub fn cut_short(read: u64, length: u64, sample_rate: u32) -> Cause {
     let [read, length] = [read, length].map(|samples| samples as f64 / f64::from(sample_rate));
     format!("is cut short or damaged: only {read:.3} of its {length:.3} s can be read").into()
+}
+
+pub fn damaged(detail: impl Display) -> Cause {
+    format!("is damaged ({detail})").into()
+}
+
+pub fn cause(error: Error) -> Cause {
+    match error {
+        Error::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => "is cut short".into(),
+        Error::IoError(error) => error.into(),
+        Error::Unsupported(detail) => format!(
+            "is not WAV, AIFF, CAF, FLAC, MP3, Vorbis, Opus or AAC audio that can be read ({detail}); convert it to WAV or FLAC"
+        )
+        .into(),
+        Error::ResetRequired => "holds several streams, one after another; export it as one".into(),
+        error => damaged(error),
+    }
 }

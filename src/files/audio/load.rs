@@ -1,4 +1,4 @@
-//! Reading a file, or a part of it, into memory.
+//! Reading a whole file into memory.
 
 use std::path::Path;
 
@@ -27,38 +27,4 @@ pub fn read(path: &Path) -> Result<Audio, FileError> {
         samples.extend_from_slice(block);
     }
     Ok(Audio { samples, sample_rate })
-}
-
-/// A stretch of a longer recording.
-pub struct Excerpt {
-    pub audio: Audio,
-    pub start_s: f64,
-    pub whole_s: f64,
-}
-
-/// Reads `seconds` from the middle of a file, or all of a shorter one, and decodes little else.
-pub fn read_middle(path: &Path, seconds: f64) -> Result<Excerpt, FileError> {
-    let mut reader = AudioReader::open(path)?;
-    let sample_rate = reader.sample_rate();
-    let length = match reader.stated_length() {
-        Some(length) => length,
-        None => AudioReader::open(path)?.count_samples()?,
-    };
-    let wanted = length.min((seconds * f64::from(sample_rate)) as u64);
-    let start = (length - wanted) / 2;
-    reader.start_at(start)?;
-    let mut samples = Vec::with_capacity(wanted as usize);
-    while let Some(block) = reader.next_block()? {
-        let room = wanted as usize - samples.len();
-        samples.extend_from_slice(&block[..room.min(block.len())]);
-        if block.len() > room {
-            break;
-        }
-    }
-    let in_seconds = |samples: u64| samples as f64 / f64::from(sample_rate);
-    Ok(Excerpt {
-        audio: Audio { samples, sample_rate },
-        start_s: in_seconds(start),
-        whole_s: in_seconds(length),
-    })
 }

@@ -1,20 +1,24 @@
-//! Audio files in and out, always as mono. Never on the audio thread; imports `files` only.
+//! Audio files in and out, always as mono. Never on the audio thread; imports `files` and `hearing`.
 
+mod apple;
 mod buffer;
+mod decoder;
 mod encoded;
+mod formats;
 mod header;
 mod load;
 mod m4a;
+mod mp3;
+mod pcm;
 mod reader;
+mod source;
 mod unused;
 mod wav;
 mod writer;
 
 pub use buffer::Audio;
-pub use load::{read, read_middle};
+pub use formats::EXTENSIONS;
+pub use load::read;
 pub use reader::AudioReader;
 pub use unused::Unused;
 pub use writer::{preview_wav, stream_wav, write_wav};
-
-/// The endings by which audio is picked out of a folder. A file's content decides how it is read.
-pub const EXTENSIONS: &[&str] = &["wav", "wave", "aif", "aiff", "aifc", "flac", "mp3", "ogg", "oga", "m4a"];

@@ -1,14 +1,14 @@
 //! Reading a file block by block, in bounded memory.
 
-use std::fs::{self, File};
 use std::ops::RangeInclusive;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 
-use super::encoded::Encoded;
 use super::header::Cause;
-use super::wav::Wav;
+use super::source::{Planes, Source};
+use super::{Audio, formats};
 use crate::files::FileError;
+use crate::hearing::MixDown;
 
 /// From below telephone quality to above any converter.
 const SAMPLE_RATES_HZ: RangeInclusive<u32> = 4_000..=768_000;
@@ -18,78 +18,80 @@ const LARGEST_SAMPLE: f32 = 1e6;
 /// An open audio file, read as mono. A file that is cut short or damaged ends in an error.
 pub struct AudioReader {
     path: PathBuf,
-    source: Source,
+    source: Box<dyn Source>,
+    planes: Planes,
+    mix_down: MixDown,
     block: Vec<f32>,
-}
-
-enum Source {
-    Wav(Wav),
-    Encoded(Encoded),
 }
 
 impl AudioReader {
     pub fn open(path: &Path) -> Result<Self, FileError> {
         naming(path, || {
-            let size = match fs::metadata(path)? {
-                file if !file.is_file() => return Err("is not a plain file".into()),
-                file if file.len() == 0 => return Err("is empty".into()),
-                file => file.len(),
-            };
-            let file = File::open(path)?;
-            let source = match Wav::open(&file, size).transpose()? {
-                Some(wav) if wav.length == 0 => return Err("holds no audio".into()),
-                Some(wav) => Source::Wav(wav),
-                None => Source::Encoded(Encoded::open(file, size)?),
-            };
-            let reader = Self { path: path.to_owned(), source, block: vec![] };
-            let (rate, (low, high)) = (reader.sample_rate(), SAMPLE_RATES_HZ.into_inner());
+            let source = formats::open(path)?;
+            if source.length() == Some(0) {
+                return Err("holds no audio".into());
+            }
+            let (rate, (low, high)) = (source.sample_rate(), SAMPLE_RATES_HZ.into_inner());
             if !SAMPLE_RATES_HZ.contains(&rate) {
                 return Err(format!("its sample rate, {rate} Hz, is outside {low} to {high} Hz").into());
             }
-            Ok(reader)
+            let mix_down = MixDown::new(rate as f32);
+            Ok(Self { path: path.to_owned(), source, planes: Vec::new(), mix_down, block: Vec::new() })
         })
     }
 
     pub fn sample_rate(&self) -> u32 {
-        match &self.source {
-            Source::Wav(wav) => wav.sample_rate,
-            Source::Encoded(encoded) => encoded.sample_rate,
-        }
+        self.source.sample_rate()
     }
 
     /// The length in samples, if the file states one.
     pub fn stated_length(&self) -> Option<u64> {
-        match &self.source {
-            Source::Wav(wav) => Some(wav.length),
-            Source::Encoded(encoded) => encoded.length,
-        }
+        self.source.length()
+    }
+
+    /// The length in seconds. A file that states none is read through for it, without decoding.
+    pub fn seconds(&self) -> Result<f64, FileError> {
+        let counted = || naming(&self.path, || formats::open(&self.path)?.count_samples());
+        Ok(self.stated_length().map_or_else(counted, Ok)? as f64 / f64::from(self.sample_rate()))
     }
 
     /// The next samples, at least one; `None` at the end.
     pub fn next_block(&mut self) -> Result<Option<&[f32]>, FileError> {
-        self.block.clear();
-        naming(&self.path, || match &mut self.source {
-            Source::Wav(wav) => wav.read(&mut self.block),
-            Source::Encoded(encoded) => encoded.read(&mut self.block),
-        })?;
-        self.block.iter_mut().for_each(|x| *x = if x.abs() <= LARGEST_SAMPLE { *x } else { 0.0 });
-        Ok(Some(&self.block[..]).filter(|block| !block.is_empty()))
-    }
-
-    pub(super) fn count_samples(mut self) -> Result<u64, FileError> {
-        naming(&self.path, || match &mut self.source {
-            Source::Wav(wav) => Ok(wav.length),
-            Source::Encoded(encoded) => encoded.count_samples(),
-        })
-    }
-
-    /// Passes over what comes before `sample`. Called before the first block.
-    pub(super) fn start_at(&mut self, sample: u64) -> Result<(), FileError> {
-        match &mut self.source {
-            Source::Wav(wav) => wav.start_at(sample),
-            Source::Encoded(encoded) => naming(&self.path, || encoded.start_at(sample))?,
+        let next = naming(&self.path, || self.source.read(&mut self.planes))?;
+        if next.is_empty() {
+            return Ok(None);
         }
-        Ok(())
+        for plane in &mut self.planes {
+            plane.truncate(next.end);
+            plane.drain(..next.start);
+        }
+        self.block.resize(next.len(), 0.0);
+        self.mix_down.mix(&self.planes, &mut self.block);
+        self.block.iter_mut().for_each(|x| *x = if x.abs() <= LARGEST_SAMPLE { *x } else { 0.0 });
+        Ok(Some(&self.block))
+    }
+
+    /// Reads `seconds` from `start_s` on, or up to the end, and decodes little else.
+    pub fn excerpt(&mut self, start_s: f64, seconds: f64) -> Result<Audio, FileError> {
+        let sample_rate = self.sample_rate();
+        let [start, wanted] =
+            [start_s, seconds].map(|seconds| (seconds * f64::from(sample_rate)).round() as u64);
+        naming(&self.path, || {
+            if !self.source.seek(start)? {
+                self.source = formats::open(&self.path)?;
+                self.source.seek(start)?;
+            }
+            Ok(())
+        })?;
+        let mut samples = Vec::with_capacity(wanted as usize);
+        while let Some(block) = self.next_block()? {
+            let room = wanted as usize - samples.len();
+            samples.extend_from_slice(&block[..room.min(block.len())]);
+            if block.len() > room {
+                break;
+            }
+        }
+        Ok(Audio { samples, sample_rate })
     }
 }
 

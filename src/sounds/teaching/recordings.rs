@@ -7,7 +7,7 @@ use super::Draft;
 use crate::files::audio::Unused;
 use crate::files::audio::{AudioReader, EXTENSIONS};
 use crate::files::{self, FileError};
-use crate::som::{Cancelled, Progress};
+use crate::som::Progress;
 use crate::sounds::{Example, Heard, Listen, Listener, Listening, Response, SoundMap};
 
 /// Silence heard after a file, so that its last hit is named.
@@ -85,7 +85,8 @@ pub fn examples_in(path: &Path, listen: Listen, progress: &Progress) -> Result<V
 }
 
 impl Draft {
-    /// Learns from files and folders, and returns the files that taught nothing.
+    /// Learns from files and folders, and returns the files that taught nothing. A file that was
+    /// named and cannot be read is an error.
     ///
     /// All of it teaches the sound `name`. Without one, a sub-folder's name is the label of what is
     /// in it, and loose files are unlabelled. Folders that are given side by side, as by `kit/*`,
@@ -95,26 +96,28 @@ impl Draft {
         name: Option<&str>,
         paths: &[PathBuf],
         progress: &Progress,
-    ) -> Result<Vec<Unused>, Cancelled> {
+    ) -> Result<Vec<Unused>, FileError> {
         let (mut sources, mut unused) = (Vec::new(), Vec::new());
         let are_siblings = self.clusters.is_none() && paths.iter().filter(|path| path.is_dir()).count() > 1;
         for path in paths {
             let own_name = path.file_name().filter(|_| are_siblings && path.is_dir());
             let label =
                 |file: &Path| Some(sub_folder(path, file).or(own_name)?.to_string_lossy().into_owned());
-            match files::find_some(path, EXTENSIONS, "audio") {
-                Ok(found) => {
-                    sources.extend(found.files.into_iter().map(|file| (label(&file), file)));
-                    unused.extend(found.skipped.into_iter().map(Unused::from));
-                }
-                Err(error) => unused.push(error.into()),
-            }
+            let found = files::find_some(path, EXTENSIONS, "audio")?;
+            sources.extend(found.files.into_iter().map(|file| (label(&file), file)));
+            unused.extend(found.skipped.into_iter().map(Unused::from));
         }
         let heard = progress.over(&sources, |(_, file), progress| examples_in(file, self.listen, progress));
-        progress.report(1.0)?;
-        for ((label, _), examples) in sources.iter().zip(heard) {
-            let examples = examples.map_err(|cause| unused.push(cause)).unwrap_or_default();
-            self.teach(name.or(label.as_deref()), &examples);
+        for ((label, file), examples) in sources.iter().zip(heard) {
+            progress.report(1.0).map_err(|cancelled| FileError::new(file, cancelled))?;
+            match examples {
+                Err(Unused::Unreadable(error)) if error.is_of_a_file_in(paths) => return Err(error),
+                Err(unreadable @ Unused::Unreadable(_)) => unused.push(unreadable),
+                heard => {
+                    let examples = heard.map_err(|silent| unused.push(silent)).unwrap_or_default();
+                    self.teach(name.or(label.as_deref()), &examples);
+                }
+            }
         }
         Ok(unused)
     }

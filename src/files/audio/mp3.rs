@@ -1,0 +1,218 @@
+//! MP3 files, frame by frame. symphonia's own reader takes the bytes of a picture for frames, and
+//! knows the length of only the first of several files that were joined.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::ops::Range;
+
+use symphonia::core::codecs::audio::AudioCodecParameters;
+use symphonia::core::formats::FormatReader;
+use symphonia::core::packet::Packet;
+use symphonia::core::units::{Duration, Timestamp};
+
+use super::decoder::Decoder;
+use super::header::{Cause, cause, cut_short};
+use super::source::{Planes, Source};
+
+/// What nearly every encoder adds, for a file that does not say.
+const USUAL_DELAY: u64 = 1105;
+/// Encoders differ by this much in how they count their frames.
+const MISCOUNTED_FRAMES: u64 = 2;
+/// A frame may keep its sound in this many bytes of those before it, not counting their headers.
+const RESERVOIR_BYTES: u16 = 511;
+const MOST_HEADER_BYTES: u16 = 38;
+/// The sound of a frame overlaps that of so many before it.
+const OVERLAPPED_FRAMES: usize = 2;
+/// Chance never puts so many headers of one kind in a row.
+const FRAMES_IN_A_RUN: usize = 3;
+
+#[derive(Clone, Copy)]
+struct Frame {
+    start: u64,
+    bytes: u16,
+    sample_rate: u16,
+    is_mono: bool,
+}
+
+impl Frame {
+    /// The Layer III frame that has this header, if it is one.
+    fn at(start: u64, header: [u8; 4]) -> Option<Self> {
+        const MPEG_1_KBPS: [u32; 15] = [0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320];
+        const MPEG_2_KBPS: [u32; 15] = [0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160];
+        let (bit_rates_kbps, rate_divisor) = match [header[0], header[1] & 0xfe] {
+            [0xff, 0xfa] => (MPEG_1_KBPS, 1),
+            [0xff, 0xf2] => (MPEG_2_KBPS, 2),
+            [0xff, 0xe2] => (MPEG_2_KBPS, 4),
+            _ => return None,
+        };
+        let kbps = bit_rates_kbps.get(usize::from(header[2] >> 4)).filter(|&&kbps| kbps > 0)?;
+        let sample_rate = [44_100, 48_000, 32_000].get(usize::from(header[2] >> 2 & 3))? / rate_divisor;
+        let padding = u32::from(header[2] >> 1 & 1);
+        let bytes = frame_samples(sample_rate) as u32 * kbps * 125 / u32::from(sample_rate) + padding;
+        Some(Self { start, bytes: bytes as u16, sample_rate, is_mono: header[3] >> 6 == 3 })
+    }
+
+    fn end(self) -> u64 {
+        self.start + u64::from(self.bytes)
+    }
+}
+
+fn frame_samples(sample_rate: u16) -> u64 {
+    if sample_rate >= 32_000 { 1152 } else { 576 }
+}
+
+/// A part of a file that is read in small steps, mostly forward.
+struct Stream {
+    reader: BufReader<File>,
+    position: u64,
+    end: u64,
+}
+
+impl Stream {
+    fn read_at(&mut self, start: u64, bytes: &mut [u8]) -> io::Result<()> {
+        self.reader.seek_relative(start as i64 - self.position as i64)?;
+        self.position = start + bytes.len() as u64;
+        self.reader.read_exact(bytes)
+    }
+
+    fn frame_at(&mut self, start: u64) -> io::Result<Option<Frame>> {
+        let mut header = [0; 4];
+        if start + header.len() as u64 <= self.end {
+            self.read_at(start, &mut header)?;
+        }
+        Ok(Frame::at(start, header).filter(|frame| frame.end() <= self.end))
+    }
+
+    /// Every frame from `start` on, without the tags and pictures before, between and after them.
+    fn frames(&mut self, mut start: u64) -> io::Result<Vec<Frame>> {
+        let mut frames: Vec<Frame> = Vec::new();
+        while start < self.end {
+            let (before, mut end) = (frames.len(), start);
+            while let Some(frame) = self.frame_at(end)?
+                && frames.get(before).is_none_or(|first| first.sample_rate == frame.sample_rate)
+            {
+                frames.push(frame);
+                end = frame.end();
+            }
+            if frames.len() - before >= FRAMES_IN_A_RUN || before == 0 && end == self.end {
+                start = end;
+            } else {
+                frames.truncate(before);
+                start += 1;
+            }
+        }
+        Ok(frames)
+    }
+}
+
+/// Positions count decoded samples, the encoder's delay included.
+pub struct Mp3 {
+    stream: Stream,
+    frames: Vec<Frame>,
+    frame_samples: u64,
+    params: AudioCodecParameters,
+    /// A decoder, and whether it is for mono: it serves only one number of channels.
+    decoder: Option<(Decoder, bool)>,
+    next_frame: usize,
+    sound: Range<u64>,
+    /// The first position to hand out.
+    first: u64,
+}
+
+impl Mp3 {
+    /// `format` is symphonia's reading of the same `span` of the file, which knows the encoder's tag.
+    pub fn open(mut file: File, span: Range<u64>, format: &mut dyn FormatReader) -> Result<Self, Cause> {
+        let first_packet = format.next_packet().map_err(cause)?.ok_or("holds no audio")?;
+        let track = format.tracks().first().ok_or("holds no audio")?;
+        let params = track.codec_params.as_ref().and_then(|params| params.audio()).ok_or("holds no audio")?;
+        let position = file.seek(SeekFrom::Start(span.start))?;
+        let mut stream = Stream { reader: BufReader::with_capacity(1 << 16, file), position, end: span.end };
+        let mut frames = stream.frames(span.start)?;
+        let opening = *frames.first().ok_or("holds no audio")?;
+        if frames.iter().any(|frame| frame.sample_rate != opening.sample_rate) {
+            return Err("changes its sample rate part-way; export it again".into());
+        }
+        // The encoder's tag takes a frame, which symphonia has passed over.
+        let mut bytes = vec![0; opening.bytes.into()];
+        stream.read_at(opening.start, &mut bytes)?;
+        if *first_packet.data != bytes {
+            frames.remove(0);
+        }
+
+        let frame_samples = frame_samples(opening.sample_rate);
+        let delay = track.delay.map_or(USUAL_DELAY, u64::from);
+        let mut end = frames.len() as u64 * frame_samples;
+        if let (Some(_), Some(length @ 1..)) = (track.delay, track.num_frames) {
+            let tolerance = MISCOUNTED_FRAMES * frame_samples;
+            if end + tolerance < delay + length {
+                return Err(cut_short(end.saturating_sub(delay), length, opening.sample_rate.into()));
+            }
+            // Audio that runs on past the padding is a second file joined to the first.
+            if end <= delay + length + u64::from(track.padding.unwrap_or(0)) + tolerance {
+                end = end.min(delay + length);
+            }
+        }
+        let mut params = params.clone();
+        params.with_sample_rate(opening.sample_rate.into());
+        let sound = delay..end.max(delay);
+        Ok(Self { stream, frames, frame_samples, params, decoder: None, next_frame: 0, sound, first: delay })
+    }
+
+    fn decode(&mut self, index: usize, planes: &mut Planes) -> Result<(), Cause> {
+        let frame = self.frames[index];
+        let mut bytes = vec![0; frame.bytes.into()];
+        self.stream.read_at(frame.start, &mut bytes)?;
+        let decoder = match &mut self.decoder {
+            Some((decoder, is_mono)) if *is_mono == frame.is_mono => decoder,
+            slot => &mut slot.insert((Decoder::new(&self.params)?, frame.is_mono)).0,
+        };
+        let packet = Packet::new(0, Timestamp::ZERO, Duration::new(self.frame_samples), bytes);
+        match decoder.decode(&packet, planes) {
+            Ok(_) => {}
+            // A file that was cut inside its last frame has the start of a tag in place of the rest.
+            Err(_) if self.frames.get(index + 1).is_none_or(|next| next.start != frame.end()) => {
+                *planes = vec![vec![0.0; self.frame_samples as usize]];
+            }
+            Err(cause) => return Err(cause),
+        }
+        Ok(())
+    }
+}
+
+impl Source for Mp3 {
+    fn sample_rate(&self) -> u32 {
+        self.params.sample_rate.unwrap_or(0)
+    }
+
+    fn length(&self) -> Option<u64> {
+        Some(self.sound.end - self.sound.start)
+    }
+
+    fn seek(&mut self, sample: u64) -> Result<bool, Cause> {
+        self.first = self.sound.start + sample;
+        let frame = ((self.first / self.frame_samples) as usize).min(self.frames.len());
+        self.next_frame = frame.saturating_sub(OVERLAPPED_FRAMES);
+        let mut reservoir_bytes = 0;
+        while self.next_frame > 0 && reservoir_bytes < RESERVOIR_BYTES {
+            self.next_frame -= 1;
+            reservoir_bytes += self.frames[self.next_frame].bytes.saturating_sub(MOST_HEADER_BYTES).max(1);
+        }
+        self.decoder = None;
+        Ok(true)
+    }
+
+    fn read(&mut self, planes: &mut Planes) -> Result<Range<usize>, Cause> {
+        loop {
+            let position = self.next_frame as u64 * self.frame_samples;
+            if position.max(self.first) >= self.sound.end {
+                return Ok(0..0);
+            }
+            self.decode(self.next_frame, planes)?;
+            self.next_frame += 1;
+            let start = self.first.saturating_sub(position);
+            if start < self.frame_samples {
+                return Ok(start as usize..self.frame_samples.min(self.sound.end - position) as usize);
+            }
+        }
+    }
+}
