@@ -150,13 +150,13 @@ fn a_take_comes_back_exactly_at_the_usual_resolutions() {
     };
     let mut notes: Vec<_> =
         [1024.0, 960.0, 480.0, 384.0, 120.0, 96.0].into_iter().zip(60..).map(note).collect();
-    notes.push(MidiNote { beat: 40_000.0, ..notes[0] });
+    notes.push(MidiNote { beat: 600.0, ..notes[0] });
     let take = Take {
         notes,
         controls: vec![(0.0, Message::Bend { channel: 2, value: 8192 })],
         tempos: vec![(0.0, 100.0), (6.0, 150.0)],
         metres: vec![(0.0, Metre { numerator: 6, denominator: 8 })],
-        beats: 40_002.0,
+        beats: 602.0,
     };
     let song = Song::parse(&take.to_bytes()).unwrap();
     assert_eq!(

@@ -79,16 +79,19 @@ fn presets_combine_and_a_sound_map_alone_sends_labels() {
 fn a_failure_names_its_cause_and_leaves_the_old_take() {
     let folder = tempfile::tempdir().unwrap();
     let write = |name| std::fs::write(folder.path().join(name), "old").unwrap();
-    ["take.mid", "text.wav", "text.tonotope"].into_iter().for_each(write);
+    ["text.wav", "text.tonotope"].into_iter().for_each(write);
+    std::fs::write(folder.path().join("take.mid"), "MThd old").unwrap();
     for (words, cause) in [
         ("text.wav", "text.wav"),
         ("--preset text.tonotope", "text.tonotope: not a Tonotope preset"),
         ("--preset polka", "no factory preset"),
         ("--set x=2", "from 0 to 1"),
         ("--set loudness=1", "the controls are x, y"),
+        ("--chords H7", "\"H7\" is no chord"),
+        ("--midi text.wav", "text.wav: not a standard MIDI file"),
         ("--bpm nan", "--bpm"),
     ] {
         assert!(play(folder.path(), words).unwrap_err().contains(cause), "{words}");
-        assert_eq!(std::fs::read(folder.path().join("take.mid")).unwrap(), b"old");
+        assert_eq!(std::fs::read(folder.path().join("take.mid")).unwrap(), b"MThd old");
     }
 }

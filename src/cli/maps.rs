@@ -75,36 +75,26 @@ impl<'a> Training<'a> {
     }
 
     /// Makes the `change` to the file as it is now, so that another training of its other half is kept,
-    /// and commits it with the rest of the `batch`.
-    pub fn save(&self, batch: Batch, change: impl FnOnce(Preset) -> Preset) -> Result<()> {
+    /// and commits it with the rest of the `batch`. The change returns what the musician should be told.
+    pub fn save(&self, batch: Batch, change: impl FnOnce(&mut Preset) -> Vec<String>) -> Result<()> {
         let file = self.path.display();
         // The folder is locked, since the file is replaced or not there yet. Where a folder cannot be
         // locked, only two trainings that end at the same moment miss each other.
         let _lock =
             File::open(files::folder_of(&files::resolved(self.path))).inspect(|folder| _ = folder.lock());
-        let now = Preset::load_or_new(self.path)?;
+        let mut preset = Preset::load_or_new(self.path)?;
         ensure!(
-            self.half.bytes(&now) == self.half.bytes(&self.before),
+            self.half.bytes(&preset) == self.half.bytes(&self.before),
             "{file}: was trained by something else meanwhile, and is kept as it is; run this command again"
         );
-        let preset = change(now);
+        let told = change(&mut preset);
         let bytes = preset.to_bytes();
         Preset::from_bytes(&bytes).with_context(|| {
             format!("{file}: is kept as it is, since the new preset could not be read back")
         })?;
         batch.write(self.path, |file| file.write_all(&bytes))?;
         batch.commit()?;
-        let has = |preset: &Preset, name: &str| {
-            preset.sounds.iter().flat_map(|map| map.sounds()).any(|sound| sound.name == name)
-        };
-        for link in
-            preset.links.iter().filter(|link| has(&self.before, &link.sound) && !has(&preset, &link.sound))
-        {
-            say(format!(
-                "warning: \"{}\" has gone, so its link does nothing until it is taught again",
-                link.sound
-            ));
-        }
+        told.iter().for_each(|message| say(format!("warning: {message}")));
         Ok(())
     }
 }

@@ -6,6 +6,7 @@
 
 mod collection;
 mod commands;
+mod corrections;
 mod interrupt;
 mod maps;
 mod options;

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use html_escape::encode_text;
 
-use crate::motifs::{Kind, MotifMap, Note};
+use crate::motifs::{MotifMap, Note};
+use crate::music::Kind;
 use crate::preset::Preset;
 use crate::som::Lattice;
 use crate::sounds::{Listen, SoundMap};

@@ -26,6 +26,7 @@ pub enum FilePurpose {
     Clips { afresh: bool },
     Recordings { name: Option<String>, listen: Listen, afresh: bool },
     Chords,
+    Progression,
     Import,
     Export,
     SaveMidi(Take),

@@ -101,7 +101,7 @@ impl Editor {
         deck::show(ui, lower.cut_bottom(108.0, GUTTER), snapshot, session, hand);
         let mut notes = widgets::panel(ui, lower);
         views.capture.show(ui, notes.cut_bottom(theme::ROW, GUTTER), snapshot, session, hand, navigation);
-        views.roll.show(ui, notes, snapshot);
+        views.roll.show(ui, notes, snapshot, session, hand, navigation);
 
         if let Some(request) = navigation.take_request() {
             dialogs.answer(request, snapshot, session, hand);

@@ -3,12 +3,12 @@
 use arrayvec::ArrayVec;
 
 use super::Program;
+use super::chord_log::ChordLog;
 use super::part::Tuning;
-use super::time::Clock;
+use super::time::{Clock, Motion, Step};
 use crate::controls::{Control, Controls, KeyMode, ScaleChoice};
-use crate::music::{DRUM_CHANNEL, Message};
-use crate::tonal::Remembered;
-use crate::tonal::{self, Follower, Key, ScaleNet, Tones, Triad};
+use crate::music::{DRUM_CHANNEL, Message, SUSTAIN_PEDAL};
+use crate::tonal::{Chord, Follower, Harmony, Key, Remembered, ScaleNet, Tones, Triad};
 
 const MIDDLE_C: i16 = 60;
 const TICK_SECONDS: f64 = 0.01;
@@ -22,15 +22,18 @@ const RELEASING_CCS: [u8; 2] = [120, 123];
 pub struct Tonality {
     /// The key that motifs are moved to, before octaves and held keys.
     pub key: Option<Key>,
-    pub chord: Option<Triad>,
+    /// The one that is followed or typed.
+    pub chord: Option<Chord>,
     pub expected: Option<Triad>,
-    /// The tones of the last bars, for [`tonal::Musact`].
+    /// The tones of the last bars, for [`Musact`](crate::tonal::Musact).
     pub tones: Tones,
+    pub followed: ChordLog,
 }
 
 #[derive(Default)]
 pub(super) struct Following {
     follower: Follower,
+    log: ChordLog,
     /// The keys that transpose, the newest last.
     keys_down: ArrayVec<u8, 16>,
     next_tick: u64,
@@ -66,6 +69,7 @@ impl Following {
                 self.follower.note_on(pitch);
                 self.last_note = Some(now);
                 self.playing_alone = true;
+                self.log.note_playing();
             }
             Message::NoteOn { pitch, .. } => {
                 if self.keys_down.is_full() {
@@ -78,6 +82,7 @@ impl Following {
                 self.keys_down.retain(|down| *down != pitch);
             }
             Message::Cc { number, .. } if RELEASING_CCS.contains(&number) => self.release_keys(),
+            Message::Cc { number: SUSTAIN_PEDAL, value, .. } => self.follower.pedal(value >= 64),
             _ => {}
         }
     }
@@ -108,7 +113,7 @@ impl Following {
     pub fn rewind(&mut self) {
         let follower = self.lasting.map(Follower::resumed).unwrap_or_default();
         let keys_down = std::mem::take(&mut self.keys_down);
-        *self = Self { follower, keys_down, lasting: self.lasting, ..Self::default() };
+        *self = Self { follower, keys_down, log: self.log.ended(), lasting: self.lasting, ..Self::default() };
     }
 
     /// Lets the follower's time pass, and returns the sample at which it next must.
@@ -126,45 +131,47 @@ impl Following {
         self.next_tick
     }
 
-    /// A chord that is played on a step counts for that step.
-    pub fn settle(&mut self, now: u64, clock: &Clock) {
+    /// Call as each step begins. A chord that is played on it counts for it.
+    pub fn step(&mut self, now: u64, step: Step, clock: &Clock, controls: &Controls) {
+        let is_moving = clock.motion != Motion::Stopped;
+        if is_moving && step.is_strong {
+            self.follower.mark_strong_beat(step.on_bar);
+        }
         if self.last_note.take().is_some_and(|then| now - then <= clock.samples_in(SETTLE_SECONDS.into())) {
             self.follower.elapse(SETTLE_SECONDS);
         }
+        if let Some(chord) =
+            self.follower.chord().filter(|_| is_moving && controls.key_mode() != KeyMode::Fixed)
+        {
+            self.log.write(step.beat - clock.origin_for(clock.metre), clock.metre, chord);
+        }
     }
 
-    pub fn tuning(&self, written: Option<Key>, controls: &Controls, program: &Program) -> Tuning {
+    pub fn tuning(&self, controls: &Controls, program: &Program) -> Tuning {
         let transposes = controls.is_on(Control::Transpose) && !midi_plays_chords(controls);
         let held = self.keys_down.last().filter(|_| transposes).map_or(0, |&key| i16::from(key) - MIDDLE_C);
+        let heard =
+            (controls.key_mode() != KeyMode::Fixed).then(|| self.follower.harmony(&program.chords)).flatten();
+        let tonic = (controls[Control::Key] as u8).checked_sub(1).filter(|_| heard.is_none());
+        let filled = scale_net(controls).and_then(|net| self.follower.completed(net, tonic));
         Tuning {
-            harmony: self.harmony(written, controls, program),
+            tonic: filled.map(|key| key.tonic).or(tonic),
+            scale: filled.map(|key| key.scale).or(controls.named_scale()),
+            heard,
             semitones: held + 12 * controls[Control::Octave] as i16,
         }
     }
 
-    fn harmony(
-        &self,
-        written: Option<Key>,
-        controls: &Controls,
-        program: &Program,
-    ) -> Option<tonal::Harmony> {
-        let heard =
-            (controls.key_mode() != KeyMode::Fixed).then(|| self.follower.harmony(&program.chords)).flatten();
-        let tonic = (controls[Control::Key] as u8).checked_sub(1).filter(|_| heard.is_none());
-        let base = heard.map(|heard| heard.key).or(written)?;
-        let filled = scale_net(controls).and_then(|net| self.follower.completed(net, tonic));
-        let chosen =
-            Key { tonic: tonic.unwrap_or(base.tonic), scale: controls.named_scale().unwrap_or(base.scale) };
-        let key = filled.unwrap_or(chosen);
-        Some(tonal::Harmony { key, ..heard.unwrap_or(tonal::Harmony { key, chord: None, expected: None }) })
-    }
-
-    pub fn tonality(&self, tuning: Tuning) -> Tonality {
+    /// `played` is what the motifs are played over, if there are any.
+    pub fn tonality(&self, played: Option<Harmony>, tuning: Tuning) -> Tonality {
+        let harmony =
+            played.or(tuning.heard.map(|heard| Harmony { key: tuning.key_for(heard.key), ..heard }));
         Tonality {
-            key: tuning.harmony.map(|harmony| harmony.key),
-            chord: tuning.harmony.and_then(|harmony| harmony.chord),
-            expected: tuning.harmony.and_then(|harmony| harmony.expected),
+            key: harmony.map(|harmony| harmony.key),
+            chord: harmony.and_then(|harmony| harmony.chord),
+            expected: harmony.and_then(|harmony| harmony.expected),
             tones: self.follower.tones(),
+            followed: self.log,
         }
     }
 }

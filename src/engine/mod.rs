@@ -20,6 +20,7 @@
 //! ```
 
 mod block;
+mod chord_log;
 mod ears;
 mod following;
 mod output;
@@ -35,6 +36,7 @@ mod steering;
 mod time;
 
 pub use block::{Block, Received, Sent};
+pub use chord_log::ChordLog;
 pub use following::Tonality;
 pub use part::{Pass, Phrase};
 pub use process::Engine;

@@ -10,7 +10,7 @@ use super::part::Part;
 use super::recording::Recording;
 use super::remote::Requests;
 use super::steering::Steering;
-use super::time::{Break, Clock, FreeRun, Motion, SLACK_BEATS};
+use super::time::{Break, Clock, FreeRun, Motion, SLACK_BEATS, Time};
 use super::{Block, Program, Status};
 use crate::controls::{Control, Controls, HOST_ECHO_SECONDS, Output, Quantise};
 use crate::motifs::MotifMap;
@@ -232,6 +232,7 @@ impl Player {
                     self.part.note_touch(control);
                 }
                 self.follow_panic(was_panicked, outlet);
+                self.following.receive(now, message, &self.panel.controls);
             }
             _ => self.following.receive(now, message, &self.panel.controls),
         }
@@ -298,8 +299,8 @@ impl Player {
 
     fn step(&mut self, now: u64, beat: f64, program: &Program, outlet: &mut Outlet) {
         self.next_step += 1;
-        self.following.settle(now, &self.clock);
         let step = self.clock.step_at(beat);
+        self.following.step(now, step, &self.clock, &self.panel.controls);
         let entering = std::mem::take(&mut self.entering);
         let starting = std::mem::take(&mut self.starting);
         let stopped = self.clock.motion == Motion::Stopped;
@@ -315,12 +316,21 @@ impl Player {
             Quantise::Bar => step.on_bar,
         };
         if lands || entering || stopped {
-            let course = &self.steering.course;
-            let written = program.map_at(self.part.spot_for(course.spot)).map(|map| map.key());
-            self.part.land(controls, course, self.following.tuning(written, controls, program), !stopped);
+            self.part.land(
+                controls,
+                &self.steering.course,
+                self.following.tuning(controls, program),
+                !stopped,
+            );
         }
+        if entering || stopped {
+            self.part.unsettle();
+        }
+        let audition = self.audition.and_then(|node| program.spot_of(node));
+        let chord_changed = self.part.step(step, audition, program, &self.clock);
         if self.sends_motifs() {
-            self.part.play(step, self.audition.and_then(|node| program.spot_of(node)), program, &self.clock);
+            let time = Time { beat, ..self.clock.exact_time(now, beat) };
+            self.part.play(time, chord_changed, program, &self.clock, outlet);
         } else {
             self.part.rest();
         }
@@ -345,6 +355,9 @@ impl Player {
         let motif_beat = self.place_in_loop(beat, program).map(|(_, into_loop)| into_loop);
         let loop_start =
             motif_beat.map_or(0.0, |into_loop| ((beat - into_loop) / STEP_BEATS).round() * STEP_BEATS);
+        let metre = self.part.phrase.map(program).map(|map| map.metre()).unwrap_or_default();
+        let first_bar = motif_beat
+            .map_or(0.0, |_| ((loop_start - self.clock.origin_for(metre)) / metre.beats_per_bar()).round());
         Status {
             motion: self.clock.motion,
             bpm: self.clock.bpm,
@@ -352,11 +365,11 @@ impl Player {
             overrides: self.panel.overrides,
             course: self.steering.course,
             phrase: self.part.phrase,
-            pass: self.part.pass(loop_start),
+            pass: self.part.pass(loop_start, first_bar),
             on_path: self.panel.on_path(),
             next_scene: self.panel.next_scene(),
             panicked: self.panel.panicked,
-            tonality: self.following.tonality(self.part.phrase.tuning),
+            tonality: self.following.tonality(self.part.harmony, self.part.phrase.tuning),
             notes_sent,
             ..self.seen
         }

@@ -6,7 +6,7 @@ use crate::motifs::{self, Motif, MotifMap};
 use crate::preset::{Preset, Route};
 use crate::preset::{SCENES, Spot};
 use crate::som::Place;
-use crate::tonal::ChordNet;
+use crate::tonal::{Chart, ChordNet};
 
 /// How many motifs lie on the way from one source to the next: about one an edit.
 const LEG_FRAMES: usize = 32;
@@ -20,7 +20,7 @@ pub(super) struct Slopes {
 
 impl Slopes {
     fn of(map: &MotifMap) -> Self {
-        let notes = |motif: &Motif| motif.written().count() as f32;
+        let notes = |motif: &Motif| motif.played().count() as f32;
         Self { higher: rise(map, Motif::mean_pitch), denser: rise(map, notes) }
     }
 }
@@ -36,6 +36,8 @@ pub struct Program {
     /// Those of the map, and then those of each scene's.
     slopes: [Slopes; 1 + SCENES],
     pub(super) chords: Arc<ChordNet>,
+    /// The musician's progression, in its key.
+    pub(super) chart: Option<Chart>,
 }
 
 impl Program {
@@ -57,7 +59,8 @@ impl Program {
             *slopes = scene.as_ref().and_then(|scene| scene.map.as_deref()).map_or(*slopes, Slopes::of);
         }
         let chords = preset.chords.clone().unwrap_or_else(|| ChordNet::pretrained().into());
-        Self { corners, frames, links: links.collect(), slopes, chords, preset }
+        let chart = preset.progression.clone().map(Chart::from);
+        Self { corners, frames, links: links.collect(), slopes, chords, chart, preset }
     }
 
     pub fn preset(&self) -> &Preset {

@@ -6,13 +6,15 @@
 mod clips;
 mod compose;
 mod fitting;
+mod following;
 mod map;
 mod motif;
 mod options;
 
-pub use clips::{Clip, ClipNote, Kind, read_clips};
+pub use clips::{Clip, Corrections, Decision, Reading, read_all, read_progression};
 pub use compose::{Trained, morph, train};
 pub use fitting::fitted;
+pub use following::Moment;
 pub(crate) use map::Contents;
 pub use map::{MotifMap, Source};
 pub use motif::{Motif, Note};

@@ -1,7 +1,10 @@
 //! One loop of notes, as the sequencer plays it.
 
-use super::options::{LONGEST_NOTE_BEATS, MOST_NOTES_IN_CLIP};
-use crate::music::MidiNote;
+use std::sync::Arc;
+
+use super::options::MOST_NOTES_IN_CLIP;
+use crate::music::{ClipNote, MidiNote, Role, STEP_BEATS};
+use crate::tonal::Chart;
 
 /// The Density at which a motif plays as written.
 pub(super) const WRITTEN_DENSITY: f32 = 0.5;
@@ -25,22 +28,73 @@ pub struct Note {
     pub density: f32,
 }
 
+impl From<&Note> for ClipNote {
+    fn from(&Note { beat, length, pitch, velocity, .. }: &Note) -> Self {
+        Self { beat, length, pitch, velocity }
+    }
+}
+
 impl Note {
+    /// No voice of a chord is this high, and no kit has this drum.
+    pub const KEYSWITCH_LANE: u8 = 127;
+
+    /// On the sixteenth that it is nearest to, unless it is plainly a triplet.
+    pub(super) fn new(ClipNote { beat, length, pitch, velocity }: ClipNote, lane: u8) -> Self {
+        let [straight, triplet] = [4.0, 6.0].map(|per_beat: f64| (beat * per_beat).round() / per_beat);
+        let grid_beat =
+            if (beat - triplet).abs() < 0.4 * (beat - straight).abs() { triplet } else { straight };
+        Self { beat, length, pitch, velocity, grid_beat, lane, microtone: 0.0, density: 0.0 }
+    }
+
+    pub fn is_triplet(&self) -> bool {
+        self.grid_beat % STEP_BEATS != 0.0
+    }
+
+    /// Whether it switches a sampler's articulation, and so must keep its pitch.
+    pub fn is_keyswitch(&self) -> bool {
+        self.lane == Self::KEYSWITCH_LANE
+    }
+
     /// Whether it sounds at the default Density.
     pub fn is_written(&self) -> bool {
         self.density <= WRITTEN_DENSITY
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Motif {
     notes: Vec<Note>,
+    role: Role,
+    chart: Arc<Chart>,
+    mean_pitch: f32,
+    /// The mean of the top notes of its whole chords.
+    pub(super) top_pitch: f32,
 }
 
 impl Motif {
-    pub(crate) fn new(mut notes: Vec<Note>) -> Self {
+    pub(crate) fn new(mut notes: Vec<Note>, role: Role, chart: Arc<Chart>) -> Self {
         notes.sort_by(|a, b| a.beat.total_cmp(&b.beat).then(a.pitch.cmp(&b.pitch)));
-        Self { notes }
+        let mut motif = Self { notes, role, chart, mean_pitch: 0.0, top_pitch: 0.0 };
+        let played: Vec<ClipNote> = motif.played().map(ClipNote::from).collect();
+        let chords = played.chunk_by(ClipNote::is_struck_with).filter(|strike| strike.len() > 2);
+        let tops: Vec<u8> = chords.filter_map(|chord| chord.iter().map(|note| note.pitch).max()).collect();
+        motif.mean_pitch =
+            played.iter().map(|note| f32::from(note.pitch)).sum::<f32>() / played.len().max(1) as f32;
+        motif.top_pitch = if tops.is_empty() {
+            motif.mean_pitch
+        } else {
+            tops.iter().copied().map(f32::from).sum::<f32>() / tops.len() as f32
+        };
+        motif
+    }
+
+    pub fn role(&self) -> Role {
+        self.role
+    }
+
+    /// The key and the chords that it is written over.
+    pub fn chart(&self) -> &Arc<Chart> {
+        &self.chart
     }
 
     /// Written and extra notes together, sorted by beat.
@@ -53,9 +107,14 @@ impl Motif {
         self.notes.iter().filter(|note| note.is_written())
     }
 
-    /// Of the written notes; 0 if there are none.
+    /// The written notes that are music, and no keyswitches.
+    pub fn played(&self) -> impl Iterator<Item = &Note> + Clone {
+        self.written().filter(|note| !note.is_keyswitch())
+    }
+
+    /// Of the played notes; 0 if there are none.
     pub fn mean_pitch(&self) -> f32 {
-        self.written().map(|note| f32::from(note.pitch)).sum::<f32>() / self.written().count().max(1) as f32
+        self.mean_pitch
     }
 
     /// The written notes, moved to start at `first_beat`.
@@ -74,8 +133,8 @@ impl Motif {
         let fits = |note: &Note| {
             (0.0..beats).contains(&note.beat)
                 && note.grid_beat <= beats
-                && (note.grid_beat - note.beat).abs() <= crate::music::STEP_BEATS
-                && (f64::MIN_POSITIVE..=LONGEST_NOTE_BEATS).contains(&note.length)
+                && (note.grid_beat - note.beat).abs() <= STEP_BEATS
+                && (f64::MIN_POSITIVE..=ClipNote::LONGEST_BEATS).contains(&note.length)
                 && (note.pitch | note.velocity | note.lane) < 128
                 && note.velocity > 0
                 && note.microtone.abs() <= 1.0

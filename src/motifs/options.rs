@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::files::FileError;
 use crate::som::Cancelled;
 
 pub const MOST_BARS: usize = 8;
@@ -11,7 +12,6 @@ pub(super) const MOST_SOURCES: usize = 256;
 pub(super) const MOST_NOTES_IN_CLIP: usize = 1024;
 /// Keeps the largest saved map to some tens of megabytes; a usual one has 10,000.
 pub(super) const MOST_NOTES_IN_MAP: usize = 400_000;
-pub(super) const LONGEST_NOTE_BEATS: f64 = 256.0;
 
 /// How unlike two motifs are taken to be.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -28,7 +28,7 @@ pub enum Metric {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Options {
-    /// The loop's length; by default that of the longest clip, or two bars for songs.
+    /// The loop's length; by default the one that most clips fill, or two bars for songs.
     pub bars: Option<usize>,
     /// Width and height in nodes; by default 16 by 16, and larger for many clips.
     pub size: Option<[usize; 2]>,
@@ -45,6 +45,12 @@ pub struct Options {
 pub struct LeftOut {
     pub what: String,
     pub why: String,
+}
+
+impl From<FileError> for LeftOut {
+    fn from(FileError { path, cause }: FileError) -> Self {
+        Self { what: path.display().to_string(), why: cause }
+    }
 }
 
 impl fmt::Display for LeftOut {

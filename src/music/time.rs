@@ -29,6 +29,31 @@ impl Metre {
         if self.denominator == 8 && self.numerator.is_multiple_of(3) { 1.5 } else { 1.0 }
     }
 
+    /// Whether this beat, counted from a bar line, begins a bar or the second half of an even one.
+    pub fn is_strong(self, beat: f64) -> bool {
+        beat % self.strong_beats_apart() == 0.0
+    }
+
+    pub fn strong_beats_apart(self) -> f64 {
+        self.beats_per_bar() / if self.numerator > 2 && self.numerator.is_multiple_of(2) { 2.0 } else { 1.0 }
+    }
+
+    pub fn steps_per_bar(self) -> usize {
+        nearest_step(self.beats_per_bar())
+    }
+
+    /// How much weight a step has: from 1 on a bar line, through beats and eighths, to 0 on a weak sixteenth.
+    pub fn accent(self, step: usize) -> f32 {
+        let beat = (step % self.steps_per_bar()) as f64 * STEP_BEATS;
+        match beat {
+            0.0 => 1.0,
+            _ if self.is_strong(beat) => 0.75,
+            _ if beat % self.pulse_beats() == 0.0 => 0.6,
+            _ if beat % 0.5 == 0.0 => 0.3,
+            _ => 0.0,
+        }
+    }
+
     /// In quarter notes: 3 for both 3/4 and 6/8.
     pub fn beats_per_bar(self) -> f64 {
         4.0 * f64::from(self.numerator) / f64::from(self.denominator)

@@ -7,7 +7,7 @@ use super::{Holds, Link, Route, SCENES, Scene};
 use crate::controls::{Control, Controls, Settings};
 use crate::motifs::MotifMap;
 use crate::sounds::SoundMap;
-use crate::tonal::ChordNet;
+use crate::tonal::{ChordNet, Progression};
 
 /// Everything that is saved. Cheap to clone, since the maps are shared and immutable.
 #[derive(Clone, Default)]
@@ -17,6 +17,8 @@ pub struct Preset {
     pub motifs: Option<Arc<MotifMap>>,
     pub links: Vec<Link>,
     pub path: Option<Route>,
+    /// The chords that the motifs are played over, from the song's first bar, unless a player is followed.
+    pub progression: Option<Progression>,
     pub scenes: [Option<Scene>; SCENES],
     /// The controls that loading this preset sets.
     pub settings: Settings,
@@ -48,6 +50,7 @@ impl Preset {
             self.holds = other.holds;
         }
         self.sounds = other.sounds.or(self.sounds);
+        self.progression = other.progression.or(self.progression);
         self.chords = other.chords.or(self.chords);
         self.settings.extend(other.settings);
         self.learnt.extend(other.learnt);

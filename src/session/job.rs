@@ -5,10 +5,8 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use crate::controls::Settings;
-use crate::files::midi;
 use crate::preset::Preset;
 use crate::som::Progress;
-use crate::tonal::ChordNet;
 
 pub(super) type Failure = Box<dyn Error + Send + Sync>;
 type Once = dyn FnOnce(&Preset, &Progress) -> Result<Outcome, Failure> + Send;
@@ -77,15 +75,6 @@ impl Job {
             Task::Once(task) => task(preset, progress),
             Task::Live(task) => task(preset, progress),
         }
-    }
-
-    /// Trains the network that expects the next chord on these MIDI files and folders.
-    pub fn learn_chords(paths: Vec<std::path::PathBuf>) -> Self {
-        Self::new("Learn chords", Subject::Chords, move |_, progress| {
-            let (songs, unread) = midi::read_all(&paths, &progress.stage(0.0, 0.5))?;
-            let chords = ChordNet::of_songs(&songs).map_err(|error| explained(error, &unread))?;
-            Ok(Outcome::new(|preset| preset.chords = Some(chords.into())).leaving_out(&unread))
-        })
     }
 }
 

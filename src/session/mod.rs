@@ -3,6 +3,7 @@
 //! Any thread but the audio thread. Jobs run on a thread of the instance's own, which exists only
 //! while there are any. Imports `engine` and the layers below.
 
+mod chords;
 mod document;
 mod history;
 mod job;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::job::{Failure, Job, Outcome, Subject, explained};
 use crate::controls::{Control, Settings};
 use crate::engine::{Program, Status};
-use crate::motifs::{self, Clip, Kind, LeftOut, Motif, MotifMap, Options, Trained};
-use crate::music::{DRUM_CHANNEL, Take};
+use crate::motifs::{self, Clip, Corrections, LeftOut, Motif, MotifMap, Options, Reading, Trained};
+use crate::music::{DRUM_CHANNEL, Kind, Take};
 use crate::preset::{HOLDING, Preset, Route};
 use crate::som::Progress;
 
@@ -33,8 +33,10 @@ impl Job {
         Self::new("Add clips", Subject::Motifs, move |preset, progress| {
             let previous = preset.motifs.as_deref().filter(|_| !afresh);
             let (mut clips, options) = makings(previous);
-            let (added, unread) = motifs::read_clips(&paths, None, &progress.stage(0.0, 0.2))?;
-            clips.extend(added);
+            let (readings, unread) =
+                motifs::read_all(&paths, &Corrections::default(), &progress.stage(0.0, 0.2))?;
+            clips.extend(readings.iter().flat_map(Reading::clips));
+            let unread = unread.into_iter().map(LeftOut::from).collect();
             let outcome = train(&clips, &options, previous, unread, &progress.stage(0.2, 1.0))?;
             Ok(if afresh { outcome.after(Preset::clear_motifs) } else { outcome })
         })
@@ -62,10 +64,11 @@ impl Job {
     /// did, they are put back and the puck goes onto it, unless a scene or the path has the puck.
     pub fn keep(program: &Program, status: &Status) -> Result<Self, String> {
         let (spot, notes) = (status.pass.phrase.spot, status.pass.notes(program));
-        let map =
-            status.pass.phrase.map(program).filter(|_| !notes.is_empty()).ok_or("No motif is playing.")?;
-        let mut clip = map.clip_of("Kept", &notes);
-        let is_written = |motif: &Motif| map.clip_of("Kept", motif.written()) == clip;
+        let heard = status.pass.phrase.map(program).zip(status.pass.phrase.leading(program));
+        let (map, like) =
+            heard.filter(|_| notes.iter().any(|note| !note.is_keyswitch())).ok_or("No motif is playing.")?;
+        let mut clip = map.clip_of("Kept", like, &notes);
+        let is_written = |motif: &Motif| map.clip_of("Kept", like, motif.written()) == clip;
         let sources = program
             .preset()
             .motifs
@@ -121,7 +124,7 @@ fn add(clip: &Clip, preset: &Preset, progress: &Progress) -> Result<MotifMap, Fa
         piece.name = (1..).map(|number| format!("{} {number}", clip.name)).find(free).unwrap_or_default();
         clips.push(piece);
     }
-    let Trained { map, left_out } = motifs::train(&clips, &options, previous, progress)?;
+    let Trained { map, left_out, .. } = motifs::train(&clips, &options, previous, progress)?;
     if left_out.is_empty() { Ok(map) } else { Err(explained("the map cannot hold it", &left_out)) }
 }
 
@@ -137,6 +140,6 @@ fn train(
     progress: &Progress,
 ) -> Result<Outcome, Failure> {
     let trained = motifs::train(clips, options, previous, progress);
-    let Trained { map, left_out } = trained.map_err(|error| explained(error, &unread))?;
+    let Trained { map, left_out, .. } = trained.map_err(|error| explained(error, &unread))?;
     Ok(adopt(map).leaving_out(&[unread, left_out].concat()))
 }

@@ -3,151 +3,175 @@
 //! Each beat scores every chord, and the best way through them pays for each change: little on a bar
 //! line, and more inside a bar.
 
-use super::{Chord, Key, Progression, Tones, peak};
-use crate::music::{EARLY_BEATS, Metre};
+use super::evidence::{Evidence, Paths, spell};
+use super::{Chart, Key, Progression, Tones, Triad, peak};
+use crate::music::{ClipNote, EARLY_BEATS, Metre, Role};
 
 /// How much a bass note and a melody's note say of the chord, beside a chord's own note.
-const BASS_WEIGHT: f32 = 0.6;
-const LEAD_WEIGHT: f32 = 0.35;
-/// For a tone of the chord that does not sound. Players leave out the fifth freely.
-const MISSING_COST: f32 = 0.3;
-const MISSING_FIFTH_COST: f32 = 0.1;
-/// For each tone beyond three, and for each outside the key.
-const EXTENSION_COST: f32 = 0.25;
-const FOREIGN_COST: f32 = 0.2;
-/// For a root in the bass: on the bar's first bass note, and elsewhere.
-const OPENING_ROOT_GAIN: f32 = 2.0;
-const ROOT_GAIN: f32 = 0.4;
+const BASS_WEIGHT: f32 = 0.3;
+const LEAD_WEIGHT: f32 = 0.25;
+/// The first bass note of a bar counts this many times.
+const OPENING_WEIGHT: f32 = 2.0;
 /// A melody alone fits several chords; I, IV, V and vi are the likeliest.
-const PRIMARY_GAIN: f32 = 0.1;
+const PRIMARY_GAIN: f32 = 0.03;
 /// For a change on the bar line, at the half bar, and on any other beat.
-const CHANGE_COSTS: [f32; 3] = [0.5, 1.8, 3.0];
+const BAR_COST: f32 = 0.3;
+const HALF_COST: f32 = 1.2;
+const BEAT_COST: f32 = 2.0;
+/// With no chord part, a change inside a bar costs this many times more: a riff is not a run of chords.
+const LINE_CAUTION: f32 = 2.5;
 /// A chord's lowest note is a bass note if it lies below this, the E under middle C.
 const BASS_BELOW: u8 = 52;
-
-#[derive(Debug, Clone, Copy)]
-pub struct Sounding {
-    pub beat: f64,
-    pub length: f64,
-    pub pitch: u8,
-}
 
 /// The pitched notes of some bars, by what they do in the music.
 #[derive(Default)]
 pub struct Arrangement {
-    pub bass: Vec<Sounding>,
-    pub chords: Vec<Sounding>,
-    pub lead: Vec<Sounding>,
+    bass: Vec<ClipNote>,
+    chords: Vec<ClipNote>,
+    lead: Vec<ClipNote>,
 }
 
 /// What sounds during one beat.
 #[derive(Clone, Default)]
 struct Beat {
-    tones: Tones,
-    /// The bass's first note, or else the chords' lowest, and whether it lies in the bass.
-    lowest: Option<(u8, bool)>,
+    evidence: Evidence,
+    /// The tones of the chord parts alone: a line cannot show a seventh apart from a passing note.
+    chord_tones: Tones,
+    /// The first note in the bass.
+    bass: Option<u8>,
 }
 
 impl Arrangement {
+    /// Adds a part, with beat 0 on a bar line. Drums say nothing of the chords.
+    pub fn add(&mut self, role: Role, notes: &[ClipNote]) {
+        match role {
+            Role::Drums => {}
+            Role::Bass => self.bass.extend(notes),
+            Role::Chords => self.chords.extend(notes),
+            Role::Lead => self.lead.extend(notes),
+        }
+    }
+
+    /// The chords that one part implies alone. Drums have none, and no key.
+    pub fn chart_of(role: Role, notes: &[ClipNote], key: Key, metre: Metre, bars: usize) -> Chart {
+        let mut arrangement = Self::default();
+        arrangement.add(role, notes);
+        let key = if role == Role::Drums { Key::default() } else { key };
+        Chart { key, progression: arrangement.progression(key, metre, bars) }
+    }
+
     pub fn progression(&self, key: Key, metre: Metre, bars: usize) -> Progression {
+        if self.bass.is_empty() && self.chords.is_empty() && self.lead.is_empty() {
+            return Chart::steady(key).progression;
+        }
         let per_bar = (metre.beats_per_bar() / metre.pulse_beats()).round().max(1.0) as usize;
         let beats = self.beats(metre.beats_per_bar() / per_bar as f64, bars * per_bar);
-        // A line cannot show a seventh apart from a passing note.
-        let candidates: Vec<Chord> =
-            Chord::common().take(if self.chords.is_empty() { 24 } else { usize::MAX }).collect();
-        let mut totals = vec![0.0; candidates.len()];
-        // For each beat, the best chord so far, and which chords were better reached from it than held.
-        let mut trail: Vec<(usize, Vec<bool>)> = Vec::new();
-        for (index, beat) in beats.iter().enumerate() {
-            let (best, into_bar) = (best_of(&totals), index % per_bar);
-            let changed = totals[best]
-                - CHANGE_COSTS[if into_bar == 0 { 0 } else { 2 - usize::from(2 * into_bar == per_bar) }];
-            trail.push((best, totals.iter().map(|&total| changed > total).collect()));
-            let opens_bar = beats[index - into_bar..index].iter().all(|earlier| earlier.lowest.is_none());
-            for (total, &chord) in totals.iter_mut().zip(&candidates) {
-                *total = total.max(changed) + beat.fit(chord, key, opens_bar);
-            }
-        }
-        let mut state = best_of(&totals);
-        let mut path = vec![candidates[state]; beats.len()];
-        for (chord, (best, changed)) in path.iter_mut().zip(&trail).rev() {
-            *chord = candidates[state];
-            state = if changed[state] { *best } else { state };
-        }
+        let path =
+            likeliest_triads(&beats, key, per_bar, if self.chords.is_empty() { LINE_CAUTION } else { 1.0 });
         let mut changes = Vec::new();
-        for (index, &chord) in path
-            .iter()
-            .enumerate()
-            .filter(|&(index, &chord)| index % per_bar == 0 || chord != path[index - 1])
-        {
-            let held = (index..(index / per_bar + 1) * per_bar).take_while(|&later| path[later] == chord);
-            let bass = held.filter_map(|later| beats[later].lowest).next().filter(|&(_, in_bass)| in_bass);
-            changes.push((index as f64 / per_bar as f64, bass.map_or(chord, |(pitch, _)| chord.over(pitch))));
+        let mut first = 0;
+        for held in path.chunks(per_bar).flat_map(|bar| bar.chunk_by(|a, b| a == b)) {
+            let beats = &beats[first..first + held.len()];
+            let tones = std::array::from_fn(|tone| beats.iter().map(|beat| beat.chord_tones[tone]).sum());
+            let bass = beats.iter().find_map(|beat| beat.bass);
+            // A bar in which nothing is struck holds the chord before it.
+            if first == 0 || path[first - 1] != held[0] || bass.is_some() || peak(&tones) > 0.0 {
+                changes.push((first as f64 / per_bar as f64, spell(held[0], &tones, bass)));
+            }
+            first += held.len();
         }
-        Progression::new(changes, bars).unwrap_or_else(|| Progression::steady(key.tonic_triad().into()))
+        Progression::new(changes, bars).unwrap_or_else(|| Chart::steady(key).progression)
     }
 
     fn beats(&self, beat_length: f64, count: usize) -> Vec<Beat> {
         let mut beats = vec![Beat::default(); count];
-        let groups = [(&self.bass, BASS_WEIGHT), (&self.chords, 1.0), (&self.lead, LEAD_WEIGHT)];
-        for (group, (notes, weight)) in groups.into_iter().enumerate() {
-            let (mut sounded, mut lowest) = (vec![[0.0f32; 12]; count], vec![None::<u8>; count]);
-            for note in notes {
-                // A note that is played early, or lifted late, belongs to its own beat alone.
-                let start = (note.beat + EARLY_BEATS) / beat_length;
-                let end = ((note.beat + note.length - EARLY_BEATS) / beat_length).max(start + 0.01);
-                for index in start as usize..(end.ceil() as usize).min(count) {
-                    sounded[index][usize::from(note.pitch % 12)] +=
-                        (end.min(index as f64 + 1.0) - start.max(index as f64)).max(0.25) as f32;
-                    let is_bass = group == 0;
-                    lowest[index] = Some(
-                        lowest[index]
-                            .map_or(note.pitch, |low| if is_bass { low } else { low.min(note.pitch) }),
-                    );
-                }
-            }
-            for ((beat, sounded), lowest) in beats.iter_mut().zip(sounded).zip(lowest) {
-                // A stab says as much as a pad, and an octave no more than one note.
-                let full = peak(&sounded).clamp(f32::MIN_POSITIVE, 1.0);
-                beat.tones
-                    .iter_mut()
-                    .zip(sounded)
-                    .for_each(|(tone, share)| *tone += weight * (share / full).min(1.0));
-                if group == 0 || (group == 1 && self.bass.is_empty()) {
-                    beat.lowest = lowest.map(|pitch| (pitch, group == 0 || pitch < BASS_BELOW));
-                }
+        let [bass, chords, lead] =
+            [&self.bass, &self.chords, &self.lead].map(|notes| sounded(notes, beat_length, count));
+        for (index, beat) in beats.iter_mut().enumerate() {
+            let (bass, chords, lead) = (&bass[index], &chords[index], &lead[index]);
+            beat.chord_tones = chords.tones;
+            // With no other part, a melody is all that there is to go by.
+            let lead_weight =
+                if self.bass.is_empty() && self.chords.is_empty() { 2.0 * LEAD_WEIGHT } else { LEAD_WEIGHT };
+            beat.evidence.tones = std::array::from_fn(|tone| {
+                chords.tones[tone] + BASS_WEIGHT * bass.tones[tone] + lead_weight * lead.tones[tone]
+            });
+            let lowest = chords.lowest.filter(|_| self.bass.is_empty());
+            beat.bass = bass.first.or(lowest.filter(|&pitch| pitch < BASS_BELOW));
+            if let Some(pitch) = beat.bass.or(lowest) {
+                beat.evidence.bass[usize::from(pitch % 12)] = if beat.bass.is_some() { 1.0 } else { 0.6 };
             }
         }
         beats
     }
 }
 
-impl Beat {
-    fn fit(&self, chord: Chord, key: Key, opens_bar: bool) -> f32 {
-        let all: f32 = self.tones.iter().sum();
-        if all == 0.0 {
-            return 0.0;
-        }
-        let mut fit = -all + 3.0 * EXTENSION_COST;
-        for tone in chord.tones() {
-            let level = self.tones[usize::from(tone)];
-            let missing = if tone == (chord.root + 7) % 12 { MISSING_FIFTH_COST } else { MISSING_COST };
-            fit += 2.0 * level
-                - EXTENSION_COST
-                - missing * (1.0 - level).max(0.0)
-                - FOREIGN_COST * f32::from(!key.contains(tone));
-        }
-        let root_gain = match self.lowest.filter(|&(pitch, _)| pitch % 12 == chord.root) {
-            Some((_, true)) if opens_bar => OPENING_ROOT_GAIN,
-            Some(_) => ROOT_GAIN,
-            None => 0.0,
-        };
-        let is_primary = [0, 5, 7, 9].contains(&((chord.root + 12 - key.major_tonic()) % 12));
-        fit + root_gain + PRIMARY_GAIN * f32::from(is_primary)
-    }
+/// What the parts of one role play during a beat.
+#[derive(Clone, Default)]
+struct Sounded {
+    /// The strongest at 1, so that a stab says as much as a pad.
+    tones: Tones,
+    /// The lowest of the notes that sound first, and of all.
+    first: Option<u8>,
+    lowest: Option<u8>,
 }
 
-/// The first of the highest, so that a tie goes to the plainest chord.
-fn best_of(totals: &[f32]) -> usize {
-    super::strongest(totals.iter().copied().enumerate()).unwrap_or(0)
+fn sounded(notes: &[ClipNote], beat_length: f64, count: usize) -> Vec<Sounded> {
+    let mut beats = vec![Sounded::default(); count];
+    let mut firsts = vec![(f64::INFINITY, 0); count];
+    for note in notes {
+        // A note that is played early, or lifted late, belongs to its own beat alone.
+        let start = (note.beat + EARLY_BEATS) / beat_length;
+        let end = ((note.end() - EARLY_BEATS) / beat_length).max(start + 0.01);
+        for index in start as usize..(end.ceil() as usize).min(count) {
+            let (beat, from) = (&mut beats[index], start.max(index as f64));
+            beat.tones[usize::from(note.pitch % 12)] += (end.min(index as f64 + 1.0) - from).max(0.25) as f32;
+            beat.lowest = Some(beat.lowest.map_or(note.pitch, |lowest| lowest.min(note.pitch)));
+            let entry = ((4.0 * from).floor(), note.pitch);
+            if entry < firsts[index] {
+                firsts[index] = entry;
+                beat.first = Some(note.pitch);
+            }
+        }
+    }
+    for beat in &mut beats {
+        let strongest_level = peak(&beat.tones).max(f32::MIN_POSITIVE);
+        beat.tones = beat.tones.map(|level| (level / strongest_level).sqrt());
+    }
+    beats
+}
+
+/// The Viterbi path, a triad a beat.
+fn likeliest_triads(beats: &[Beat], key: Key, per_bar: usize, caution: f32) -> Vec<Triad> {
+    let context = std::array::from_fn(|tone| f32::from(key.contains(tone as u8)));
+    let mut paths = Paths::default();
+    // For each beat, the best triad before it, and which were better reached from that than held.
+    let mut trail: Vec<(Triad, [bool; 24])> = Vec::new();
+    for (index, beat) in beats.iter().enumerate() {
+        let into_bar = index % per_bar;
+        let cost = if into_bar == 0 {
+            BAR_COST
+        } else if 2 * into_bar == per_bar {
+            caution * HALF_COST
+        } else {
+            caution * BEAT_COST
+        };
+        trail.push((paths.best(|_| true), paths.allow_change(cost)));
+        let mut evidence = beat.evidence;
+        if beats[index - into_bar..index].iter().all(|earlier| earlier.bass.is_none()) && beat.bass.is_some()
+        {
+            evidence.bass = evidence.bass.map(|level| OPENING_WEIGHT * level);
+        }
+        let mut fits = evidence.fits(&context);
+        Triad::all()
+            .filter(|&triad| key.has_primary_chord_on(triad.root))
+            .for_each(|triad| fits[triad.unit()] += PRIMARY_GAIN);
+        paths.hear(&fits, f32::from(peak(&evidence.tones) > 0.0));
+    }
+    let mut path = vec![paths.best(|_| true); beats.len()];
+    for index in (1..beats.len()).rev() {
+        let (best, changed) = trail[index];
+        path[index - 1] = if changed[path[index].unit()] { best } else { path[index] };
+    }
+    path
 }

@@ -3,9 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::tones::tone_name;
 use super::{Scale, TONE_NAMES, Triad};
-
-const FLAT_NAMES: [&str; 12] = ["C", "Db", "D", "Eb", "E", "F", "Gb", "G", "Ab", "A", "Bb", "B"];
 
 /// Each quality's names, the usual one first, and its semitones above the root. The first
 /// `COMMON_QUALITIES` are those that are listened for.
@@ -53,6 +52,15 @@ const QUALITIES: &[(&[&str], &[u8])] = &[
     (&["7alt", "7#5#9"], &[3, 4, 8, 10]),
 ];
 const COMMON_QUALITIES: usize = 21;
+const INTERVALS: [Scale; QUALITIES.len()] = {
+    let mut intervals = [Scale::MAJOR; QUALITIES.len()];
+    let mut quality = 0;
+    while quality < intervals.len() {
+        intervals[quality] = Scale::of(QUALITIES[quality].1);
+        quality += 1;
+    }
+    intervals
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Chord {
@@ -69,10 +77,9 @@ pub struct Chord {
 pub struct NoChord(pub String);
 
 impl Chord {
-    /// The chords that are listened for, on every root and over that root, the plainest first.
-    pub fn common() -> impl Iterator<Item = Self> + Clone {
-        (0..COMMON_QUALITIES as u8)
-            .flat_map(|quality| (0..12).map(move |root| Self { root, quality, bass: root }))
+    /// The chords on this root that are listened for, the plainest first.
+    pub(super) fn common_on(root: u8) -> impl Iterator<Item = Self> {
+        (0..COMMON_QUALITIES as u8).map(move |quality| Self { root, quality, bass: root })
     }
 
     pub fn over(self, bass: u8) -> Self {
@@ -86,7 +93,7 @@ impl Chord {
 
     /// Its tones above the root, without the slash bass.
     pub fn intervals(self) -> Scale {
-        Scale::of(QUALITIES[usize::from(self.quality)].1)
+        INTERVALS[usize::from(self.quality)]
     }
 
     /// As pitch classes from the root up, without the slash bass.
@@ -97,7 +104,12 @@ impl Chord {
 
     /// Whether `pitch` is one of its tones, in any octave. The slash bass does not count.
     pub fn contains(self, pitch: u8) -> bool {
-        self.tones().any(|tone| tone == pitch % 12)
+        self.intervals().contains(i32::from(pitch) - i32::from(self.root))
+    }
+
+    /// In semitones above the root: perfect, unless it has only a diminished or an augmented one.
+    pub(super) fn fifth(self) -> u8 {
+        [7, 6, 8].into_iter().find(|&fifth| self.contains(self.root + fifth)).unwrap_or(7)
     }
 
     /// What the networks take it for: minor if its third is, and otherwise major.
@@ -107,7 +119,7 @@ impl Chord {
 
     /// Its name with flats, or with sharps.
     pub fn spelt(self, flats: bool) -> String {
-        let name = |tone: u8| if flats { FLAT_NAMES } else { TONE_NAMES }[usize::from(tone % 12)];
+        let name = |tone: u8| tone_name(tone, flats);
         let slash = if self.bass == self.root { String::new() } else { format!("/{}", name(self.bass)) };
         format!("{}{}{slash}", name(self.root), QUALITIES[usize::from(self.quality)].0[0])
     }

@@ -1,7 +1,7 @@
 //! Follows the key and chord of a player, from MIDI notes or from chroma.
 
 use super::keyboard::Keyboard;
-use super::{ChordNet, Harmony, History, Key, Musact, ScaleNet, Tones, Triad, fade, peak, strongest};
+use super::{Chord, ChordNet, Harmony, History, Key, Musact, ScaleNet, Tones, Triad, fade, peak, strongest};
 
 /// The context fades by 4% for each quarter second of new playing, and stands still in silence.
 const MEMORY_S: f32 = 6.0;
@@ -31,7 +31,7 @@ const MELODY_FRAMES: u8 = 8;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Remembered {
     pub key: Option<Key>,
-    pub chord: Option<Triad>,
+    pub chord: Option<Chord>,
     /// Seconds of each tone.
     pub context: Tones,
 }
@@ -50,6 +50,7 @@ pub struct Follower {
     context: Tones,
     key: Option<Key>,
     drone: Option<usize>,
+    chord: Option<Chord>,
     history: History,
 }
 
@@ -66,7 +67,7 @@ impl Follower {
     /// A follower in that key and on that chord, with no note held and no progression behind it.
     pub fn resumed(Remembered { key, chord, context }: Remembered) -> Self {
         let mut follower = Self { key, context, ..Self::default() };
-        chord.inspect(|&chord| follower.history.push(chord));
+        chord.inspect(|&chord| follower.change_to(chord));
         follower
     }
 
@@ -80,6 +81,16 @@ impl Follower {
 
     pub fn note_off(&mut self, pitch: u8) {
         self.keyboard.release(pitch);
+    }
+
+    /// The sustain pedal.
+    pub fn pedal(&mut self, down: bool) {
+        self.keyboard.pedal(down);
+    }
+
+    /// A bar or its second half begins, which is where chords tend to change.
+    pub fn mark_strong_beat(&mut self, is_bar_line: bool) {
+        self.keyboard.mark_strong_beat(is_bar_line);
     }
 
     /// Lets go of every note and of the last chroma. The key and chord stay.
@@ -104,7 +115,7 @@ impl Follower {
         self.chroma =
             if chord.is_some() || self.pitched_frames >= MELODY_FRAMES { chroma } else { [0.0; 12] };
         if let Some(chord) = chord {
-            self.history.push(chord);
+            self.change_to(chord.into());
         }
     }
 
@@ -121,8 +132,8 @@ impl Follower {
         }
         let kept = (-peak(&heard_s) / MEMORY_S).exp();
         self.context = std::array::from_fn(|tone| fade(self.context[tone], kept) + heard_s[tone]);
-        if let Some(chord) = self.keyboard.elapse(seconds, self.key, self.chord()) {
-            self.history.push(chord);
+        if let Some(chord) = self.keyboard.elapse(seconds, &self.tones(), self.chord) {
+            self.change_to(chord);
         }
         if self.chord().is_some() || self.context.iter().sum::<f32>() >= ENOUGH_S {
             self.settle_key();
@@ -134,8 +145,8 @@ impl Follower {
     }
 
     /// The last chord that was played. It stays until another is.
-    pub fn chord(&self) -> Option<Triad> {
-        self.history.current
+    pub fn chord(&self) -> Option<Chord> {
+        self.chord
     }
 
     pub fn history(&self) -> &History {
@@ -144,7 +155,7 @@ impl Follower {
 
     /// `None` until there is a key.
     pub fn harmony(&self, net: &ChordNet) -> Option<Harmony> {
-        Some(Harmony { key: self.key?, chord: self.chord(), expected: net.expected(&self.history) })
+        Some(Harmony { key: self.key?, chord: self.chord, expected: net.expected(&self.history) })
     }
 
     /// The tones of the last bars, the strongest at 1: the input of [`Musact`] and [`ScaleNet`].
@@ -173,9 +184,15 @@ impl Follower {
         &self.chroma
     }
 
+    fn change_to(&mut self, chord: Chord) {
+        self.chord = Some(chord);
+        self.history.push(chord.triad());
+    }
+
     fn triad(&self, chroma: &Tones) -> Option<Triad> {
         let score = |chord| {
-            Musact::first_cycle(chord, chroma) * if self.chord() == Some(chord) { CHORD_MARGIN } else { 1.0 }
+            Musact::first_cycle(chord, chroma)
+                * if self.history.current == Some(chord) { CHORD_MARGIN } else { 1.0 }
         };
         strongest(Triad::all().map(|chord| (chord, score(chord)))).filter(|&chord| {
             chord.tones().iter().all(|&tone| chroma[tone] >= FAINTEST_TONE)
@@ -186,13 +203,13 @@ impl Follower {
     fn settle_key(&mut self) {
         // The chord's own tones decide while audio has told little else, and a bare fifth has no third.
         let mut tones = self.context;
-        self.chord().into_iter().flat_map(Triad::tones).for_each(|tone| tones[tone] += STRIKE_S);
+        self.history.current.into_iter().flat_map(Triad::tones).for_each(|tone| tones[tone] += STRIKE_S);
         let at_home =
             |key: Key| self.history.is_fresh(Triad { root: key.tonic, minor: key.scale.is_minor() });
         let fit = |key: Key| key.fit(&tones) + TONIC_CHORD_FIT * f32::from(at_home(key));
         let best = Key::best(fit);
         // A loop such as Am F C G leans to either relative key in turn, and should not swap them.
-        let loops = |key: Key| at_home(key) && (0..12).all(|tone| key.contains(tone) == best.contains(tone));
+        let loops = |key: Key| at_home(key) && key.shares_tones_with(best);
         if self.key.is_none_or(|key| fit(best) > fit(key) + KEY_MARGIN && !loops(key)) {
             self.key = Some(best);
         }

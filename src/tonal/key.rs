@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::{Scale, TONE_NAMES};
-use super::{Triad, split_tone};
+use super::tones::tone_name;
+use super::{Scale, Triad, split_tone};
 use crate::music::playable;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -38,6 +38,16 @@ impl Key {
         (self.tonic + if self.scale.is_minor() { 3 } else { 0 }) % 12
     }
 
+    /// Whether `root` is that of I, IV, V or vi in the major key with its signature: the commonest chords.
+    pub fn has_primary_chord_on(self, root: u8) -> bool {
+        [0, 5, 7, 9].contains(&((root % 12 + 12 - self.major_tonic()) % 12))
+    }
+
+    /// Its name, with a flat for its tonic where its signature has flats.
+    pub fn spelt(self) -> String {
+        format!("{} {}", tone_name(self.tonic, self.has_flats()), self.scale)
+    }
+
     pub fn has_flats(self) -> bool {
         [5, 10, 3, 8, 1].contains(&self.major_tonic())
     }
@@ -58,6 +68,17 @@ impl Key {
         Self { tonic, scale: Scale::of(&semitones) }
     }
 
+    /// Whether the two have the same tones, as relative keys do.
+    pub fn shares_tones_with(self, other: Self) -> bool {
+        (0..12).all(|tone| self.contains(tone) == other.contains(tone))
+    }
+
+    /// Moves a tune's `pitch` into the tones of `to` without changing its mode: a minor tune goes to
+    /// the relative minor of a major key.
+    pub fn carry_tune(self, pitch: u8, to: Self) -> u8 {
+        if self.shares_tones_with(to) { pitch } else { self.as_mode(to.scale.is_minor()).carry(pitch, to) }
+    }
+
     /// Moves `pitch` to the same scale degree of `to`, by way of the nearer tonic. A rising line
     /// never falls, and nothing moves between equal keys.
     pub fn carry(self, pitch: u8, to: Self) -> u8 {
@@ -69,7 +90,7 @@ impl Key {
 
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{} {}", TONE_NAMES[usize::from(self.tonic % 12)], self.scale)
+        write!(f, "{} {}", tone_name(self.tonic, false), self.scale)
     }
 }
 

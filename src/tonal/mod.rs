@@ -1,10 +1,12 @@
 //! Keys, scales, chords, and Bharucha's networks that hear, complete and expect them.
 //!
-//! Only [`Performance`] and the making of a [`ChordNet`] allocate; the rest is safe on the audio
+//! Only [`Performance`], [`Arrangement`] and the making of a [`Progression`] or a [`ChordNet`] allocate; the rest is safe on the audio
 //! thread. Imports `music`.
 
 mod analysis;
 mod chord;
+mod chord_scale;
+mod evidence;
 mod follower;
 mod harmony;
 mod key;
@@ -15,16 +17,19 @@ mod progression;
 mod scale;
 mod tones;
 mod triad;
+mod voicing;
 
-pub use analysis::{Arrangement, Sounding};
+pub use analysis::Arrangement;
 pub use chord::{Chord, NoChord, split_tone};
+pub use chord_scale::ChordScale;
 pub use follower::{Follower, Remembered};
-pub use harmony::{Accent, Harmony};
+pub use harmony::Harmony;
 pub use key::Key;
 pub use networks::{ChordNet, Completion, History, Musact, NoChords, ScaleNet};
 pub use performance::Performance;
-pub use progression::{Progression, ProgressionError};
+pub use progression::{Chart, Progression, ProgressionError};
 pub use scale::Scale;
 pub use tones::{TONE_NAMES, Tones, tones_of};
 use tones::{fade, peak, strongest};
 pub use triad::Triad;
+pub use voicing::revoiced;

@@ -2,11 +2,12 @@
 
 use rayon::prelude::*;
 
-use super::{ChordNet, Follower, Key, NoChords, Tones, Triad};
+use super::{Chord, ChordNet, Follower, Key, NoChords, Tones, Triad};
 use crate::music::Song;
 
-/// Long enough for the fingers of a chord to land and be named.
-const NAMED_S: f64 = 0.03;
+/// Time passes in ticks, as in the plugin, for as long after a note as its chord may be named.
+const TICK_S: f64 = 0.01;
+const NAMING_TICKS: usize = 30;
 /// A recording without chords needs this much melody to have a key.
 const LEAST_PITCHED_S: f32 = 0.75;
 
@@ -15,34 +16,34 @@ pub struct Performance {
     /// As it stands at the end.
     pub follower: Follower,
     /// Each change of chord, and the time in seconds at which it was named.
-    pub chords: Vec<(f64, Triad)>,
+    pub chords: Vec<(f64, Chord)>,
     seconds: f64,
     /// The seconds for which each tone has sounded in audio.
     heard: [f64; 12],
-    written_key: Option<Key>,
 }
 
 impl Performance {
-    /// Hears every part but the drums, and ignores key signatures.
+    /// Hears every part but the drums.
     pub fn of_song(song: &Song) -> Self {
-        let mut notes: Vec<_> =
-            song.tracks.iter().filter(|part| !part.drums).flat_map(|part| &part.notes).collect();
-        // The bass comes last among notes that begin together, since it is the one that ends on the tonic.
-        notes.sort_by(|a, b| a.beat.total_cmp(&b.beat).then(b.pitch.cmp(&a.pitch)));
-        let key = Key::of_notes(notes.iter().map(|note| (note.pitch, note.length)));
-        let mut heard = Self { written_key: (!notes.is_empty()).then_some(key), ..Self::default() };
-
+        let notes = song.tracks.iter().filter(|part| !part.drums).flat_map(|part| &part.notes);
+        let mut heard = Self::default();
         let mut events: Vec<(f64, i32, u8)> = notes
-            .iter()
             .flat_map(|note| [(note.beat, 1, note.pitch), (note.beat + note.length, -1, note.pitch)])
             .map(|(beat, fingers, pitch)| (song.seconds_at(beat), fingers, pitch))
             .collect();
         events.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         // Two parts may hold one pitch.
         let mut holding = [0; 256];
+        let mut strong_beats =
+            song.strong_beats().map(|(beat, is_bar_line)| (song.seconds_at(beat), is_bar_line)).peekable();
         for (seconds, fingers, pitch) in events {
-            heard.wait_until(seconds.min(heard.seconds + NAMED_S));
-            heard.wait_until(seconds);
+            while let Some((strong_s, is_bar_line)) =
+                strong_beats.next_if(|&(strong_s, _)| strong_s <= seconds)
+            {
+                heard.play_on_until(strong_s);
+                heard.follower.mark_strong_beat(is_bar_line);
+            }
+            heard.play_on_until(seconds);
             holding[usize::from(pitch)] += fingers;
             if fingers > 0 {
                 heard.follower.note_on(pitch);
@@ -51,7 +52,7 @@ impl Performance {
                 heard.follower.note_off(pitch);
             }
         }
-        heard.wait_until(heard.seconds + NAMED_S);
+        heard.play_on_until(heard.seconds + TICK_S * NAMING_TICKS as f64);
         heard
     }
 
@@ -64,15 +65,24 @@ impl Performance {
         self.wait_until(seconds);
     }
 
-    /// The key of the whole, or `None` if nothing pitched was heard.
+    /// The key of the whole recording, or `None` if nothing pitched was heard.
     pub fn key(&self) -> Option<Key> {
         let heard = self.heard.map(|seconds| seconds as f32);
         let pitched = !self.chords.is_empty() || heard.iter().sum::<f32>() >= LEAST_PITCHED_S;
-        self.written_key.or(pitched.then(|| Key::of_tones(&heard)))
+        pitched.then(|| Key::of_tones(&heard))
     }
 
     pub fn progression(&self) -> Vec<Triad> {
-        self.chords.iter().map(|&(_, chord)| chord).collect()
+        let mut triads: Vec<_> = self.chords.iter().map(|(_, chord)| chord.triad()).collect();
+        triads.dedup();
+        triads
+    }
+
+    fn play_on_until(&mut self, seconds: f64) {
+        for _ in 0..NAMING_TICKS {
+            self.wait_until(seconds.min(self.seconds + TICK_S));
+        }
+        self.wait_until(seconds);
     }
 
     fn wait_until(&mut self, seconds: f64) {

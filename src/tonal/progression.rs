@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Chord, Key, NoChord};
+use super::{Chord, ChordScale, Key, NoChord};
 
 /// A position this near below a change, in bars, is on it.
 const SAME_BAR: f64 = 1e-6;
@@ -15,6 +15,36 @@ pub struct Progression {
     /// In order, from bar 0, and no two in a row alike.
     changes: Vec<(f64, Chord)>,
     bars: usize,
+}
+
+/// A progression in its key.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Chart {
+    pub key: Key,
+    pub progression: Progression,
+}
+
+impl Chart {
+    /// The tonic chord throughout.
+    pub fn steady(key: Key) -> Self {
+        Self { key, progression: Progression::steady(key.tonic_triad().into()) }
+    }
+
+    pub fn transposed(&self, semitones: i32) -> Self {
+        let key = Key { tonic: (i32::from(self.key.tonic) + semitones).rem_euclid(12) as u8, ..self.key };
+        Self { key, progression: self.progression.transposed(semitones) }
+    }
+
+    /// What is played over this many bars from the start.
+    pub fn at(&self, bar: f64) -> ChordScale {
+        ChordScale { key: self.key, chord: self.progression.at(bar) }
+    }
+}
+
+impl From<Progression> for Chart {
+    fn from(progression: Progression) -> Self {
+        Self { key: progression.key(), progression }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -57,29 +87,37 @@ impl Progression {
         self.changes[self.changes.partition_point(|&(from, _)| from <= bar).saturating_sub(1)].1
     }
 
+    /// The bar at which the chord next changes, counted on from `bar`. `None` if it never does.
+    pub fn next_change(&self, bar: f64) -> Option<f64> {
+        let (into, chord) = ((bar + SAME_BAR).rem_euclid(self.bars as f64), self.at(bar));
+        let later = self.changes[self.changes.partition_point(|&(from, _)| from <= into)..].iter().copied();
+        let next_round = self.changes.iter().map(|&(from, chord)| (from + self.bars as f64, chord));
+        later.chain(next_round).find(|&(_, next)| next != chord).map(|(from, _)| bar + SAME_BAR - into + from)
+    }
+
     /// The `bars` bars from `first_bar` on, going round as often as needed.
     pub fn passage(&self, first_bar: usize, bars: usize) -> Self {
         let first = (first_bar % self.bars) as f64;
-        let round = |round: usize| {
-            self.changes.iter().map(move |&(bar, chord)| (bar + (round * self.bars) as f64 - first, chord))
+        let passed = self.changes.partition_point(|&(bar, _)| bar <= first + SAME_BAR);
+        let change = |index: usize| {
+            let (bar, chord) = self.changes[index % self.changes.len()];
+            (bar + (index / self.changes.len() * self.bars) as f64 - first, chord)
         };
-        let later = (0..)
-            .flat_map(round)
-            .skip_while(|&(bar, _)| bar <= SAME_BAR)
-            .take_while(|&(bar, _)| bar < bars as f64);
+        let later = (passed..).map(change).take_while(|&(bar, _)| bar < bars as f64);
         let mut changes: Vec<_> = [(0.0, self.at(first))].into_iter().chain(later).collect();
         changes.dedup_by_key(|&mut (_, chord)| chord);
         Self { changes, bars }
     }
 
-    /// Its shortest beginning that, repeated, gives all of it.
+    /// Its shortest beginning that, repeated, gives all of it: twice or more, or else in whole phrases.
     pub fn shortest(&self) -> Self {
         let repeats = |short: &Self| {
             let whole = short.passage(0, self.bars).changes;
             let same = |(a, b): (&(f64, Chord), &(f64, Chord))| a.1 == b.1 && (a.0 - b.0).abs() < SAME_BAR;
             whole.len() == self.changes.len() && whole.iter().zip(&self.changes).all(same)
         };
-        let mut beginnings = (1..=self.bars / 2).map(|bars| self.passage(0, bars));
+        let lengths = (1..self.bars).filter(|&bars| 2 * bars <= self.bars || bars.is_multiple_of(4));
+        let mut beginnings = lengths.map(|bars| self.passage(0, bars));
         beginnings.find(repeats).unwrap_or_else(|| self.clone())
     }
 
@@ -89,11 +127,16 @@ impl Progression {
     }
 
     pub fn key(&self) -> Key {
+        Key::of_loop(self.tones())
+    }
+
+    /// The tones of each chord in turn, with the bars for which they sound.
+    pub fn tones(&self) -> impl Iterator<Item = (u8, f64)> {
         let ends = self.changes.iter().skip(1).map(|&(bar, _)| bar).chain([self.bars as f64]);
         let tones = |(&(from, chord), until): (&(f64, Chord), f64)| {
             chord.tones().map(move |tone| (tone, until - from))
         };
-        Key::of_loop(self.changes.iter().zip(ends).flat_map(tones))
+        self.changes.iter().zip(ends).flat_map(tones)
     }
 }
 

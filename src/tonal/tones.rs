@@ -3,6 +3,8 @@
 /// Pitch classes from C, with sharps.
 pub const TONE_NAMES: [&str; 12] = ["C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"];
 
+const FLAT_NAMES: [&str; 12] = ["C", "Db", "D", "Eb", "E", "F", "Gb", "G", "Ab", "A", "Bb", "B"];
+
 /// How strongly each pitch class sounds, from C.
 pub type Tones = [f32; 12];
 
@@ -25,4 +27,8 @@ pub(super) fn peak(units: &[f32]) -> f32 {
 /// Lets a unit decay, and to nothing before it turns denormal.
 pub(super) fn fade(unit: f32, kept: f32) -> f32 {
     if unit > 1e-6 { unit * kept } else { 0.0 }
+}
+
+pub(super) fn tone_name(pitch: u8, flats: bool) -> &'static str {
+    (if flats { FLAT_NAMES } else { TONE_NAMES })[usize::from(pitch % 12)]
 }

@@ -3,7 +3,6 @@
 use std::fmt;
 
 use super::TONE_NAMES;
-use crate::music::playable;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Triad {
@@ -30,12 +29,6 @@ impl Triad {
 
     pub fn contains(self, pitch: u8) -> bool {
         self.tones().contains(&usize::from(pitch % 12))
-    }
-
-    /// The chord tone nearest to `pitch`; the lower of two that are as near.
-    pub fn nearest_tone(self, pitch: u8) -> u8 {
-        let mut outward = [0, -1, 1, -2, 2].into_iter().map(|step| playable(i32::from(pitch) + step));
-        outward.find(|&tone| self.contains(tone)).unwrap_or(pitch)
     }
 }
 

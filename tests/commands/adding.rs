@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use serde_json::Value;
-use tonotope::preset::Preset;
+use tonotope::preset::{Preset, Scene};
 use tonotope::sounds::Listen;
 
 use crate::Studio;
@@ -65,6 +65,32 @@ fn a_map_that_is_added_to_keeps_its_options() {
 }
 
 #[test]
+fn clips_are_added_to_a_motif_map_which_keeps_its_options_places_and_scenes() {
+    let studio = Studio::new();
+    let first = studio.run("train motifs riffs --metric histogram --size 6x5 --context --seed 7 -o map");
+    let mut preset = studio.preset("map");
+    preset.scenes[0] = Some(Scene::of("Verse", &preset.controls()));
+    preset.save(&studio.path("map")).unwrap();
+    std::fs::copy(studio.path("riffs/riff 1.mid"), studio.path("new.mid")).unwrap();
+    for _ in 0..2 {
+        let sources = studio.run("train motifs new.mid -o map")["sources"].take();
+        assert_eq!(sources.as_array().unwrap()[..2], first["sources"].as_array().unwrap()[..]);
+        assert_eq!((sources.as_array().unwrap().len(), &sources[2]["name"]), (3, &Value::from("new")));
+    }
+    let added = studio.preset("map");
+    assert_eq!(added.motifs.unwrap().options(), preset.motifs.as_ref().unwrap().options());
+    assert_eq!(added.scenes[0].as_ref().unwrap().map, preset.motifs);
+
+    studio.assert_refuses("train motifs new.mid --kind drums -o map", "--replace");
+    let afresh = studio.run("train motifs new.mid --replace -o map");
+    assert_eq!(
+        (afresh["sources"].as_array().unwrap().len(), &afresh["metric"]),
+        (1, &Value::from("hamming"))
+    );
+    assert_eq!(studio.preset("map").scenes[0], None);
+}
+
+#[test]
 fn a_space_drops_no_taught_sound_unless_it_is_told_to() {
     let studio = Studio::new();
     studio.run("train sounds kit -o map");
@@ -91,7 +117,7 @@ fn sounds_beyond_the_128th_get_notes_of_their_own_on_further_channels() {
 #[test]
 fn a_preset_that_could_not_be_read_back_is_not_saved() {
     let studio = Studio::new();
-    Preset { name: "x".repeat((128 << 20) - 1000), ..Preset::default() }.save(&studio.path("map")).unwrap();
+    Preset { name: "x".repeat((320 << 20) - 1000), ..Preset::default() }.save(&studio.path("map")).unwrap();
     studio.assert_refuses("train motifs riffs -o map", "could not be read back");
 }
 

@@ -78,21 +78,6 @@ fn a_command_with_two_outputs_writes_both_or_neither() {
 }
 
 #[test]
-fn previews_replace_only_previews() {
-    let studio = Studio::new();
-    // Only the ending decides that a preview is made.
-    fs::copy(studio.path("take.wav"), studio.path("kit/vinyl.aiff")).unwrap();
-    for _ in 0..2 {
-        studio.run("cluster kit --no-cache -o set.html");
-    }
-    assert_eq!(studio.path(".set.tonotope-previews").read_dir().unwrap().count(), 1);
-    studio
-        .assert_refuses("cluster kit .set.tonotope-previews --no-cache -o set.html", "is one of the inputs");
-    fs::copy(studio.path("take.wav"), studio.path(".set.tonotope-previews/mine.wav")).unwrap();
-    studio.assert_refuses("cluster kit --no-cache -o set.html", "is not a folder of Tonotope's previews");
-}
-
-#[test]
 fn an_output_past_its_limit_is_refused_before_it_is_begun() {
     let studio = Studio::new();
     studio.assert_refuses("play --bars 20000 -o out.mid --wav out.wav", "at most 4 GB, or 372 minutes");

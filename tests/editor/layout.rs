@@ -9,7 +9,7 @@ use super::rig::Rig;
 use super::tour;
 
 /// These stops have a dialog, a menu or a card lying over the page.
-const LAYERED: [&str; 6] = ["presets", "help", "files", "scene-menu", "problem", "drums"];
+const LAYERED: [&str; 7] = ["chords-menu", "presets", "help", "files", "scene-menu", "problem", "drums"];
 
 fn assert_apart(stop: &str, things: &[(String, Rect)]) {
     for (index, (name, rect)) in things.iter().enumerate() {
@@ -46,7 +46,8 @@ fn check(stop: &str, rig: &Rig) {
     }
     if !LAYERED.contains(&stop) {
         assert_apart(stop, &texts);
-        let in_a_list = |name: &str| ["Go to", "Rename", "Remove"].iter().any(|verb| name.starts_with(verb));
+        let in_a_list =
+            |name: &str| ["Go to", "Rename", "Remove", "Role of"].iter().any(|verb| name.starts_with(verb));
         let buttons = rig.window.root().children_recursive().filter_map(|node| {
             let name = node.accesskit_node().label().filter(|name| !in_a_list(name))?;
             [Role::Button, Role::RadioButton, Role::ComboBox]

@@ -45,6 +45,13 @@ fn first_minute(rig: &mut Rig, stop: &mut impl FnMut(&str, &Rig)) {
         stop(page, rig);
         rig.click(back);
     }
+    rig.click("Chords");
+    rig.enter("Progression", "Am7 H");
+    stop("chords-menu", rig);
+    rig.click("Capture what was followed");
+    rig.enter("Progression", "Dm9 . . G13 | Cmaj9 Bbmaj7/D");
+    rig.wait(2 * BAR);
+    stop("chords", rig);
     rig.click_with(PointerButton::Secondary, "Scene 2");
     stop("scene-menu", rig);
     rig.click("Store here");

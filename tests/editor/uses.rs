@@ -1,10 +1,10 @@
 //! The five uses, from the first click to the MIDI.
 
 use egui::Vec2;
-use tonotope::controls::Control;
+use tonotope::controls::{Control, KeyMode};
 use tonotope::files::audio::{self, Audio};
 use tonotope::files::midi;
-use tonotope::music::{Message, MidiNote, Take};
+use tonotope::music::{Message, MidiNote, Role, Take};
 use tonotope::preset::{Preset, factory};
 
 use super::material::{RATE, Tap, riff, riffs, strum, taps};
@@ -232,4 +232,43 @@ fn the_chord_network_learns_from_the_musicians_songs() {
         rig.midi.extend(notes.map(|note| Message::NoteOff { channel: 0, pitch: note.pitch }));
     }
     assert_eq!(rig.session.remote().status().unwrap().tonality.expected.unwrap().to_string(), "F#");
+}
+
+#[test]
+fn chords_are_typed_captured_imported_and_cleared() {
+    let mut rig = Rig::new(factory::find("house-bass").unwrap().preset());
+    let progression = |rig: &Rig| rig.session.preset().progression.map(|chords| chords.to_string());
+    rig.click("Chords");
+    rig.enter("Progression", "F H");
+    assert_eq!(progression(&rig), None);
+    rig.enter("Progression", "F");
+    rig.bars(1);
+    assert_eq!(rig.bars(1)[0].1 % 12, 5);
+
+    rig.automate(Control::KeyMode, KeyMode::FollowMidi);
+    rig.bars(0);
+    rig.midi.extend([50, 53, 57, 60].map(|pitch| Message::NoteOn { channel: 0, pitch, velocity: 90 }));
+    rig.wait(BAR);
+    ["Chords", "Capture what was followed", "Chords"].into_iter().for_each(|name| rig.click(name));
+    assert_eq!((progression(&rig).as_deref(), rig.controls().key_mode()), (Some("Dm7"), KeyMode::Fixed));
+
+    let notes =
+        [55, 59, 62, 65].map(|pitch| MidiNote { beat: 0.0, length: 4.0, pitch, velocity: 90, channel: 0 });
+    Take { notes: notes.into(), ..Take::default() }.save(&rig.folder.path().join("keys.mid")).unwrap();
+    ["Chords", "Take from a MIDI file"].into_iter().for_each(|name| rig.click(name));
+    let folder = rig.folder.path().to_owned();
+    rig.browse_to(&folder);
+    ["keys.mid", "Open"].into_iter().for_each(|name| rig.click(name));
+    rig.settle();
+    assert_eq!(progression(&rig).as_deref(), Some("G7"));
+    ["Chords", "Play the motifs' own chords"].into_iter().for_each(|name| rig.click(name));
+    assert_eq!(progression(&rig), None);
+}
+
+#[test]
+fn a_motif_is_given_another_role() {
+    let mut rig = Rig::new(factory::find("house-bass").unwrap().preset());
+    ["Edit motifs", "Role of Jack", "lead"].into_iter().for_each(|name| rig.click(name));
+    rig.settle();
+    assert_eq!(rig.session.preset().motifs.unwrap().sources()[0].role(), Role::Lead);
 }

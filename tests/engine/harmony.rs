@@ -1,4 +1,7 @@
 use tonotope::controls::{Control, KeyMode, Quantise, ScaleChoice};
+use tonotope::motifs::Clip;
+use tonotope::music::{ClipNote, Message, Metre, Role};
+use tonotope::preset::Preset;
 
 use crate::rig::*;
 
@@ -14,32 +17,107 @@ fn strong_beats_are_on(line: &Line, chord: [u8; 3]) -> bool {
         .all(|note| chord.iter().any(|tone| tone % 12 == note.2 % 12))
 }
 
-#[test]
-fn a_chord_on_the_downbeat_moves_that_bar_and_keeps_its_contour() {
-    let line = following(KeyMode::FollowMidi).press(&[62, 65, 69]).play(4.0);
-    assert_eq!(pitches(&line)[..7], [62, 64, 65, 67, 69, 67, 65]);
+fn following_bass(mode: KeyMode, line: Line) -> Rig {
+    let mut rig = Rig::new(&preset_in_role(Role::Bass, &[("bass", line)]));
+    rig.go_to("bass").set(Control::KeyMode, mode);
+    rig
+}
+
+fn walking(mode: KeyMode) -> Rig {
+    following_bass(mode, line(&[36, 40, 43, 40], 1.0))
 }
 
 #[test]
-fn strong_beats_land_on_each_chord_of_a_progression() {
-    let mut rig = following(KeyMode::FollowMidi);
-    for chord in [[60, 64, 67], [57, 60, 64], [53, 57, 60], [55, 59, 62]] {
-        assert!(strong_beats_are_on(&rig.press(&chord).play(4.0), chord));
-        rig.lift(&chord);
+fn a_chord_on_the_downbeat_moves_that_bar() {
+    assert_eq!(pitches(&walking(KeyMode::FollowMidi).press(&[62, 65, 69]).play(4.0)), [38, 41, 45, 41]);
+}
+
+#[test]
+fn a_lead_goes_to_the_relative_of_the_followed_key_and_keeps_its_tune() {
+    let line = following(KeyMode::FollowMidi).press(&[62, 65, 69]).play(4.0);
+    assert_eq!(
+        pitches(&line),
+        pitches(&written("eighths")).iter().map(|pitch| pitch + 5).collect::<Vec<_>>()
+    );
+}
+
+#[test]
+fn a_chord_that_comes_late_moves_the_note_that_is_held() {
+    let mut rig = following_bass(KeyMode::FollowMidi, vec![(0.0, 4.0, 36)]);
+    rig.play(0.1);
+    rig.press(&[65, 69, 72]).play(3.9);
+    let notes: Vec<_> = rig.notes_since(0).iter().map(|note| (note.beat, note.length, note.pitch)).collect();
+    assert_eq!(notes, [(0.0, 0.25, 36), (0.25, 3.75, 41)]);
+}
+
+#[test]
+fn the_pedal_holds_the_bass_of_a_chord_that_is_followed() {
+    let mut rig = walking(KeyMode::FollowMidi);
+    rig.midi.push(Message::Cc { channel: 0, number: 64, value: 127 });
+    rig.press(&[38]).play(0.5);
+    rig.lift(&[38]).play(0.5);
+    rig.press(&[65, 69, 72]).play(1.0);
+    assert_eq!(rig.remote.status().unwrap().tonality.chord.unwrap().to_string(), "Dm7");
+}
+
+#[test]
+fn another_place_plays_in_the_old_key_until_the_bar_line() {
+    let clip = |name, root: u8| {
+        let notes = (0..4).map(|beat| ClipNote {
+            beat: beat.into(),
+            length: 0.5,
+            pitch: root + 7 * (beat % 2),
+            velocity: 100,
+        });
+        Clip::new(name, Role::Bass, Metre::COMMON, 1, notes.collect())
+    };
+    let mut rig = Rig::new(&preset_of_clips(&[clip("C", 36), clip("Eb", 39)]));
+    rig.go_to("C").play(2.0);
+    assert_eq!(pitches(&rig.go_to("Eb").play(6.0)), [36, 43, 39, 46, 39, 46]);
+}
+
+#[test]
+fn a_typed_progression_begins_on_the_bar_line_and_keeps_its_place_in_the_song() {
+    let mut rig = walking(KeyMode::Fixed);
+    rig.play(2.0);
+    rig.load(&Preset { progression: "Am F Dm G".parse().ok(), ..rig.preset.clone() });
+    assert_eq!(pitches(&rig.play(4.0)), [43, 40, 41, 45]);
+    rig.transport.beat = Some(24.0);
+    assert_eq!(pitches(&rig.play(2.0)), [38, 41]);
+}
+
+#[test]
+fn chords_that_came_round_are_captured_on_the_bars_where_they_were_played() {
+    let mut rig = walking(KeyMode::FollowMidi);
+    rig.play(4.0);
+    let round: [(&[u8], f64); 5] = [
+        (&[45, 55, 60, 64], 4.0),
+        (&[53, 57, 60], 4.0),
+        (&[40, 55, 60, 64], 2.0),
+        (&[50, 53, 57], 2.0),
+        (&[43, 53, 59, 62], 4.0),
+    ];
+    for (chord, beats) in round.iter().cycle().take(10) {
+        rig.play(0.1);
+        rig.press(chord).play(beats - 0.3);
+        rig.lift(chord).play(0.2);
     }
+    rig.play(40.0);
+    let captured = rig.remote.status().unwrap().tonality.followed.progression().unwrap();
+    assert_eq!(captured.to_string(), "G7 | Am7 | F | C/E Dm");
 }
 
 #[test]
 fn a_new_chord_waits_for_quantise() {
-    let mut rig = following(KeyMode::FollowMidi);
+    let mut rig = walking(KeyMode::FollowMidi);
     rig.set(Control::Quantise, Quantise::Bar).play(1.0);
-    assert_eq!(pitches(&rig.press(&[62, 66, 69]).play(3.0)), pitches(&written("eighths"))[2..]);
+    assert_eq!(pitches(&rig.press(&[62, 66, 69]).play(3.0)), [40, 43, 40]);
     assert!(strong_beats_are_on(&rig.play(4.0), [62, 66, 69]));
 }
 
 #[test]
 fn a_held_chord_survives_a_loop() {
-    let mut rig = following(KeyMode::FollowMidi);
+    let mut rig = walking(KeyMode::FollowMidi);
     rig.transport.looped = Some((0.0, 4.0));
     let first = rig.press(&[63, 67, 70]).play(4.0);
     assert!(strong_beats_are_on(&first, [63, 67, 70]));
@@ -48,7 +126,7 @@ fn a_held_chord_survives_a_loop() {
 
 #[test]
 fn a_pickup_leads_to_the_expected_chord() {
-    let mut rig = following(KeyMode::FollowMidi);
+    let mut rig = following_bass(KeyMode::FollowMidi, vec![(0.0, 1.0, 36), (2.0, 1.0, 43), (3.5, 0.5, 38)]);
     let mut line = Line::new();
     for chord in [[60, 64, 67], [53, 57, 60], [55, 59, 62]] {
         line = rig.press(&chord).play(4.0);
@@ -69,8 +147,8 @@ fn audio_sets_the_chord_and_then_drums_and_silence_change_nothing() {
     };
     let chord: Vec<f32> =
         (0..4 * BEAT).map(|index| [52.0, 56.0, 59.0].iter().map(|&p| tone(p, index)).sum()).collect();
-    let mut rig = following(KeyMode::FollowAudio);
-    assert_eq!(rig.hear(&drums("khkhkhkh")), written("eighths"));
+    let mut rig = walking(KeyMode::FollowAudio);
+    assert_eq!(pitches(&rig.hear(&drums("khkhkhkh"))), [36, 40, 43, 40]);
     rig.hear(&chord);
     let fitted = rig.play(4.0);
     assert!(strong_beats_are_on(&fitted, [52, 56, 59]));

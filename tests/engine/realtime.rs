@@ -3,7 +3,7 @@ use std::sync::Arc;
 use tonotope::controls::{Control, Controls};
 use tonotope::engine::{Block, Engine, Program, Received, Transport};
 use tonotope::music::Message;
-use tonotope::preset::factory;
+use tonotope::preset::{Preset, factory};
 use tonotope::sounds::Listen;
 
 use crate::rig::*;
@@ -14,9 +14,16 @@ fn process_never_allocates_or_frees_whatever_is_swapped_taught_or_moved() {
     let mut dice = fastrand::Rng::with_seed(11);
     let (mut engine, remote) = Engine::new(Program::new(factory::default_preset()), RATE as f32);
     let (mut preview, mut now, mut sent) = (vec![0.0; 1024], 0, 0);
-    for (motifs, sounds) in factory::MOTIFS.iter().zip(factory::SOUNDS.iter().cycle()) {
+    let maps = factory::MOTIFS.iter().zip(factory::SOUNDS.iter().cycle());
+    for (chords, (motifs, sounds)) in ["", "Dm9 G13 | C/E . F#m7b5 B7"]
+        .iter()
+        .flat_map(|chords| maps.clone().map(move |maps| (chords, maps)))
+    {
+        let preset =
+            Preset { progression: chords.parse().ok(), ..sounds.preset().combined_with(motifs.preset()) };
+        assert_eq!(preset.progression.is_none(), chords.is_empty());
         // The engine gets the only reference, so dropping the last program would free it.
-        remote.hand_over(Arc::new(Program::new(sounds.preset().combined_with(motifs.preset()))));
+        remote.hand_over(Arc::new(Program::new(preset)));
         remote.teach([None, Some(Listen::Hits), Some(Listen::Flow)][dice.usize(..3)]);
         remote.start_recording();
         for (index, audio) in audio.chunks(1024).enumerate() {

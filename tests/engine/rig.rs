@@ -5,10 +5,11 @@ use std::sync::{Arc, LazyLock};
 
 use tonotope::controls::{Control, Controls};
 use tonotope::engine::{Block, Engine, Program, Received, Remote, Transport};
-use tonotope::motifs::{self, Clip, ClipNote, Kind, Options};
-use tonotope::music::{Message, Metre, MidiNote, take_of};
+use tonotope::motifs::{self, Clip, Options};
+use tonotope::music::{ClipNote, Message, Metre, MidiNote, Role, take_of};
 use tonotope::preset::Preset;
 use tonotope::som::{Place, Progress};
+use tonotope::tonal::{Chart, Key};
 
 pub const RATE: f64 = 48_000.0;
 /// Samples a beat, at 120 BPM.
@@ -32,12 +33,20 @@ pub fn sources() -> [(&'static str, Line); 4] {
 }
 
 pub fn preset_of(sources: &[(&str, Line)]) -> Preset {
+    preset_in_role(Role::Lead, sources)
+}
+
+/// Over a chord of C major.
+pub fn preset_in_role(role: Role, sources: &[(&str, Line)]) -> Preset {
     let clip = |(name, line): &(&str, Line)| {
         let notes = line.iter().map(|&(beat, length, pitch)| ClipNote { beat, length, pitch, velocity: 100 });
-        Clip::new(name, Kind::Pitched, Metre::COMMON, 1, notes.collect())
+        Clip::charted(name, role, Metre::COMMON, 1, notes.collect(), Chart::steady(Key::default()))
     };
-    let clips: Vec<_> = sources.iter().map(clip).collect();
-    let trained = motifs::train(&clips, &Options::default(), None, &Progress::default()).unwrap();
+    preset_of_clips(&sources.iter().map(clip).collect::<Vec<_>>())
+}
+
+pub fn preset_of_clips(clips: &[Clip]) -> Preset {
+    let trained = motifs::train(clips, &Options::default(), None, &Progress::default()).unwrap();
     Preset::default().with_motifs(Some(Arc::new(trained.map)))
 }
 

@@ -51,7 +51,7 @@ fn glide_passes_through_the_motifs_between() {
     let mut rig = Rig::on("walk");
     rig.set(Control::Glide, 8.0).play(4.0);
     let bars = [rig.go_to("run").play(4.0), rig.play(4.0), rig.play(4.0)];
-    assert!(bars[0] != written("walk") && bars[0] != written("run"));
+    assert!(bars[..2].iter().any(|bar| sources().iter().all(|(_, source)| bar != source)));
     assert_eq!(bars[2], written("run"));
 }
 

@@ -1,4 +1,6 @@
-use tonotope::tonal::{Accent, ChordNet, Follower, Harmony, Key, Scale, ScaleNet, Triad};
+use tonotope::tonal::{
+    Chord, ChordNet, ChordScale, Follower, Harmony, Key, Progression, Scale, ScaleNet, Triad,
+};
 
 use crate::{chord, chords, classes};
 
@@ -25,26 +27,63 @@ fn a_lone_triad_names_itself_and_its_key_in_30_ms() {
     for chord in Triad::all() {
         let mut follower = Follower::default();
         play(&mut follower, &chord.tones().map(|tone| 60 + tone as u8), 0.03);
-        assert_eq!(follower.chord(), Some(chord));
+        assert_eq!(follower.chord(), Some(chord.into()));
         let scale = if chord.minor { Scale::MINOR } else { Scale::MAJOR };
         assert_eq!(follower.key(), Some(Key { tonic: chord.root, scale }));
     }
 }
 
 #[test]
-fn sevenths_and_bare_fifths_are_named_by_their_bass_and_the_key() {
+fn chords_are_named_in_full_by_their_tones_their_bass_and_the_key() {
     let mut follower = Follower::default();
     comp(&mut follower, "C F G C");
-    let voicings: [(&[u8], _); 5] = [
-        (&[45, 60, 64, 67], "Am"),
-        (&[48, 57, 64, 67], "C"),
-        (&[43, 59, 62, 65], "G"),
+    let voicings: [(&[u8], _); 15] = [
+        (&[45, 60, 64, 67], "Am7"),
+        (&[48, 57, 64, 67], "C6"),
+        (&[43, 59, 62, 65], "G7"),
         (&[50, 57], "Dm"),
+        (&[38, 53, 57, 60, 64], "Dm9"),
+        (&[43, 53, 59, 64], "G13"),
+        (&[36, 52, 55, 59, 62], "Cmaj9"),
+        (&[55, 60, 62], "Gsus4"),
+        (&[59, 62, 65], "Bdim"),
+        (&[47, 57, 62, 65], "Bm7b5"),
+        (&[40, 55, 60, 64], "C/E"),
+        (&[42, 57, 62, 66], "D/F#"),
+        (&[57, 60, 65], "F"),
+        (&[50, 53, 57, 60, 64], "Dm9"),
         (&[41, 48, 53], "F"),
     ];
     for (pitches, name) in voicings {
         play(&mut follower, pitches, 0.5);
-        assert_eq!(follower.chord(), Some(chord(name)));
+        assert_eq!(follower.chord().unwrap().to_string(), name);
+    }
+}
+
+#[test]
+fn a_walking_bass_and_a_melody_over_a_held_chord_do_not_change_it() {
+    let mut follower = Follower::default();
+    follower.mark_strong_beat(true);
+    [60, 64, 67].into_iter().for_each(|pitch| follower.note_on(pitch));
+    for line in [[36, 72], [38, 74], [40, 77], [43, 81]] {
+        play(&mut follower, &line, 0.25);
+        assert_eq!(follower.chord().unwrap().triad(), chord("C"), "{line:?}");
+    }
+}
+
+#[test]
+fn chords_and_progressions_are_written_as_they_are_typed() {
+    for text in ["Am7 F C/E G7", "C G | Am", "Bb . . F7sus4 | Ebmaj9", "F#m7b5 B7b9 Em Em", "Dm G C |"] {
+        assert_eq!(text.parse::<Progression>().unwrap().to_string(), text);
+    }
+    assert_eq!("C . G . | Am".parse(), "Cmaj, G | A-".parse::<Progression>());
+    for (text, cause) in [
+        ("Am H", "\"H\" is no chord"),
+        (". C", "begins with a chord"),
+        ("", "begins with a chord"),
+        ("C/", "no chord"),
+    ] {
+        assert!(text.parse::<Progression>().unwrap_err().to_string().contains(cause), "{text}");
     }
 }
 
@@ -52,10 +91,10 @@ fn sevenths_and_bare_fifths_are_named_by_their_bass_and_the_key() {
 fn an_arpeggio_is_a_chord_and_a_run_or_a_cluster_is_not() {
     let mut follower = Follower::default();
     [57, 60, 64].iter().for_each(|&pitch| play(&mut follower, &[pitch], 0.2));
-    assert_eq!(follower.chord(), Some(chord("Am")));
+    assert_eq!(follower.chord(), Some(chord("Am").into()));
     [65, 67, 69, 71, 72, 74, 76].iter().for_each(|&pitch| play(&mut follower, &[pitch], 0.2));
     play(&mut follower, &[60, 61, 62, 63, 64, 65, 66], 0.5);
-    assert_eq!(follower.chord(), Some(chord("Am")));
+    assert_eq!(follower.chord(), Some(chord("Am").into()));
 }
 
 #[test]
@@ -69,7 +108,7 @@ fn legato_reaches_the_new_chord_and_lifting_the_hand_keeps_it() {
         follower.note_off(pitch);
         wait(&mut follower, 0.03);
     }
-    assert_eq!(follower.chord(), Some(chord("Dm")));
+    assert_eq!(follower.chord(), "Dm7".parse().ok());
 }
 
 #[test]
@@ -80,7 +119,7 @@ fn neither_a_long_held_chord_nor_silence_changes_the_key() {
     let held = follower.harmony(&net);
     assert_eq!(
         held,
-        Some(Harmony { key: Key::default(), chord: Some(chord("G")), expected: Some(chord("C")) })
+        Some(Harmony { key: Key::default(), chord: Some(chord("G").into()), expected: Some(chord("C")) })
     );
     wait(&mut follower, 600.0);
     assert_eq!(follower.harmony(&net), held);
@@ -134,28 +173,14 @@ fn carrying_keeps_contour_and_scale_tones_and_is_still_between_equal_keys() {
 }
 
 #[test]
-fn strong_notes_land_on_the_chord_and_pickups_a_step_from_the_next_root() {
-    let from = Key { tonic: 2, scale: Scale::MINOR };
-    for (now, next) in [("F", "G"), ("G", "C"), ("C", "Am"), ("Em", "F")] {
-        let harmony = Harmony { key: Key::default(), chord: Some(chord(now)), expected: Some(chord(next)) };
-        for pitch in (40..90).filter(|&pitch| from.contains(pitch)) {
-            let [strong, weak, pickup] =
-                [Accent::Strong, Accent::Weak, Accent::Pickup].map(|accent| harmony.fit(pitch, from, accent));
-            assert_eq!(weak, from.carry(pitch, harmony.key));
-            assert!(chord(now).contains(strong) && strong.abs_diff(weak) <= 2);
-            assert!(
-                [1, 2, 10, 11].contains(&((pickup - chord(next).root) % 12)) && harmony.key.contains(pickup)
-            );
-        }
-    }
-}
-
-#[test]
 fn a_borrowed_chord_bends_the_degree_that_it_alters() {
     let key = Key::default();
     for (name, written, bent) in [("E", 67, 68), ("D", 65, 66), ("Fm", 69, 68), ("A#", 71, 70), ("D", 67, 67)]
     {
-        let harmony = Harmony { key, chord: Some(chord(name)), expected: None };
-        assert_eq!(harmony.fit(written, key, Accent::Weak), bent, "over {name}");
+        assert_eq!(
+            ChordScale { key, chord: Chord::from(chord(name)) }.bend(written, false),
+            bent,
+            "over {name}"
+        );
     }
 }

@@ -44,7 +44,7 @@ fn silence_noise_drums_and_hum_change_nothing() {
     let lead: Vec<f32> =
         chords("Am Dm E").flat_map(|chord| strum(&voiced(chord), 0.6, RATE)).chain([0.0; 8000]).collect();
     let before = perform(&lead, RATE).follower;
-    assert_eq!(before.chord(), Some(chord("E")));
+    assert_eq!(before.chord(), Some(chord("E").into()));
     for rest in [vec![0.0; 48_000], noise, seconds().map(tom).collect(), seconds().map(hum).collect()] {
         let after = perform(&[&lead[..], &rest].concat(), RATE).follower;
         assert_eq!(

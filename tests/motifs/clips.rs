@@ -1,7 +1,7 @@
 //! From files and playing to clips, and which of them a map takes.
 
-use tonotope::motifs::{self, Clip, ClipNote, Kind, Options, Trained};
-use tonotope::music::{Metre, Song, Take};
+use tonotope::motifs::{self, Clip, Corrections, Options, Reading, Trained};
+use tonotope::music::{ClipNote, Kind, Metre, Song, Take};
 use tonotope::som::Progress;
 
 use crate::material::*;
@@ -9,8 +9,9 @@ use crate::material::*;
 const WALTZ: Metre = Metre { numerator: 3, denominator: 4 };
 
 fn train(files: &[(&str, Take)], bars: Option<usize>) -> Trained {
-    let read =
-        |(name, take): &(&str, Take)| Clip::of_song(name, &Song::parse(&take.to_bytes()).unwrap(), None);
+    let read = |(name, take): &(&str, Take)| {
+        Reading::new(name, &Song::parse(&take.to_bytes()).unwrap(), &Corrections::default()).clips()
+    };
     let clips: Vec<Clip> = files.iter().flat_map(read).collect();
     motifs::train(
         &clips,
@@ -65,12 +66,8 @@ fn a_song_is_cut_part_by_part_without_repeats_and_says_what_did_not_fit() {
         ["song part 1 bar 1", "song part 1 bar 3", "song part 2 bar 1", "song part 2 bar 3"]
     );
     assert!((0..4).all(|source| source_notes(&trained.map, source) == melody(source as u64 + 1)));
-    let expected = [
-        "song part 1: 3 motifs heard before",
-        "song part 2: 2 motifs heard before",
-        "song part 2: no room for 1 motif: a map of this size holds 4",
-    ];
-    assert_eq!(report(&trained), expected);
+    assert_eq!(report(&trained), ["song part 2: no room for 1 motif: a map of this size holds 4"]);
+    assert_eq!(trained.repeats, 5);
 }
 
 #[test]
@@ -136,4 +133,19 @@ fn a_played_clip_has_one_downbeat_however_the_bar_line_was_met() {
     assert_eq!(beats(&[-1.0, -0.04, 2.0, 3.75, 3.97]), [0.0, 2.0, 3.75]);
     assert_eq!(beats(&[0.03, 2.0, 4.02, 4.5]), [0.03, 2.0]);
     assert_eq!(beats(&[2.0, 3.96]), [0.0, 2.0]);
+}
+
+#[test]
+fn one_odd_clip_changes_neither_the_loop_nor_how_the_others_play() {
+    let bars = |count: usize| {
+        let notes = riff(&vec!["0.2.4.5.7.5.4.2."; count].join(" "), &[60, 65, 67, 60, 55]);
+        Take { beats: 4.0 * count as f64, ..take(&notes, 0) }
+    };
+    let usual = [("a", bars(4)), ("b", bars(2)), ("c", bars(4))];
+    let before = train(&usual, None).map;
+    for odd in [3, 5, 7] {
+        let after = train(&[&usual[..], &[("odd", bars(odd))]].concat(), None).map;
+        assert_eq!(after.bars(), 4);
+        assert!((0..3).all(|source| source_notes(&after, source) == source_notes(&before, source)));
+    }
 }

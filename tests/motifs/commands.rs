@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::json;
 use tonotope::files::midi;
-use tonotope::motifs::ClipNote;
+use tonotope::music::ClipNote;
 
 use crate::command::tonotope;
 use crate::material::*;
@@ -36,7 +36,7 @@ fn show_gives_back_each_clip_under_its_file_name() {
     assert_eq!(nodes.iter().filter(|node| node["source"].is_null()).count(), 253);
     let notes = melody(1)
         .into_iter()
-        .map(|n| json!({"beat": n.beat, "length": n.length, "pitch": n.pitch, "velocity": n.velocity}));
+        .map(|n| json!({"part": "lead", "beat": n.beat, "length": n.length, "pitch": n.pitch, "velocity": n.velocity}));
     assert_eq!(
         nodes.iter().find(|node| node["source"] == "b").unwrap()["notes"],
         serde_json::Value::from_iter(notes)
@@ -75,7 +75,8 @@ fn morph_writes_a_take_from_one_source_to_the_other() {
 fn the_same_seed_gives_the_same_map_on_any_number_of_threads() {
     let folder = folder_of_riffs();
     let map = |arguments: &str| {
-        tonotope(folder.path(), &format!("train motifs riffs -o map.tonotope {arguments}")).unwrap();
+        tonotope(folder.path(), &format!("train motifs riffs --replace -o map.tonotope {arguments}"))
+            .unwrap();
         saved(folder.path(), "map.tonotope")
     };
     let first = saved(folder.path(), "map.tonotope");

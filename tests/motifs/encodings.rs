@@ -1,6 +1,7 @@
 //! The ways of comparing motifs, and aligning their keys.
 
-use tonotope::motifs::{ClipNote, Kind, Metric, MotifMap, Options};
+use tonotope::motifs::{Metric, MotifMap, Options};
+use tonotope::music::{ClipNote, Role};
 
 use crate::material::*;
 
@@ -18,7 +19,7 @@ fn only_euclidean_pitches_glide_through_microtones() {
     let drone = |pitch| (0..8).map(|beat| note(beat.into(), 1.0, pitch)).collect();
     let pitches = |metric| {
         let map =
-            trained(&clips(Kind::Pitched, [drone(60), drone(67)]), Options { metric, ..Options::default() });
+            trained(&clips(Role::Lead, [drone(60), drone(67)]), Options { metric, ..Options::default() });
         let notes = (0..256).flat_map(|node| map.motif(node).notes().to_vec());
         notes.map(|note| f32::from(note.pitch) + note.microtone).collect::<Vec<_>>()
     };
@@ -35,7 +36,7 @@ fn the_histogram_puts_the_same_notes_in_another_order_side_by_side() {
     let backwards = |notes: Vec<ClipNote>| {
         notes.iter().map(|note| ClipNote { beat: 8.0 - note.beat - note.length, ..*note }).collect()
     };
-    let clips = clips(Kind::Pitched, (0..6).flat_map(|seed| [melody(seed), backwards(melody(seed))]));
+    let clips = clips(Role::Lead, (0..6).flat_map(|seed| [melody(seed), backwards(melody(seed))]));
     let closeness = |metric| closeness_of_pairs(&trained(&clips, Options { metric, ..Options::default() }));
     assert!(closeness(Metric::Histogram) < closeness(Metric::Hamming).min(0.6));
 }
@@ -47,8 +48,7 @@ fn context_draws_together_motifs_that_stand_between_the_same_others() {
     for index in 0..8 {
         let refrain = melody(100 + index / 2);
         let song = [refrain.clone(), moved(&melody(index), 8.0, 0), moved(&refrain, 16.0, 0)].concat();
-        let song =
-            tonotope::motifs::Clip::new(&index.to_string(), Kind::Pitched, Default::default(), 6, song);
+        let song = tonotope::motifs::Clip::new(&index.to_string(), Role::Lead, Default::default(), 6, song);
         clips.push(
             trained(&[song], Options { bars: Some(2), size: Some([8, 8]), ..Options::default() })
                 .clips()
@@ -66,7 +66,7 @@ fn keys_are_aligned_only_when_asked() {
         .zip([60, 62, 64, 65, 67, 71, 72, 60])
         .map(|(beat, pitch)| note(beat.into(), 1.0, pitch))
         .collect();
-    let clips = clips(Kind::Pitched, [0, 3, -5, 0].map(|semitones| moved(&riff, 0.0, semitones)));
+    let clips = clips(Role::Lead, [0, 3, -5, 0].map(|semitones| moved(&riff, 0.0, semitones)));
     let map = |align_keys| trained(&clips, Options { align_keys, ..Options::default() });
     assert_eq!(source_notes(&map(false), 1), moved(&riff, 0.0, 3));
     let aligned = map(true);

@@ -4,9 +4,11 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
+use tonotope::engine::{Phrase, Program};
 use tonotope::motifs::morph;
-use tonotope::motifs::{self, Clip, Kind, Metric, MotifMap, Options};
-use tonotope::music::{Metre, MidiNote, Song, Take};
+use tonotope::motifs::{self, Clip, Corrections, Metric, MotifMap, Options, Reading};
+use tonotope::music::{Metre, MidiNote, Role, Song, Take};
+use tonotope::preset::Preset;
 use tonotope::som::Progress;
 
 use crate::material::*;
@@ -14,6 +16,12 @@ use crate::material::*;
 /// Whatever trains also opens again, and morphs into motifs that could be sources.
 fn assert_usable(map: &MotifMap) {
     assert_eq!(&reopened(&saved(map)).unwrap(), map);
+    let preset = Preset {
+        progression: "Dm9 G13/B | Caug".parse().ok(),
+        ..Preset::default().with_motifs(Some(map.clone().into()))
+    };
+    let played = Phrase::default().notes(&Program::new(preset), 0.0);
+    assert!(played.iter().all(|note| note.pitch < 128));
     for motif in morph(map, 0, map.sources().len() - 1, 5) {
         for note in motif.notes() {
             assert!(
@@ -83,7 +91,7 @@ proptest! {
 
     #[test]
     fn any_song_trains_a_usable_map_or_says_why_not(takes in prop::collection::vec(any_take(), 1..5), options in any_options()) {
-        let read = |take: &Take| Clip::of_song("song", &Song::parse(&take.to_bytes()).unwrap(), None);
+        let read = |take: &Take| Reading::new("song", &Song::parse(&take.to_bytes()).unwrap(), &Corrections::default()).clips();
         let clips: Vec<Clip> = takes.iter().flat_map(read).collect();
         match motifs::train(&clips, &options, None, &Progress::default()) {
             Ok(trained) => assert_usable(&trained.map),
@@ -94,7 +102,7 @@ proptest! {
     #[test]
     fn a_damaged_map_is_refused_or_still_usable(changes in prop::collection::vec(any::<(Index, Index)>(), 1..3)) {
         let options = Options { size: Some([2, 2]), context: true, ..Options::default() };
-        let song = Clip::new("song", Kind::Pitched, Metre::COMMON, 10, [melody(1), moved(&melody(2), 8.0, 0)].concat());
+        let song = Clip::new("song", Role::Lead, Metre::COMMON, 10, [melody(1), moved(&melody(2), 8.0, 0)].concat());
         let mut saved = saved(&trained(&[song], options));
         let values = json!([0, 1, 3, 127, 200, -1, 7.9999, 1e-300, 1e300, u64::MAX, [], null, "drums"]);
         for (place, value) in changes {

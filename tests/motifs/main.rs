@@ -5,8 +5,11 @@ mod clips;
 mod command;
 mod commands;
 mod encodings;
+mod exports;
+mod following;
 mod fuzzing;
 #[path = "../common/saved.rs"]
 mod json;
 mod maps;
 mod material;
+mod reading;

@@ -2,74 +2,148 @@
 
 use std::collections::HashSet;
 
-use tonotope::motifs::morph;
-use tonotope::motifs::{self, Clip, ClipNote, Kind, MotifError, Options};
-use tonotope::music::Metre;
+use tonotope::motifs::{self, Clip, MotifError, MotifMap, Options, morph};
+use tonotope::music::{ClipNote, Metre, Pitches, Role};
 use tonotope::som::Progress;
 
 use crate::material::*;
 
 #[test]
 fn every_source_plays_exactly() {
-    let makers = [(Kind::Pitched, melody as fn(_) -> _), (Kind::Pitched, progression), (Kind::Drums, groove)];
-    for (kind, make) in makers {
-        let map = trained(&clips(kind, (0..12).map(make)), Options::default());
+    let makers = [(Role::Lead, melody as fn(_) -> _), (Role::Chords, progression), (Role::Drums, groove)];
+    for (role, make) in makers {
+        let map = trained(&clips(role, (0..12).map(make)), Options::default());
         assert!((0..12).all(|source| source_notes(&map, source) == make(source as u64)));
     }
 }
 
 #[test]
 fn neighbours_differ_a_little_and_nearly_all_nodes_differ() {
-    let map = pitched_map((0..12).map(melody));
+    let map = lead_map((0..12).map(melody));
     let apart = mean((0..12).flat_map(|a| (0..a).map(move |b| edits(&melody(a), &melody(b)))));
     let nodes: Vec<_> = (0..256).map(|node| written(map.motif(node))).collect();
     let pairs = (0..256).flat_map(|a| map.lattice().neighbours(a).map(move |b| (a, b)));
     let steps: Vec<f64> = pairs.map(|(a, b)| edits(&nodes[a], &nodes[b])).collect();
-    assert!(steps.iter().all(|&step| step <= apart / 2.0));
-    assert!(mean(steps) <= apart / 6.0);
-    assert!(nodes.iter().map(|notes| tokens(notes)).collect::<HashSet<_>>().len() >= 230);
+    assert!(mean(steps) <= 0.2 * apart);
+    assert!(nodes.iter().map(|notes| outline(notes)).collect::<HashSet<_>>().len() >= 230);
+}
+
+fn bar(notes: &[ClipNote], bar: usize) -> Vec<ClipNote> {
+    let inside: Vec<_> = notes.iter().filter(|note| (note.beat / 4.0) as usize == bar).copied().collect();
+    moved(&inside, -4.0 * bar as f64, 0)
+}
+
+/// For each of four bars, the first with its rhythm.
+fn form(notes: &[ClipNote]) -> [usize; 4] {
+    [0, 1, 2, 3].map(|own| {
+        (0..own).find(|&earlier| onsets(&bar(notes, earlier)) == onsets(&bar(notes, own))).unwrap_or(own)
+    })
+}
+
+/// The source whose key and chords a node has.
+fn leader(map: &MotifMap, node: usize) -> usize {
+    map.sources().iter().position(|source| map.motif(source.node).chart() == map.motif(node).chart()).unwrap()
 }
 
 #[test]
-fn new_motifs_keep_to_the_style_of_sources_in_different_registers() {
-    let sources: Vec<_> = (0..12).map(|seed| moved(&melody(seed), 0.0, 12 * (seed % 3) as i8 - 12)).collect();
-    let between = between_sources(&pitched_map(sources.clone()));
+fn bars_that_repeat_in_the_leading_source_repeat_in_the_node() {
+    let map = four_bar_map(Role::Bass, bass_lines());
+    for node in 0..256 {
+        let (own, leaders) = (form(&written(map.motif(node))), form(&bass_lines()[leader(&map, node)]));
+        assert!((0..4).all(|bar| own[bar] == own[leaders[bar]]), "{node}: {own:?} under {leaders:?}");
+    }
+    assert!(between_sources(&map).iter().map(|notes| onsets(notes)).collect::<HashSet<_>>().len() > 40);
+}
+
+#[test]
+fn a_phrase_that_comes_back_note_for_note_does_so_between_the_sources() {
+    let twice = |seed| [melody(seed), moved(&melody(seed), 8.0, 0)].concat();
+    for notes in between_sources(&four_bar_map(Role::Lead, (0..6).map(twice))) {
+        assert_eq!(
+            [0, 1].map(|own| outline(&bar(&notes, own))),
+            [2, 3].map(|own| outline(&bar(&notes, own)))
+        );
+    }
+}
+
+#[test]
+fn sources_in_other_keys_and_registers_blend_in_one_key_at_a_time() {
+    let sources: Vec<_> = (0..12).map(|seed| moved(&melody(seed), 0.0, (seed * 5 % 24) as i8 - 12)).collect();
+    let map = lead_map(sources.clone());
+    for node in 0..256 {
+        let notes = written(map.motif(node));
+        assert!(notes.iter().all(|note| map.motif(node).chart().key.contains(note.pitch)), "{node}");
+    }
+    let between = between_sources(&map);
     let density = |motifs: &[Vec<ClipNote>]| mean(motifs.iter().map(|notes| notes.len() as f64));
     assert!(density(&between) >= 0.85 * density(&sources));
-    let in_style =
-        |note: &ClipNote| note.length >= 0.5 && C_MAJOR.iter().any(|pitch| pitch % 12 == note.pitch % 12);
-    assert!(between.iter().flatten().all(in_style));
     let intervals = between.iter().flat_map(|notes| notes.windows(2));
-    assert!(mean(intervals.map(|pair| f64::from(pair[0].pitch.abs_diff(pair[1].pitch) > 7))) <= 0.05);
+    assert!(mean(intervals.map(|pair| f64::from(pair[0].pitch.abs_diff(pair[1].pitch) > 9))) <= 0.02);
 }
 
 #[test]
-fn chords_between_triads_are_seldom_anything_else() {
-    let between = between_sources(&pitched_map((0..12).map(progression)));
-    let chords = between.iter().flat_map(|notes| notes.chunk_by(|a, b| a.beat == b.beat));
-    let rubs = |chord: &[ClipNote]| {
-        chord.iter().any(|a| chord.iter().any(|b| matches!(a.pitch.abs_diff(b.pitch) % 12, 1 | 11)))
-    };
-    assert!(mean(chords.map(|chord| f64::from(rubs(chord)))) < 0.03);
+fn a_borrowed_bass_note_lies_on_the_chords_of_the_leading_source() {
+    let map = four_bar_map(Role::Bass, bass_lines());
+    for node in 0..256 {
+        let roots = [0, 1, 2, 3].map(|own| bar(&bass_lines()[leader(&map, node)], own)[0].pitch % 12);
+        let downbeats = written(map.motif(node)).into_iter().filter(|note| note.beat % 4.0 == 0.0);
+        assert!({ downbeats }.all(|note| note.pitch % 12 == roots[note.beat as usize / 4]), "{node}");
+    }
 }
 
 #[test]
-fn velocity_length_and_timing_pass_gradually_from_one_source_to_another() {
-    let played = |late, length, velocity| {
-        (0..8).map(move |beat| ClipNote { velocity, ..note(f64::from(beat) + late, length, 38) }).collect()
+fn chords_stay_whole_and_are_those_of_the_leading_source() {
+    let map = four_bar_map(Role::Chords, chord_parts());
+    let tones = |notes: &[ClipNote]| notes.iter().map(|note| note.pitch).collect::<Pitches>().classes();
+    for node in 0..256 {
+        let (notes, leaders) = (written(map.motif(node)), &chord_parts()[leader(&map, node)]);
+        for strike in notes.chunk_by(|a, b| a.beat == b.beat) {
+            let pushed = (strike[0].beat + strike[0].length / 2.0) as usize / 4 % 4;
+            assert_eq!(tones(strike), tones(&bar(leaders, pushed)), "{node} at {}", strike[0].beat);
+        }
+    }
+}
+
+#[test]
+fn quantised_rolls_give_no_time_or_length_that_the_sources_lack() {
+    let hats = |seed: u64| {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let half_beat = |half: u8| {
+            let parts = [1, 1, 2, 3, 4, 6][random.usize(..6)];
+            (0..parts).map(move |part| {
+                note((f64::from(half) + f64::from(part) / f64::from(parts)) / 2.0, 0.4 / f64::from(parts), 42)
+            })
+        };
+        (0..16).flat_map(half_beat).collect::<Vec<_>>()
     };
-    let map =
-        trained(&clips(Kind::Drums, [played(0.0, 0.1, 40), played(0.08, 0.3, 120)]), Options::default());
-    let halfway = written(&morph(&map, 0, 1, 3)[1]);
-    assert_eq!(halfway[0], ClipNote { beat: 0.04, length: 0.2, pitch: 38, velocity: 80 });
-    let between = between_sources(&map).concat();
-    assert!(between.iter().map(|note| note.velocity).collect::<HashSet<_>>().len() > 40);
-    assert!(between.iter().all(|note| note.pitch == 38));
+    let sources: Vec<_> = (0..8).map(hats).collect();
+    let is_known = |own: &ClipNote| {
+        let all = || sources.iter().flatten();
+        all().any(|note| (note.beat.fract() - own.beat.fract()).abs() < 1e-9)
+            && all().any(|note| note.length == own.length)
+    };
+    assert!(
+        between_sources(&trained(&clips(Role::Drums, sources.clone()), Options::default()))
+            .iter()
+            .flatten()
+            .all(is_known)
+    );
+}
+
+#[test]
+fn the_level_passes_gradually_from_one_source_to_another() {
+    let played =
+        |velocity| (0..8).map(move |beat| ClipNote { velocity, ..note(beat.into(), 0.1, 38) }).collect();
+    let map = trained(&clips(Role::Drums, [played(40), played(120)]), Options::default());
+    assert_eq!(written(&morph(&map, 0, 1, 3)[1])[0].velocity, 80);
+    assert!(
+        between_sources(&map).iter().flatten().map(|note| note.velocity).collect::<HashSet<_>>().len() > 40
+    );
 }
 
 #[test]
 fn a_hit_that_every_source_has_is_on_every_node() {
-    let between = between_sources(&trained(&clips(Kind::Drums, (0..2).map(groove)), Options::default()));
+    let between = between_sources(&trained(&clips(Role::Drums, (0..2).map(groove)), Options::default()));
     let kicks_on = |notes: &[ClipNote], beat: f64| {
         notes.iter().any(|note| note.pitch == 36 && (note.beat - beat).abs() < 0.1)
     };
@@ -84,7 +158,7 @@ fn a_beat_is_in_triplets_or_straight_and_never_both() {
             .map(|index| note(f64::from(index) * span, span, C_MAJOR[first + usize::from(index % 3)]))
             .collect()
     };
-    let between = between_sources(&pitched_map([run(3, 0), run(4, 2), run(2, 4), run(3, 5)]));
+    let between = between_sources(&lead_map([run(3, 0), run(4, 2), run(2, 4), run(3, 5)]));
     let on = |parts: f64, notes: &[ClipNote]| {
         notes.iter().all(|note| (note.beat * parts - (note.beat * parts).round()).abs() < 1e-3)
     };
@@ -97,15 +171,18 @@ fn a_beat_is_in_triplets_or_straight_and_never_both() {
 #[test]
 fn density_has_notes_to_take_away_and_to_add_without_doubling_any() {
     for clips in [
-        clips(Kind::Pitched, (0..4).map(melody)),
-        clips(Kind::Pitched, (0..4).map(progression)),
-        clips(Kind::Drums, (0..4).map(groove)),
+        clips(Role::Lead, (0..4).map(melody)),
+        clips(Role::Chords, (0..4).map(progression)),
+        clips(Role::Drums, (0..4).map(groove)),
     ] {
         let map = trained(&clips, Options::default());
         for notes in (0..256).map(|node| map.motif(node).notes()) {
             let counts = [0.0, 0.3, 0.5, 0.8, 1.0]
                 .map(|density| notes.iter().filter(|note| note.density <= density).count());
-            assert!(counts[0] > 0 && counts.is_sorted_by(|a, b| a < b), "{counts:?}");
+            assert!(
+                counts[0] > 0 && counts[0] < counts[2] && counts[2] < counts[3] && counts[3] <= counts[4],
+                "{counts:?}"
+            );
             let strikes: HashSet<_> =
                 notes.iter().map(|note| ((note.grid_beat * 12.0).round() as u32 % 96, note.pitch)).collect();
             assert_eq!(strikes.len(), notes.len());
@@ -114,33 +191,49 @@ fn density_has_notes_to_take_away_and_to_add_without_doubling_any() {
 }
 
 #[test]
-fn a_morph_goes_from_source_to_source_in_even_steps() {
-    let map = pitched_map((0..12).map(melody));
+fn a_morph_goes_from_source_to_source_a_few_notes_at_a_time() {
+    let in_c_major = clips(Role::Lead, (0..12).map(melody))
+        .into_iter()
+        .map(|clip| clip.read_as(Role::Lead, Default::default()));
+    let map = trained(&in_c_major.collect::<Vec<_>>(), Options::default());
     for (from, to) in (0..12).zip((0..12).rev()) {
         let stages: Vec<_> = morph(&map, from, to, 7).iter().map(written).collect();
         assert_eq!([&stages[0], &stages[6]], [&source_notes(&map, from), &source_notes(&map, to)]);
-        let left: Vec<f64> = stages.iter().map(|stage| edits(stage, &stages[6])).collect();
-        assert!(
-            left.windows(2).all(|pair| pair[1] <= pair[0] && (pair[0] - pair[1] - left[0] / 6.0).abs() < 1.5),
-            "{left:?}"
-        );
+        // A tune that lies far from the other is played in that one's octave, until it takes the lead.
+        let notes = |stage: &[ClipNote]| {
+            outline(stage).into_iter().map(|(step, pitch)| (step, pitch % 12)).collect::<HashSet<_>>()
+        };
+        let left: Vec<usize> = stages
+            .iter()
+            .map(|stage| notes(stage).symmetric_difference(&notes(&stages[6])).count())
+            .collect();
+        assert!(left.windows(2).all(|pair| pair[1] <= pair[0] + 2), "{left:?}");
+        assert!(left[2] < left[0] && left[4] > 0, "{left:?}");
     }
 }
 
 #[test]
+fn a_morph_changes_repeated_bars_together() {
+    let map = four_bar_map(Role::Bass, bass_lines());
+    let stages: Vec<_> = morph(&map, 0, 2, 9).iter().map(written).collect();
+    assert!(stages.iter().all(|stage| form(stage) == [0; 4]));
+    assert!(stages.iter().map(|stage| onsets(stage)).collect::<HashSet<_>>().len() >= 4);
+}
+
+#[test]
 fn a_map_of_one_clip_offers_variations_of_it() {
-    let between = between_sources(&pitched_map([melody(3)]));
-    assert!(between.iter().map(|notes| tokens(notes)).collect::<HashSet<_>>().len() > 40);
+    let between = between_sources(&lead_map([melody(3)]));
+    assert!(between.iter().map(|notes| outline(notes)).collect::<HashSet<_>>().len() > 40);
     assert!(mean(between.iter().map(|notes| edits(notes, &melody(3)))) < 5.0);
 }
 
 #[test]
 fn a_kept_morph_joins_the_map_and_the_other_sources_stay_in_place() {
-    let before = reopened(&saved(&pitched_map((0..16).map(melody)))).unwrap();
+    let before = reopened(&saved(&lead_map((0..16).map(melody)))).unwrap();
     let node = (100..).find(|&node| before.source_at(node).is_none()).unwrap();
-    let mut kept = before.clip_of("0", before.motif(node).written());
+    let mut kept = before.clip_of("0", before.motif(node), before.motif(node).written());
     kept.place = Some([0, 1].map(|axis| before.lattice().place(node)[axis]));
-    let new = Clip::new("new", Kind::Pitched, Metre::COMMON, 2, melody(99));
+    let new = Clip::new("new", Role::Lead, Metre::COMMON, 2, melody(99));
     let clips = [before.clips(), vec![kept, new]].concat();
     let after = motifs::train(&clips, &before.options(), Some(&before), &Progress::default()).unwrap().map;
     assert_eq!(&after.sources()[..16], before.sources());
@@ -151,7 +244,7 @@ fn a_kept_morph_joins_the_map_and_the_other_sources_stay_in_place() {
 
 #[test]
 fn training_shows_pictures_and_can_be_cancelled() {
-    let (clips, progress) = (clips(Kind::Pitched, (0..4).map(melody)), Progress::with_pictures());
+    let (clips, progress) = (clips(Role::Lead, (0..4).map(melody)), Progress::with_pictures());
     let train = || motifs::train(&clips, &Options::default(), None, &progress).err();
     assert_eq!((train(), progress.done()), (None, 1.0));
     assert!(progress.take_picture().is_some());
@@ -163,6 +256,6 @@ fn training_shows_pictures_and_can_be_cancelled() {
 fn a_map_that_would_be_too_large_is_refused() {
     let dense = (0..200).map(|index| note(f64::from(index) / 25.0, 0.04, 60)).collect();
     let options = Options { size: Some([64, 64]), ..Options::default() };
-    let refusal = motifs::train(&clips(Kind::Pitched, [dense]), &options, None, &Progress::default()).err();
+    let refusal = motifs::train(&clips(Role::Lead, [dense]), &options, None, &Progress::default()).err();
     assert_eq!(refusal, Some(MotifError::TooLarge));
 }

@@ -1,8 +1,10 @@
 //! Clips to test with, and plain ways to compare motifs.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
-use tonotope::motifs::{self, Clip, ClipNote, Kind, Motif, MotifMap, Options};
-use tonotope::music::{Metre, MidiNote, Take};
+use tonotope::motifs::{self, Clip, Motif, MotifMap, Options};
+use tonotope::music::{ClipNote, Metre, MidiNote, Role, Take};
 use tonotope::preset::Preset;
 use tonotope::som::Progress;
 
@@ -65,8 +67,8 @@ pub fn moved(notes: &[ClipNote], beats: f64, semitones: i8) -> Vec<ClipNote> {
 }
 
 /// Two bars each, named by their index.
-pub fn clips(kind: Kind, sources: impl IntoIterator<Item = Vec<ClipNote>>) -> Vec<Clip> {
-    let clip = |(index, notes): (usize, _)| Clip::new(&index.to_string(), kind, Metre::COMMON, 2, notes);
+pub fn clips(role: Role, sources: impl IntoIterator<Item = Vec<ClipNote>>) -> Vec<Clip> {
+    let clip = |(index, notes): (usize, _)| Clip::new(&index.to_string(), role, Metre::COMMON, 2, notes);
     sources.into_iter().enumerate().map(clip).collect()
 }
 
@@ -74,8 +76,8 @@ pub fn trained(clips: &[Clip], options: Options) -> MotifMap {
     motifs::train(clips, &options, None, &Progress::default()).unwrap().map
 }
 
-pub fn pitched_map(sources: impl IntoIterator<Item = Vec<ClipNote>>) -> MotifMap {
-    trained(&clips(Kind::Pitched, sources), Options::default())
+pub fn lead_map(sources: impl IntoIterator<Item = Vec<ClipNote>>) -> MotifMap {
+    trained(&clips(Role::Lead, sources), Options::default())
 }
 
 pub fn take(notes: &[ClipNote], channel: u8) -> Take {
@@ -97,19 +99,72 @@ pub fn between_sources(map: &MotifMap) -> Vec<Vec<ClipNote>> {
     free.map(|node| written(map.motif(node))).collect()
 }
 
-/// One token a sixteenth of a two-bar line: 0 for a rest, 1 for a hold, or the pitch.
-pub fn tokens(notes: &[ClipNote]) -> [u8; 32] {
-    let mut tokens = [0; 32];
-    for note in notes {
-        let [start, end] = [note.beat, note.beat + note.length].map(|beat| (4.0 * beat).round() as usize);
-        tokens[start..end].fill(1);
-        tokens[start] = note.pitch;
-    }
-    tokens
+/// The sixteenths on which notes begin.
+pub fn onsets(notes: &[ClipNote]) -> BTreeSet<usize> {
+    notes.iter().map(|note| (4.0 * note.beat).round() as usize).collect()
 }
 
 pub fn edits(a: &[ClipNote], b: &[ClipNote]) -> f64 {
-    tokens(a).into_iter().zip(tokens(b)).filter(|(a, b)| a != b).count() as f64
+    onsets(a).symmetric_difference(&onsets(b)).count() as f64
+}
+
+/// The steps and pitches, which tell one motif from another.
+pub fn outline(notes: &[ClipNote]) -> Vec<(usize, u8)> {
+    notes.iter().map(|note| ((4.0 * note.beat).round() as usize, note.pitch)).collect()
+}
+
+/// A bar for each word, and a sixteenth for each letter: a dot rests, and a digit plays that many semitones
+/// above the bar's root, with `t` for ten and `o` for the octave.
+pub fn riff(bars: &str, roots: &[u8]) -> Vec<ClipNote> {
+    let bar = |(bar, (letters, root)): (usize, (&str, &u8))| {
+        let note = move |(step, letter): (usize, char)| {
+            let above = "0123456789t_o".find(letter)? as u8;
+            Some(note(4.0 * bar as f64 + step as f64 / 4.0, 0.1875, root + above))
+        };
+        letters.chars().enumerate().filter_map(note).collect::<Vec<_>>()
+    };
+    bars.split(' ').zip(roots.iter().cycle()).enumerate().flat_map(bar).collect()
+}
+
+/// Each chord for a bar, struck where the `rhythm` has an `x`.
+pub fn comping(rhythm: &str, chords: &[&[u8]]) -> Vec<ClipNote> {
+    let steps: Vec<usize> = rhythm.match_indices('x').map(|(step, _)| step).collect();
+    let mut notes = Vec::new();
+    for (bar, chord) in chords.iter().enumerate() {
+        for (&step, &next) in steps.iter().zip(steps[1..].iter().chain(&[16])) {
+            let (beat, length) = (4.0 * bar as f64 + step as f64 / 4.0, (next - step) as f64 / 4.0 - 0.0625);
+            notes.extend(chord.iter().map(|&pitch| note(beat, length, pitch)));
+        }
+    }
+    notes
+}
+
+/// Four bars each, named by their index.
+pub fn four_bar_map(role: Role, sources: impl IntoIterator<Item = Vec<ClipNote>>) -> MotifMap {
+    let clip = |(index, notes): (usize, _)| Clip::new(&index.to_string(), role, Metre::COMMON, 4, notes);
+    trained(&sources.into_iter().enumerate().map(clip).collect::<Vec<_>>(), Options::default())
+}
+
+/// Four bass lines with bars that repeat, each in its own key and over its own chords.
+pub fn bass_lines() -> [Vec<ClipNote>; 4] {
+    let four_times = |bar: &str| [bar; 4].join(" ");
+    [
+        riff(&four_times("0.o.0.o.0.o.0.o."), &[33, 29, 36, 31]),
+        riff("0..0..7.0..0..7. 0..0..7.0..0..7. 0..0..7.0..0..7. 0..0..7.0.0.7.7.", &[38, 34, 31, 33]),
+        riff(&four_times("0.....3.0...7.t."), &[30]),
+        riff("0.......7...0... 0...0.0.7....... 0.......7...0... 0...0.0.7.......", &[39, 32, 39, 34]),
+    ]
+}
+
+pub fn chord_parts() -> [Vec<ClipNote>; 3] {
+    [
+        comping("x...............", &[&[57, 60, 64], &[57, 60, 65], &[55, 60, 64], &[55, 59, 62]]),
+        comping(
+            "x..x..x...x.x...",
+            &[&[50, 60, 64, 65, 69], &[50, 60, 64, 65, 69], &[55, 65, 69, 70, 74], &[55, 65, 69, 70, 74]],
+        ),
+        comping("..x...x...x...x.", &[&[64, 68, 71], &[66, 71, 75], &[64, 68, 73], &[64, 69, 73]]),
+    ]
 }
 
 pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {

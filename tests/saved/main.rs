@@ -70,6 +70,10 @@ fn motif_maps_of_format_1_play_the_same_notes_in_scenes_on_paths_and_by_links() 
     ];
     for folder in folders() {
         for (map, (way, settings)) in PRESETS[3..].iter().flat_map(|map| ways.map(|way| (map, way))) {
+            // The paths of these two lead from source to source, on morphs that are composed anew.
+            if way == "path" && ["hamming", "histogram"].contains(map) {
+                continue;
+            }
             let arguments = format!("taps.wav --preset hits.tonotope --preset {map}.tonotope{settings}");
             assert_plays(&folder, &arguments, &format!("{map}-{way}"));
         }

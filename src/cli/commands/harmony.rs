@@ -7,13 +7,15 @@ use anyhow::Context;
 use serde::Serialize;
 
 use crate::cli::Options;
+use crate::cli::corrections::Corrections;
 use crate::cli::report::{name_skipped, table, with_progress};
 use crate::files::audio::AudioReader;
-use crate::files::{FileError, midi};
+use crate::files::{self, FileError, midi};
 use crate::hearing::Chroma;
-use crate::tonal::{Chord, split_tone};
+use crate::motifs::{self, Reading};
 use crate::tonal::{
-    ChordNet, History, Key, Musact, Performance, ScaleNet, TONE_NAMES, Tones, Triad, tones_of,
+    Chord, ChordNet, History, Key, Musact, Performance, ScaleNet, TONE_NAMES, Tones, Triad, split_tone,
+    tones_of,
 };
 
 /// Find the key and chords, complete the scale, and expect the next chord
@@ -38,6 +40,8 @@ pub struct Harmony {
     /// Train the sequential network on these MIDI files or folders first
     #[arg(long, value_name = "PATH")]
     learn: Vec<PathBuf>,
+    #[command(flatten)]
+    corrections: Corrections,
 }
 
 /// What the networks are given.
@@ -74,7 +78,7 @@ struct Report {
 impl Harmony {
     pub(crate) fn run(self, options: &Options) -> anyhow::Result<()> {
         let heard = match (&self.file, &self.chords, &self.tones) {
-            (Some(file), ..) => hear_file(file, self.scales)?,
+            (Some(file), ..) => hear_file(file, self.scales, &(&self.corrections).into())?,
             (_, Some(chords), _) => hear_chords(chords)?,
             (_, _, tones) => hear_tones(tones.as_deref().unwrap_or_default())?,
         };
@@ -99,7 +103,10 @@ impl Harmony {
 
     fn chord_net(&self) -> anyhow::Result<ChordNet> {
         let Some(first) = self.learn.first() else { return Ok(ChordNet::pretrained()) };
-        let (songs, skipped) = with_progress("Reading", |progress| midi::read_all(&self.learn, progress))?;
+        let (readings, skipped) = with_progress("Reading", |progress| {
+            motifs::read_all(&self.learn, &Default::default(), progress)
+        })?;
+        let songs: Vec<_> = readings.iter().map(Reading::music).collect();
         name_skipped(&skipped);
         Ok(ChordNet::of_songs(&songs).map_err(|error| FileError::new(first, error))?)
     }
@@ -127,10 +134,10 @@ impl Report {
     }
 }
 
-fn hear_file(file: &Path, scales: ScaleNet) -> Result<Heard, FileError> {
-    let ending = file.extension().unwrap_or_default();
-    let performance = if midi::EXTENSIONS.iter().any(|known| ending.eq_ignore_ascii_case(known)) {
-        Performance::of_song(&midi::read(file)?)
+fn hear_file(file: &Path, scales: ScaleNet, corrections: &motifs::Corrections) -> Result<Heard, FileError> {
+    let (key, performance) = if files::has_extension(file, midi::EXTENSIONS) {
+        let reading = Reading::new(&files::stem(file), &midi::read(file)?, corrections);
+        (reading.key(), Performance::of_song(&reading.music()))
     } else {
         let mut reader = AudioReader::open(file)?;
         let rate = f64::from(reader.sample_rate());
@@ -139,10 +146,10 @@ fn hear_file(file: &Path, scales: ScaleNet) -> Result<Heard, FileError> {
             chroma.hear(block, |offset, tones| performance.hear((start + offset) as f64 / rate, tones));
             start += block.len();
         }
-        performance
+        (performance.key(), performance)
     };
-    let (key, follower) = (performance.key(), &performance.follower);
-    let change = |&(time_s, chord): &(f64, Triad)| Change { time_s: Some(time_s), chord: chord.to_string() };
+    let follower = &performance.follower;
+    let change = |&(time_s, chord): &(f64, Chord)| Change { time_s: Some(time_s), chord: chord.to_string() };
     Ok(Heard {
         events: key.map(|_| follower.tones()).into_iter().collect(),
         key,

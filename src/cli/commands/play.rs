@@ -1,24 +1,27 @@
 //! `tonotope play`: the plugin's engine on a file, with a rolling transport.
 
+use std::collections::VecDeque;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use serde::Serialize;
 
 use crate::cli::outputs::{Files, Kind};
 use crate::cli::report::with_progress;
-use crate::cli::{Options, maps};
+use crate::cli::{Options, corrections, maps};
 use crate::controls::{Control, Controls};
-use crate::engine::{Block, Engine, Program, Transport};
+use crate::engine::{Block, Engine, Program, Received, Transport};
 use crate::files::audio::{AudioReader, stream_wav};
-use crate::files::{Batch, FileError};
+use crate::files::{self, Batch, FileError, midi};
+use crate::motifs::{self, Reading};
 use crate::music::{Message, Metre, take_of};
 use crate::preset::{Preset, factory};
 use crate::som::Progress;
 
 const SAMPLE_RATE_WITHOUT_AUDIO: u32 = 48_000;
-const BARS_WITHOUT_AUDIO: f64 = 8.0;
+const BARS_WITHOUT_INPUT: usize = 8;
+const DEFAULT_BPM: f64 = 120.0;
 
 /// Play a preset as the plugin would, and write the MIDI that it sends
 #[derive(clap::Args)]
@@ -26,13 +29,19 @@ const BARS_WITHOUT_AUDIO: f64 = 8.0;
 pub struct Play {
     /// What it listens to
     audio: Option<PathBuf>,
+    /// A file that is played into its MIDI input, beat for beat. Add --set key_mode=follow_midi for its chords
+    #[arg(long, value_name = "IN.mid")]
+    midi: Option<PathBuf>,
+    /// The progression, as in "Am7 F C/E G7" or "C . G . | Am", or a MIDI file to take it from
+    #[arg(long, value_name = "CHORDS|FILE")]
+    chords: Option<String>,
     /// A factory preset or a file; several combine [default: the plugin's default preset]
     #[arg(long = "preset", value_name = "NAME|FILE")]
     presets: Vec<PathBuf>,
-    /// The tempo, from 10 to 999
-    #[arg(long, default_value_t = 120.0, value_name = "N")]
-    bpm: f64,
-    /// The length of the take [default: the audio's, or 8]
+    /// The tempo, from 10 to 999 [default: that of IN.mid, or 120]
+    #[arg(long, value_name = "N", value_parser = corrections::tempo)]
+    bpm: Option<f64>,
+    /// The length of the take [default: the audio's or IN.mid's, or else 8 or the progression's]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=20_000))]
     bars: Option<u32>,
     /// Samples a block; the MIDI is the same at any
@@ -61,28 +70,45 @@ struct Report<'a> {
 impl Play {
     pub(in crate::cli) fn files(&self) -> Files {
         Files::default()
-            .reading(self.audio.iter().chain(&self.presets))
+            .reading(self.audio.iter().chain(&self.midi).chain(&self.presets))
+            .reading(self.chords_file())
             .writing([&self.output], Kind::Midi)
             .writing(&self.wav, Kind::Wav)
     }
 
     pub(crate) fn run(self, options: &Options) -> anyhow::Result<()> {
-        ensure!((10.0..=999.0).contains(&self.bpm), "--bpm must be from 10 to 999");
         let preset = self.preset()?;
+        let read = |file: &Path| {
+            midi::read(file).map(|song| Reading::new(&files::stem(file), &song, &Default::default()))
+        };
+        let input = self.midi.as_deref().map(read).transpose()?;
+        let bpm = self
+            .bpm
+            .or(input.as_ref().map(|input| (100.0 * input.bpm().clamp(10.0, 999.0)).round() / 100.0))
+            .unwrap_or(DEFAULT_BPM);
         let metre = preset.motifs.as_ref().map(|map| map.metre()).unwrap_or_default();
         let mut controls = preset.controls().with(Control::Preview, self.wav.is_some());
         self.settings.iter().for_each(|&(control, value)| controls.set(control, value));
         let reader = self.audio.as_deref().map(AudioReader::open).transpose()?;
         let sample_rate = reader.as_ref().map_or(SAMPLE_RATE_WITHOUT_AUDIO, AudioReader::sample_rate);
+        let own_bars = match &input {
+            Some(input) => (input.song().end_beat() / metre.beats_per_bar() - 1e-3).ceil().max(1.0),
+            None => BARS_WITHOUT_INPUT
+                .next_multiple_of(preset.progression.as_ref().map_or(1, |chords| chords.bars()))
+                as f64,
+        };
         let (mut engine, _) = Engine::new(Program::new(preset), sample_rate as f32);
         engine.set_seed(options.seed());
 
-        let bars = self.bars.map(f64::from).or(reader.is_none().then_some(BARS_WITHOUT_AUDIO));
+        let bars = self.bars.map(f64::from).or(reader.is_none().then_some(own_bars));
         let beats = bars.map(|bars| bars * metre.beats_per_bar());
-        let samples_per_beat = f64::from(sample_rate) * 60.0 / self.bpm;
-        let length = beats.map(|beats| (beats * samples_per_beat - 1e-3).ceil() as u64);
+        let samples_per_beat = f64::from(sample_rate) * 60.0 / bpm;
+        let sample_at = |beat: f64| (beat * samples_per_beat - 1e-3).ceil() as u64;
+        let length = beats.map(sample_at);
+        let messages = input.iter().flat_map(|input| input.song().messages());
+        let received = messages.map(|(beat, message)| (sample_at(beat), message)).collect();
         let mut session =
-            Run { engine, controls, metre, bpm: self.bpm, sample_rate, now: 0, sent: Vec::new() };
+            Run { engine, controls, metre, bpm, sample_rate, now: 0, received, sent: Vec::new() };
         let block = self.block as usize;
         let expected = length.or(reader.as_ref().and_then(AudioReader::stated_length));
         let batch = Batch::default();
@@ -94,21 +120,31 @@ impl Play {
         })?;
 
         let mut take = take_of(session.sent, beats.unwrap_or(session.now as f64 / samples_per_beat));
-        take.tempos = vec![(0.0, self.bpm)];
+        take.tempos = vec![(0.0, bpm)];
         take.metres = vec![(0.0, metre)];
         batch.write(&self.output, |file| file.write_all(&take.to_bytes()))?;
         batch.commit()?;
         let (file, notes, bars) =
             (self.output.to_string_lossy(), take.notes.len(), take.beats / metre.beats_per_bar());
-        let report = Report { file: &file, notes, controls: take.controls.len(), bars, bpm: self.bpm };
-        Ok(options
-            .report(&report, || format!("{file}: {notes} notes in {bars:.1} bars at {} BPM", self.bpm))?)
+        let report = Report { file: &file, notes, controls: take.controls.len(), bars, bpm };
+        Ok(options.report(&report, || format!("{file}: {notes} notes in {bars:.1} bars at {bpm} BPM"))?)
     }
 
     fn preset(&self) -> anyhow::Result<Preset> {
         let presets: Vec<Preset> =
             self.presets.iter().map(|path| maps::load(path)).collect::<Result<_, _>>()?;
-        Ok(presets.into_iter().reduce(Preset::combined_with).unwrap_or_else(factory::default_preset))
+        let mut preset =
+            presets.into_iter().reduce(Preset::combined_with).unwrap_or_else(factory::default_preset);
+        if let Some(file) = self.chords_file() {
+            preset.progression = Some(motifs::read_progression(file)?);
+        } else if let Some(text) = &self.chords {
+            preset.progression = Some(text.parse().context("--chords")?);
+        }
+        Ok(preset)
+    }
+
+    fn chords_file(&self) -> Option<&Path> {
+        self.chords.as_deref().map(Path::new).filter(|file| files::has_extension(file, midi::EXTENSIONS))
     }
 }
 
@@ -119,6 +155,8 @@ struct Run {
     bpm: f64,
     sample_rate: u32,
     now: u64,
+    /// What is still to arrive at the MIDI input, each at its sample.
+    received: VecDeque<(u64, Message)>,
     sent: Vec<(f64, Message)>,
 }
 
@@ -155,7 +193,10 @@ impl Run {
     fn process(&mut self, audio: &[f32], preview: &mut [f32]) {
         let at = |sample| Transport::steady(self.bpm, sample, self.sample_rate.into());
         let transport = Transport { metre: Some(self.metre), ..at(self.now) };
-        let block = Block { audio, transport, controls: &self.controls, midi: &[] };
+        let due = self.received.partition_point(|&(sample, _)| sample < self.now + audio.len() as u64);
+        let arrives = |(sample, message)| Received { offset: (sample - self.now) as usize, message };
+        let midi: Vec<Received> = self.received.drain(..due).map(arrives).collect();
+        let block = Block { audio, transport, controls: &self.controls, midi: &midi };
         self.engine.process(&block, preview, &mut |sent| {
             // Hits stay where the plugin sends them; a motif's notes keep their place between samples.
             let sample = self.now + sent.offset as u64;

@@ -9,7 +9,8 @@ use crate::cli::outputs::{self, Files};
 use crate::cli::report::table;
 use crate::cli::{Options, maps, picture};
 use crate::files;
-use crate::motifs::{Kind, MotifMap, Note, Source};
+use crate::motifs::{Motif, MotifMap, Note, Source};
+use crate::music::Kind;
 use crate::som::Lattice;
 use crate::sounds::{Sound, SoundMap};
 
@@ -46,18 +47,35 @@ impl Show {
 
 /// All but the nodes.
 pub(super) fn motif_summary(map: &MotifMap) -> Value {
-    let source = |source: &Source| json!({"name": source.name, "node": source.node, "place": place(map.lattice(), source.node)});
+    let source = |source: &Source| {
+        let mut fields = json!({"name": source.name, "node": source.node, "place": place(map.lattice(), source.node), "role": source.role()});
+        add_harmony(&mut fields, map, map.motif(source.node));
+        fields
+    };
     json!({
         "kind": map.kind(), "metre": map.metre().to_string(), "bars": map.bars(), "beats": map.beats(),
         "key": (map.kind() == Kind::Pitched).then(|| map.key().to_string()), "metric": map.options().metric,
         "width": map.lattice().width(), "height": map.lattice().height(),
+        "parts": [{"role": map.role(), "channel": map.kind().channel() + 1}],
         "sources": map.sources().iter().map(source).collect::<Value>(),
     })
 }
 
+/// Drums have no key and no chords.
+fn add_harmony(fields: &mut Value, map: &MotifMap, motif: &Motif) {
+    let chart = Some(motif.chart()).filter(|_| map.kind() == Kind::Pitched);
+    let changes = chart.iter().flat_map(|chart| chart.progression.changes());
+    fields["key"] = json!(chart.map(|chart| chart.key.plain().to_string()));
+    fields["chords"] = changes
+        .map(|(bar, chord)| json!({"beat": bar * map.metre().beats_per_bar(), "chord": chord.to_string()}))
+        .collect();
+}
+
 fn motif_document(map: &MotifMap) -> Value {
+    let part = map.role();
     let note = |&Note { beat, length, pitch, velocity, microtone, .. }: &Note| {
-        let mut note = json!({"beat": beat, "length": length, "pitch": pitch, "velocity": velocity});
+        let mut note =
+            json!({"part": part, "beat": beat, "length": length, "pitch": pitch, "velocity": velocity});
         if microtone != 0.0 {
             note["cents"] = json!((100.0 * microtone).round());
         }
@@ -66,10 +84,12 @@ fn motif_document(map: &MotifMap) -> Value {
     let mut document = motif_summary(map);
     document["nodes"] = nodes(map.lattice(), |node| {
         let notes: Value = map.motif(node).written().map(note).collect();
-        Value::from_iter([
+        let mut fields = Value::from_iter([
             ("source", json!(map.source_at(node).map(|source| &source.name))),
             ("notes", notes),
-        ])
+        ]);
+        add_harmony(&mut fields, map, map.motif(node));
+        fields
     });
     document
 }
@@ -105,9 +125,20 @@ pub(super) fn motif_table(map: &MotifMap) -> String {
     let lattice = map.lattice();
     let row = |source: &Source| {
         let [x, y] = place(lattice, source.node).map(|share| format!("{share:.3}"));
-        vec![source.name.clone(), x, y, map.motif(source.node).written().count().to_string()]
+        let motif = map.motif(source.node);
+        let mut row = vec![source.name.clone(), x, y, motif.written().count().to_string()];
+        if map.kind() == Kind::Pitched {
+            row.extend([
+                source.role().to_string(),
+                motif.chart().key.plain().spelt(),
+                motif.chart().progression.shortest().to_string(),
+            ]);
+        }
+        row
     };
-    let sources = table(&["Source", "X", "Y", "Notes"], map.sources().iter().map(row));
+    let header = ["Source", "X", "Y", "Notes", "Role", "Key", "Chords"];
+    let sources =
+        table(&header[..if map.kind() == Kind::Pitched { 7 } else { 4 }], map.sources().iter().map(row));
     format!("{}\n{sources}", picture::motif_title(map))
 }
 

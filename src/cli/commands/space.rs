@@ -123,7 +123,7 @@ impl Space {
                 keep_settings(&mut draft.sounds, previous.map_or(&[], SoundMap::sounds));
                 Ok(sounds::train(&draft, None, averaging.seed, &progress.stage(0.3, 1.0))?)
             })?;
-            training.save(batch, |preset| preset.with_sounds(Some(Arc::new(map))))?;
+            training.save(batch, |preset| preset.set_sounds(Some(Arc::new(map))))?;
         } else {
             batch.commit()?;
         }

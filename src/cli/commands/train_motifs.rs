@@ -3,17 +3,20 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::ensure;
-use serde_json::json;
+use anyhow::{bail, ensure};
+use serde_json::{Value, json};
 
 use super::show;
 use crate::cli::Options;
+use crate::cli::corrections::Corrections;
 use crate::cli::maps::{Half, Training};
-use crate::cli::outputs::{self, Files};
-use crate::cli::report::{say, with_progress};
+use crate::cli::outputs::{Files, Kind};
+use crate::cli::report::{say, table, with_progress};
 use crate::cli::size::Size;
 use crate::files::{Batch, midi};
-use crate::motifs::{self, Kind, Metric, Trained};
+use crate::motifs::{self, Clip, Decision, LeftOut, Metric, MotifMap, Reading, Trained};
+use crate::preset::Preset;
+use crate::tonal::Key;
 
 /// Train a motif map from MIDI clips or songs
 #[derive(clap::Args)]
@@ -21,54 +24,132 @@ pub struct TrainMotifs {
     /// MIDI files, or folders of them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// The map to write. One that exists keeps its sounds, and clips that it knows keep their places
+    /// The map to write. If it exists, the clips are added to it and replace those of the same name, and it keeps
+    /// the options that are not given
     #[arg(short, long, value_name = "MAP")]
     output: PathBuf,
-    /// The length of a motif, 1 to 8 [default: that of the longest clip, or 2 for songs]
+    /// Start the map's motifs afresh, without its scenes, path and links. Its sounds are kept
+    #[arg(long)]
+    replace: bool,
+    /// The length of a motif, 1 to 8 [default: the one that most clips fill, or 2 for songs]
     #[arg(long, value_name = "N")]
     bars: Option<usize>,
     /// The map's sides in nodes [default: 16x16, and larger for many clips]
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
-    /// How motifs are compared
-    #[arg(long, value_enum, default_value_t)]
-    metric: Metric,
-    /// Place each motif together with those before and after it
-    #[arg(long)]
-    context: bool,
-    /// Transpose the clips to one key signature
-    #[arg(long)]
-    align_keys: bool,
-    /// Take every part as this kind [default: told by channel, name and notes]
+    /// How motifs are compared [default: hamming]
     #[arg(long, value_enum)]
-    kind: Option<Kind>,
+    metric: Option<Metric>,
+    /// Place each motif together with those before and after it
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    context: Option<bool>,
+    /// Transpose the clips to one key signature
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    align_keys: Option<bool>,
+    #[command(flatten)]
+    corrections: Corrections,
 }
 
 impl TrainMotifs {
     pub(in crate::cli) fn files(&self) -> Files {
-        Files::default()
-            .searching(&self.paths, midi::EXTENSIONS)
-            .writing([&self.output], outputs::Kind::Preset)
+        Files::default().searching(&self.paths, midi::EXTENSIONS).writing([&self.output], Kind::Preset)
     }
 
     pub(crate) fn run(self, options: &Options) -> anyhow::Result<()> {
-        let Self { paths, output, bars, size, metric, context, align_keys, kind } = self;
-        ensure!(size.is_none_or(|size| size.depth == 1), "a motif map is flat; give --size as WxH");
-        let size = size.map(|size| [size.width, size.height]);
-        let wishes = motifs::Options { bars, size, metric, context, align_keys, seed: options.seed() };
-        wishes.check()?;
-        let training = Training::begin(&output, Half::Motifs)?;
-        let (clips, unread) =
-            with_progress("Reading", |progress| motifs::read_clips(&paths, kind, progress))?;
+        let training = Training::begin(&self.output, Half::Motifs)?;
+        let previous = training.before.motifs.as_deref().filter(|_| !self.replace);
+        let wishes = self.wishes(previous, options)?;
+        let corrections = (&self.corrections).into();
+        let (readings, unread) =
+            with_progress("Reading", |progress| motifs::read_all(&self.paths, &corrections, progress))?;
+        let unread: Vec<LeftOut> = unread.into_iter().map(LeftOut::from).collect();
         unread.iter().for_each(|file| say(format!("left out {file}")));
-        let previous = training.before.motifs.as_deref();
-        let Trained { map, left_out } =
+
+        let added: Vec<Clip> = readings.iter().flat_map(Reading::clips).collect();
+        if let Some(map) = previous.filter(|map| {
+            !added.iter().any(|clip| clip.is_like(map.kind(), map.metre())) && !added.is_empty()
+        }) {
+            let (file, kind, metre) = (self.output.display(), map.kind(), map.metre());
+            bail!("{file}: is {kind} in {metre}, and none of the clips is; start it afresh with --replace");
+        }
+        let clips = match previous {
+            Some(map) => map.clips_with(added),
+            None => added,
+        };
+        let Trained { map, left_out, repeats } =
             with_progress("Training", |progress| motifs::train(&clips, &wishes, previous, progress))?;
         left_out.iter().for_each(|clip| say(format!("left out {clip}")));
         let map = Arc::new(map);
-        training.save(Batch::default(), |preset| preset.with_motifs(Some(map.clone())))?;
+        training.save(Batch::default(), |preset| {
+            let cleared = if self.replace { clear(preset) } else { Vec::new() };
+            [cleared, preset.set_motifs(map.clone())].concat()
+        })?;
+
+        let decisions: Vec<Decision> = readings.iter().map(Reading::decision).collect();
         let mut document = show::motif_summary(&map);
         document["left_out"] = json!([unread, left_out].concat());
-        Ok(options.report(&document, || show::motif_table(&map))?)
+        document["repeats"] = json!(repeats);
+        document["clips"] = decisions.iter().map(decision_document).collect();
+        let repeats =
+            if repeats > 0 { format!("Passed over as repeats: {repeats}\n") } else { String::new() };
+        Ok(options.report(&document, || {
+            format!("{}{repeats}\n{}", decision_table(&decisions), show::motif_table(&map))
+        })?)
     }
+
+    /// The options that were given, over those of the map that is added to.
+    fn wishes(&self, previous: Option<&MotifMap>, options: &Options) -> anyhow::Result<motifs::Options> {
+        ensure!(self.size.is_none_or(|size| size.depth == 1), "a motif map is flat; give --size as WxH");
+        let kept = previous.map(MotifMap::options).unwrap_or_default();
+        let wishes = motifs::Options {
+            bars: self.bars.or(kept.bars),
+            size: self.size.map(|size| [size.width, size.height]).or(kept.size),
+            metric: self.metric.unwrap_or(kept.metric),
+            context: self.context.unwrap_or(kept.context),
+            align_keys: self.align_keys.unwrap_or(kept.align_keys),
+            seed: options.seed.unwrap_or(kept.seed),
+        };
+        wishes.check()?;
+        Ok(wishes)
+    }
+}
+
+/// Returns what the musician should be told.
+fn clear(preset: &mut Preset) -> Vec<String> {
+    let had_any =
+        preset.scenes.iter().any(Option::is_some) || preset.path.is_some() || !preset.links.is_empty();
+    let name = std::mem::take(&mut preset.name);
+    preset.clear_motifs();
+    preset.name = name;
+    had_any
+        .then(|| "the scenes, path and links of the old motifs have gone with them".to_owned())
+        .into_iter()
+        .collect()
+}
+
+fn decision_document(Decision { name, roles, key, bpm, first_bar, bars, remarks }: &Decision) -> Value {
+    json!({
+        "name": name, "roles": roles, "key": key.map(|key| key.to_string()), "bpm": (bpm * 100.0).round() / 100.0,
+        "first_bar": first_bar + 1, "bars": bars, "remarks": remarks,
+    })
+}
+
+fn decision_table(decisions: &[Decision]) -> String {
+    let row = |clip: &Decision| {
+        let mut roles = clip.roles.clone();
+        roles.sort();
+        let role = |same: &[_]| {
+            if same.len() > 1 { format!("{} ({})", same[0], same.len()) } else { format!("{}", same[0]) }
+        };
+        vec![
+            clip.name.clone(),
+            roles.chunk_by(|a, b| a == b).map(role).collect::<Vec<_>>().join(", "),
+            clip.key.map(Key::spelt).unwrap_or_default(),
+            clip.bars.to_string(),
+            (clip.first_bar + 1).to_string(),
+            format!("{:.0}", clip.bpm),
+            clip.remarks.join("; "),
+        ]
+    };
+    table(&["File", "Role", "Key", "Bars", "From bar", "BPM", ""], decisions.iter().map(row))
 }

@@ -58,7 +58,7 @@ impl TrainSounds {
         let seed = options.seed.or(previous.map(SoundMap::seed)).unwrap_or_default();
         let map =
             Arc::new(with_progress("Training", |progress| sounds::train(&draft, previous, seed, progress))?);
-        training.save(Batch::default(), |preset| preset.with_sounds(Some(map.clone())))?;
+        training.save(Batch::default(), |preset| preset.set_sounds(Some(map.clone())))?;
         Ok(options.report(&document(&map), || readable(&map))?)
     }
 

@@ -23,10 +23,15 @@ impl FilePurpose {
             Self::Clips { .. } => ("Add MIDI clips or songs", "Add", midi::EXTENSIONS),
             Self::Recordings { .. } => ("Add recordings", "Add", audio::EXTENSIONS),
             Self::Chords => ("Learn chords from MIDI", "Learn", midi::EXTENSIONS),
+            Self::Progression => ("Take the chords from a MIDI file", "Open", midi::EXTENSIONS),
             Self::Import => ("Import a preset", "Open", &[preset::EXTENSION]),
             Self::Export => ("Export this preset", "Save", &[preset::EXTENSION]),
             Self::SaveMidi(_) => ("Save what was played", "Save", midi::EXTENSIONS),
         }
+    }
+
+    fn takes_one_file(&self) -> bool {
+        matches!(self, Self::Import | Self::Progression)
     }
 
     fn writes(&self) -> bool {
@@ -92,6 +97,7 @@ impl Browser {
                 session.run(Job::add_recordings(name.clone(), paths, *listen, *afresh))
             }
             FilePurpose::Chords => session.run(Job::learn_chords(paths)),
+            FilePurpose::Progression => session.run(Job::import_progression(paths[0].clone())),
             FilePurpose::Import => hand.apply(&session.load(&paths[0], &hand.controls)),
             FilePurpose::Export => session.save(&paths[0], &hand.controls),
             FilePurpose::SaveMidi(take) => session.tell(match take.save(&paths[0]) {
@@ -168,9 +174,7 @@ impl Browser {
         match clicked {
             Some(Entry { path, is_folder: true, .. }) => self.go_to(path),
             Some(Entry { name, .. }) if self.purpose.writes() => self.name = name,
-            Some(Entry { path, .. }) if matches!(self.purpose, FilePurpose::Import) => {
-                self.chosen = [path].into()
-            }
+            Some(Entry { path, .. }) if self.purpose.takes_one_file() => self.chosen = [path].into(),
             Some(Entry { path, .. }) if self.chosen.contains(&path) => _ = self.chosen.remove(&path),
             Some(Entry { path, .. }) => _ = self.chosen.insert(path),
             None => {}
@@ -179,7 +183,7 @@ impl Browser {
 
     /// The files that are ticked, or else the whole folder.
     fn choose_files(&mut self, ui: &mut Ui, mut row: Rect, snapshot: &Snapshot) -> Option<Vec<PathBuf>> {
-        let (verb, single) = (self.purpose.wording().1, matches!(self.purpose, FilePurpose::Import));
+        let (verb, single) = (self.purpose.wording().1, self.purpose.takes_one_file());
         let text = match self.chosen.len() {
             _ if single => verb.to_owned(),
             0 => format!("{verb} this folder"),

@@ -11,8 +11,8 @@ use crate::editor::snapshot::Snapshot;
 use crate::editor::theme::{self, ALARM, BODY, DIM, FAINT, GUTTER, LINE, PANEL, PLAY, RAISED, ROW, TEXT};
 use crate::editor::widgets::{self, Button, Cut, Icon, staff};
 use crate::engine::Motion;
-use crate::motifs::MotifMap;
-use crate::music::Take;
+use crate::motifs::{MotifMap, Source};
+use crate::music::{self, Kind, Take};
 use crate::session::{Job, Recorder, Session};
 
 const ROW_HEIGHT: f32 = 38.0;
@@ -155,7 +155,7 @@ fn row(
         ui.painter().hline(rect.x_range(), rect.top(), (1.0, LINE.gamma_multiply(0.7)));
     }
     let mut line = rect.shrink2(vec2(0.0, (ROW_HEIGHT - ROW) / 2.0));
-    let picture = line.cut_left(96.0, 6.0).expand2(vec2(0.0, 2.0));
+    let picture = line.cut_left((0.2 * line.width()).min(96.0), 6.0).expand2(vec2(0.0, 2.0));
     let response = ui.interact(picture, ui.scope_id().with("go"), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Go to {name}")));
     let playing = map.lattice().node_at(snapshot.status.phrase.spot.place) == node;
@@ -179,9 +179,31 @@ fn row(
             }));
         }
     });
+    if map.kind() == Kind::Pitched {
+        role(ui, line.cut_right(76.0, 2.0), &map.sources()[index], session);
+    }
     if let Some(typed) =
         widgets::editable(ui, line, &format!("Rename {name}"), &name, BODY, Align2::LEFT_CENTER)
     {
         session.run(Job::rename_motif(&name, &typed));
+    }
+}
+
+fn role(ui: &Ui, rect: Rect, source: &Source, session: &Session) {
+    let roles = [music::Role::Bass, music::Role::Chords, music::Role::Lead];
+    let (name, chosen) = (source.name.clone(), roles.iter().position(|&role| role == source.role()));
+    let words = roles.iter().map(ToString::to_string);
+    let (response, choice) =
+        widgets::choose(ui, rect, &format!("Role of {name}"), &source.role().to_string(), words, chosen);
+    response.on_hover_text(
+        "Over other chords, a bass moves with the root, chords are revoiced, and a lead keeps its tune.",
+    );
+    if let Some(role) = choice.filter(|&choice| Some(choice) != chosen).map(|choice| roles[choice]) {
+        session.run(Job::edit_motifs("Set role", move |clips, _| {
+            clips
+                .iter_mut()
+                .filter(|clip| clip.name == name)
+                .for_each(|clip| *clip = clip.clone().read_as(role, clip.key()));
+        }));
     }
 }

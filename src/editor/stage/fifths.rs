@@ -8,8 +8,8 @@ use crate::editor::snapshot::Snapshot;
 use crate::editor::theme::{self, DIM, FAINT, LISTEN, PANEL, PLAY, RAISED, ROW, SMALL, TEXT, WELL};
 use crate::editor::widgets::{self, Cut, arc, around, controls};
 use crate::engine::Tonality;
-use crate::motifs::Kind;
-use crate::tonal::{Key, Musact, Tones, Triad, tones_of};
+use crate::music::Kind;
+use crate::tonal::{Chord, Key, Musact, Tones, Triad, tones_of};
 
 /// The rings' edges as shares of the radius: major chords outside, their relative minors inside.
 const EDGES: [f32; 3] = [1.0, 0.74, 0.5];
@@ -33,14 +33,19 @@ impl Fifths {
         tonality.key.take_if(|_| drums && tonality.chord.is_none());
         let following = hand.controls.key_mode() != KeyMode::Fixed;
 
-        // A fixed key glows as its own tonic chord would.
+        // A fixed key glows as its own tonic chord would, or the one that is typed.
         let home = tonality.key.map(home_chord);
         let heard = following && tonality.tones.iter().any(|&tone| tone > 0.0);
-        let tones = if heard { tonality.tones } else { tones_of(home.into_iter().flat_map(Triad::tones)) };
+        let tones = if heard {
+            tonality.tones
+        } else {
+            tones_of(tonality.chord.map(Chord::triad).or(home).into_iter().flat_map(Triad::tones))
+        };
         if self.settled.0 != tones {
             self.settled = (tones, Musact::settled(&tones).glow());
         }
-        let (colour, lit) = if heard { (LISTEN, tonality.chord) } else { (PLAY, home) };
+        let chord = tonality.chord.map(Chord::triad);
+        let (colour, lit) = if heard { (LISTEN, chord) } else { (PLAY, chord.or(home)) };
         for chord in Triad::all() {
             let glow = if Some(chord) == lit {
                 1.0
@@ -106,15 +111,19 @@ fn hub(ui: &Ui, mut rect: Rect, tonality: &Tonality, waiting: bool) {
     let (tonic, named) = (root_name(home_chord(key)), key.to_string());
     let scale = named.split_once(' ').map_or("", |(_, scale)| scale);
     let (large, small) = match tonality.chord {
-        Some(chord) => (
-            format!("{}{}", root_name(chord), if chord.minor { "m" } else { "" }),
-            format!("in {tonic} {scale}"),
-        ),
+        Some(chord) => (chord.spelt(key.has_flats()), format!("in {tonic} {scale}")),
         None => (tonic.to_owned(), if waiting { "play a chord" } else { scale }.to_owned()),
     };
     let help = "Chords glow as they fit what is heard. An amber rim marks the chord that is expected next.";
-    widgets::label(ui, rect.cut_top(24.0, 0.0), Align2::CENTER_CENTER, &large, theme::strong(20.0), TEXT)
-        .on_hover_text(help);
+    widgets::label(
+        ui,
+        rect.cut_top(24.0, 0.0),
+        Align2::CENTER_CENTER,
+        &large,
+        theme::strong(if large.len() > 4 { 14.0 } else { 20.0 }),
+        TEXT,
+    )
+    .on_hover_text(help);
     widgets::label(ui, rect, Align2::CENTER_CENTER, &small, SMALL, DIM).on_hover_text(&small);
 }
 

@@ -2,6 +2,7 @@
 //! scenes, the key, and messages.
 
 mod capture;
+mod chords;
 pub mod deck;
 mod fifths;
 pub mod header;

@@ -2,11 +2,17 @@
 
 use egui::{Align2, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2};
 
+use super::chords::{self, ChordLane};
+use crate::editor::hand::Hand;
+use crate::editor::navigation::Navigation;
 use crate::editor::snapshot::Snapshot;
 use crate::editor::theme::{BODY, FAINT, LINE, PLAY, TEXT, WELL};
 use crate::editor::widgets::staff::{Staff, note_name};
 use crate::editor::widgets::{self, Cut};
-use crate::motifs::{Kind, MotifMap, Note};
+use crate::engine::Phrase;
+use crate::motifs::{MotifMap, Note};
+use crate::music::Kind;
+use crate::session::Session;
 use crate::tonal::TONE_NAMES;
 
 /// How long the notes that a move changed stay marked.
@@ -18,10 +24,19 @@ pub struct Roll {
     /// The notes before the last change, and its time.
     before: Vec<Note>,
     changed_s: f64,
+    chords: ChordLane,
 }
 
 impl Roll {
-    pub fn show(&mut self, ui: &Ui, rect: Rect, snapshot: &Snapshot) {
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        rect: Rect,
+        snapshot: &Snapshot,
+        session: &Session,
+        hand: &mut Hand,
+        navigation: &mut Navigation,
+    ) {
         widgets::well(ui, rect);
         let Some(map) = snapshot.playing() else {
             widgets::label(
@@ -35,7 +50,7 @@ impl Roll {
             return;
         };
         let same = |a: &Note, b: &Note| (a.grid_beat, a.pitch) == (b.grid_beat, b.pitch);
-        let notes = snapshot.status.phrase.notes(&snapshot.program);
+        let notes = shown_notes(snapshot.status.phrase, snapshot);
         if notes.len() != self.notes.len() || notes.iter().zip(&self.notes).any(|(a, b)| !same(a, b)) {
             self.before = if self.notes.is_empty() { notes.clone() } else { std::mem::take(&mut self.notes) };
             self.changed_s = snapshot.now_s;
@@ -54,13 +69,16 @@ impl Roll {
 
         // The rows are those of all the sources, so that they hold still as the puck moves.
         let sources = map.sources().iter().flat_map(|source| {
-            let mut phrase = snapshot.status.phrase;
-            phrase.spot = phrase.spot.moved_to(map.lattice().flat_place(source.node));
-            phrase.notes(&snapshot.program)
+            shown_notes(snapshot.status.phrase.moved_to(map.lattice().flat_place(source.node)), snapshot)
         });
         let pitches = sources.chain(self.notes.iter().copied()).map(|note| note.pitch);
         let mut inside = rect.shrink(6.0);
-        let gutter = inside.cut_left(if map.kind() == Kind::Drums { 52.0 } else { 26.0 }, 2.0);
+        let gutter_width = if map.kind() == Kind::Drums { 52.0 } else { 26.0 };
+        if map.kind() == Kind::Pitched {
+            let lane = inside.cut_top(chords::HEIGHT, 2.0);
+            self.chords.show(ui, (lane, gutter_width + 2.0), snapshot, session, hand, navigation);
+        }
+        let gutter = inside.cut_left(gutter_width, 2.0);
         let staff = Staff::new(inside, map.beats(), map.kind() == Kind::Drums, pitches);
         rule(ui, &staff, gutter, &map);
 
@@ -89,7 +107,7 @@ impl Roll {
         if let Some(beat) = playhead {
             painter.vline(staff.x(beat), rect.y_range(), Stroke::new(1.0, TEXT.gamma_multiply(0.8)));
         }
-        let response = ui.interact(rect, ui.scope_id().with("roll"), Sense::hover());
+        let response = ui.interact(inside, ui.scope_id().with("roll"), Sense::hover());
         response.widget_info(|| {
             WidgetInfo::labeled(Role::Image, true, format!("Piano roll of {} notes", self.notes.len()))
         });
@@ -97,6 +115,13 @@ impl Roll {
             "The motif that is playing. Notes with a white rim are those that the last move changed.",
         );
     }
+}
+
+/// Keyswitches lie far from the music, and would leave it no room.
+fn shown_notes(phrase: Phrase, snapshot: &Snapshot) -> Vec<Note> {
+    let mut notes = phrase.notes(&snapshot.program, snapshot.status.pass.first_bar);
+    notes.retain(|note| !note.is_keyswitch());
+    notes
 }
 
 /// Bars, beats, the black keys' rows, and the names of as many rows as fit.

@@ -4,7 +4,8 @@ use egui::emath::GuiRounding;
 use egui::{Color32, Mesh, Painter, Rect, Stroke, Ui, pos2, vec2};
 
 use crate::editor::theme::LINE;
-use crate::motifs::{Kind, MotifMap};
+use crate::motifs::MotifMap;
+use crate::music::Kind;
 use crate::music::Take;
 use crate::tonal::TONE_NAMES;
 
@@ -78,9 +79,9 @@ impl Staff {
 pub fn thumbnail(painter: &Painter, rect: Rect, map: &MotifMap, node: usize, colour: Color32) {
     let motif = map.motif(node);
     let staff =
-        Staff::new(rect, map.beats(), map.kind() == Kind::Drums, motif.written().map(|note| note.pitch));
+        Staff::new(rect, map.beats(), map.kind() == Kind::Drums, motif.played().map(|note| note.pitch));
     painter.add(staff.specks(
-        motif.written().map(|note| (note.beat, note.length, note.pitch)),
+        motif.played().map(|note| (note.beat, note.length, note.pitch)),
         painter,
         2.0,
         colour,

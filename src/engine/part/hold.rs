@@ -1,6 +1,6 @@
 //! What Freeze or a lock holds, now and at the next start.
 
-use crate::preset::{Held, Spot};
+use crate::preset::Held;
 
 #[derive(Default)]
 pub(super) struct Hold {
@@ -18,10 +18,6 @@ impl Hold {
     pub fn rewind(&mut self, on: bool, rolling: bool) {
         let lasting = self.lasting.filter(|_| on || !rolling);
         *self = Self { now: None, lasting, pinned: on || lasting.is_some(), resumes: true };
-    }
-
-    pub fn spot(&self) -> Option<Spot> {
-        self.now.or(self.lasting.filter(|_| self.resumes && self.pinned)).map(|held| held.spot)
     }
 
     /// The musician has moved the control, so what it does next lasts.

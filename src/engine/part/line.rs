@@ -1,17 +1,18 @@
 //! A part, from the change that lands to the notes that are sent.
 
 use super::Pass;
+use super::backing::BarChart;
 use super::hold::Hold;
+use super::phrase::Position;
 use super::sequencer::Sequencer;
 use super::{Phrase, Tuning};
 use crate::controls::{Control, Controls};
 use crate::engine::output::Outlet;
 use crate::engine::time::{Clock, Step, Time};
 use crate::engine::{Course, Program};
-use crate::motifs::Kind;
-use crate::music::DRUM_CHANNEL;
-use crate::preset::Spot;
-use crate::preset::{HOLDING, Held, Holds};
+use crate::music::{DRUM_CHANNEL, Kind};
+use crate::preset::{HOLDING, Held, Holds, Spot};
+use crate::tonal::Harmony;
 
 #[derive(Default)]
 pub(crate) struct Part {
@@ -19,6 +20,9 @@ pub(crate) struct Part {
     landed: Option<Phrase>,
     /// That change as Variation has it on this beat, or the motif that is auditioned.
     pub phrase: Phrase,
+    /// The key and chord of the last step.
+    pub harmony: Option<Harmony>,
+    settled: Option<BarChart>,
     holds: [Hold; HOLDING.len()],
     sequencer: Sequencer,
     /// Variation strays another way under another seed.
@@ -39,6 +43,7 @@ impl Part {
         let Held { spot, added_density } = frozen.unwrap_or(steered);
         self.landed = Some(Phrase {
             spot,
+            home: spot,
             rhythm_lock: lock(rhythm_lock, Control::RhythmLock),
             pitch_lock: lock(pitch_lock, Control::PitchLock),
             density: controls[Control::Density],
@@ -48,11 +53,6 @@ impl Part {
             swing: controls[Control::Swing],
             tuning,
         });
-    }
-
-    /// The spot whose map the next change will play, if the puck is at `steered`.
-    pub fn spot_for(&self, steered: Spot) -> Spot {
-        self.holds[..2].iter().rev().find_map(Hold::spot).unwrap_or(steered)
     }
 
     /// Forgets the phrase, and goes back to the holds that last.
@@ -81,19 +81,50 @@ impl Part {
         self.rewind(controls, false);
     }
 
-    /// The pass of the loop that began on `start_beat`.
-    pub fn pass(&self, start_beat: f64) -> Pass {
-        Pass { phrase: self.landed.unwrap_or(self.phrase), start_beat, seed: self.seed }
+    /// The pass of the loop that began on `start_beat`, which is the song's `first_bar`.
+    pub fn pass(&self, start_beat: f64, first_bar: f64) -> Pass {
+        Pass { phrase: self.landed.unwrap_or(self.phrase), start_beat, first_bar, seed: self.seed }
     }
 
-    /// Plans the notes of `step`: those of the phrase, or of the motif at `audition` as it is written.
-    pub fn play(&mut self, step: Step, audition: Option<Spot>, program: &Program, clock: &Clock) {
+    /// The next step takes up a change of key or progression without waiting for the bar line.
+    pub fn unsettle(&mut self) {
+        self.settled = None;
+    }
+
+    /// Takes up the phrase of `step`, or the motif at `audition` as it is written. Says whether that brings
+    /// another of the musician's chords.
+    pub fn step(&mut self, step: Step, audition: Option<Spot>, program: &Program, clock: &Clock) -> bool {
         let landed = self.landed.unwrap_or_default();
         self.phrase = match audition {
-            Some(spot) => Phrase { spot, tuning: landed.tuning, ..Phrase::default() },
+            Some(spot) => Phrase { tuning: landed.tuning, ..Phrase::at(spot) },
             None => landed.varied(step.pulse, self.seed),
         };
-        self.sequencer.plan(step.beat, &self.phrase, program, clock);
+        let metre = self.phrase.map(program).map(|map| map.metre()).unwrap_or_default();
+        let into_song = step.beat - clock.origin_for(metre);
+        let bar = into_song / metre.beats_per_bar();
+        if self.settled.is_none_or(|settled| settled.at(bar).is_none()) {
+            let chart = self.phrase.chart(program, true);
+            self.settled = chart.map(|(chart, is_typed)| BarChart::new(chart, is_typed, bar, metre));
+        }
+        let position = Position { first_bar: 0.0, settled: self.settled.as_ref(), takes_typed: true };
+        let chord = |harmony: Option<Harmony>| harmony?.chord;
+        let before = std::mem::replace(&mut self.harmony, self.phrase.harmony(into_song, program, position));
+        chord(self.harmony).is_some() && chord(self.harmony) != chord(before)
+    }
+
+    /// Plans the notes of the step that begins at `time`, and moves those that are held if `chord_changed`.
+    pub fn play(
+        &mut self,
+        time: Time,
+        chord_changed: bool,
+        program: &Program,
+        clock: &Clock,
+        outlet: &mut Outlet,
+    ) {
+        self.sequencer.plan(time.beat, &self.phrase, self.settled.as_ref(), program, clock);
+        if chord_changed {
+            self.sequencer.follow_chord(time, &self.phrase, self.settled.as_ref(), program, clock, outlet);
+        }
     }
 
     /// Lets a step pass in silence.

@@ -1,6 +1,7 @@
 //! One line of music: the phrase that its map gives, and the sequencer that sends it on its channel.
 //! Runs on the audio thread.
 
+mod backing;
 mod hold;
 mod line;
 mod pass;

@@ -1,5 +1,6 @@
 //! One pass of the loop as it is heard, for Keep.
 
+use super::phrase::Position;
 use super::{Phrase, Tuning};
 use crate::engine::Program;
 use crate::motifs::Note;
@@ -11,11 +12,13 @@ pub struct Pass {
     /// Before Variation.
     pub phrase: Phrase,
     pub start_beat: f64,
+    /// Counted from the top of the song, as a progression's bars are.
+    pub first_bar: f64,
     pub(super) seed: u64,
 }
 
 impl Pass {
-    /// The notes under the locks, Density and Variation. Key, Octave, Swing and the level are left out,
+    /// The notes under the locks, Density and Variation. Key, chords, Octave, Swing and the level are left out,
     /// since they will act on a source that is made of these notes as they do on the phrase.
     pub fn notes(&self, program: &Program) -> Vec<Note> {
         let phrase = Phrase { tuning: Tuning::default(), swing: 0.0, velocity_gain: 1.0, ..self.phrase };
@@ -29,7 +32,9 @@ impl Pass {
         pulses.dedup();
         let mut notes: Vec<Note> = Vec::new();
         for pulse in pulses {
-            let varied = phrase.varied(pulse, self.seed).notes(program);
+            let varied = phrase
+                .varied(pulse, self.seed)
+                .notes_at(program, Position { first_bar: 0.0, settled: None, takes_typed: false });
             for note in varied.into_iter().filter(|note| pulse_of(note.beat) == pulse) {
                 // As in the sequencer, a note that Density adds ends the one before it in its voice.
                 for earlier in

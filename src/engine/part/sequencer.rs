@@ -3,16 +3,20 @@
 use arrayvec::ArrayVec;
 
 use super::Phrase;
+use super::backing::BarChart;
+use super::phrase::Position;
 use crate::controls::Microtones;
 use crate::engine::Program;
 use crate::engine::output::{HeldNote, Holder, Outlet};
 use crate::engine::time::{Clock, SLACK_BEATS, Time};
 use crate::motifs::Note;
-use crate::music::{Message, STEP_BEATS};
+use crate::music::{Message, Pitches, Role, STEP_BEATS};
 
 /// More notes than this in a sixteenth are not music.
 const MOST_PLANNED: usize = 96;
 const SAME_BEAT: f64 = 1e-6;
+/// A note that has no longer than this to go when the chord changes is left to end.
+const ENDING_BEATS: f64 = 0.3;
 
 /// A note in song time, and the motif that it comes from.
 #[derive(Clone, Copy)]
@@ -50,7 +54,14 @@ impl Sequencer {
     }
 
     /// Plans the notes of the step that begins on the beat `step`.
-    pub fn plan(&mut self, step: f64, phrase: &Phrase, program: &Program, clock: &Clock) {
+    pub fn plan(
+        &mut self,
+        step: f64,
+        phrase: &Phrase,
+        settled: Option<&BarChart>,
+        program: &Program,
+        clock: &Clock,
+    ) {
         let Some((map, rhythm)) = phrase.map(program).zip(phrase.rhythm(program)) else { return };
         // Maps are immutable, so a motif's address tells it from every other.
         let motif = std::ptr::from_ref(rhythm).addr();
@@ -61,6 +72,8 @@ impl Sequencer {
         let pass_of = |beat: f64| ((beat - origin) / map.beats()).floor() as i64;
         for pass in pass_of(from)..=pass_of(to) {
             let start = origin + pass as f64 * map.beats();
+            let position =
+                Position { first_bar: (pass * map.bars() as i64) as f64, settled, takes_typed: true };
             let first = rhythm.notes().partition_point(|note| start + note.beat < from);
             for note in rhythm.notes()[first..].iter().take_while(|note| start + note.beat < to) {
                 let (beat, grid_beat) = (start + note.beat, start + note.grid_beat);
@@ -77,22 +90,76 @@ impl Sequencer {
                 if !wanted || beat < self.entry_beat - slack {
                     continue;
                 }
-                if let Some(shaped) = phrase.shape(note, program) {
+                if let Some(shaped) = phrase.shape(note, note.grid_beat, program, position) {
                     self.lanes[usize::from(note.lane)] = (grid_beat.max(last_step), motif);
-                    let written_pitch = note.pitch;
-                    let note = Note { beat: (start + shaped.beat).max(step), ..shaped };
-                    let behind = self.planned.partition_point(|other| other.note.beat > note.beat);
-                    // Fitting a chord can bring two voices onto one pitch, and catching up two strokes onto one beat.
-                    let unison = |other: &Planned| {
-                        let fitted =
-                            other.note.grid_beat == note.grid_beat && other.written_pitch != written_pitch;
-                        other.note.pitch == note.pitch && (fitted || other.note.beat == note.beat)
-                    };
-                    if !self.planned.iter().any(unison) {
-                        _ = self.planned.try_insert(behind, Planned { note, written_pitch, motif });
-                    }
+                    self.insert(Planned {
+                        note: Note { beat: (start + shaped.beat).max(step), ..shaped },
+                        written_pitch: note.pitch,
+                        motif,
+                    });
                 }
             }
+        }
+    }
+
+    /// The chord has changed at `time`: a bass or chord that is being held moves onto it. Tones that both
+    /// chords have ring on.
+    pub fn follow_chord(
+        &mut self,
+        time: Time,
+        phrase: &Phrase,
+        settled: Option<&BarChart>,
+        program: &Program,
+        clock: &Clock,
+        outlet: &mut Outlet,
+    ) {
+        let Some((map, rhythm)) = phrase.map(program).zip(phrase.rhythm(program)) else { return };
+        let rings_on = |held: &HeldNote| match held.holder {
+            Holder::Motif { until_beat, lane, .. } => {
+                until_beat > time.beat + ENDING_BEATS && lane != Note::KEYSWITCH_LANE
+            }
+            _ => false,
+        };
+        let held: Pitches = outlet.held().filter(|held| rings_on(held)).map(|held| held.pitch).collect();
+        if held.is_empty() || !matches!(rhythm.role(), Role::Bass | Role::Chords) {
+            return;
+        }
+        let (motif, mut wanted) = (std::ptr::from_ref(rhythm).addr(), Pitches::NONE);
+        let into_song = time.beat - clock.origin_for(map.metre());
+        let this_pass = ((into_song + SAME_BEAT) / map.beats()).floor();
+        for pass in [this_pass - 1.0, this_pass] {
+            let position = Position { first_bar: pass * map.bars() as f64, settled, takes_typed: true };
+            let beat = ((into_song - pass * map.beats()) / STEP_BEATS).round() * STEP_BEATS;
+            let is_ringing = |note: &&Note| {
+                note.grid_beat < beat && note.beat + note.length > beat + ENDING_BEATS && !note.is_keyswitch()
+            };
+            for note in rhythm.notes().iter().filter(is_ringing).take(MOST_PLANNED) {
+                let Some(shaped) = phrase.shape(note, beat, program, position) else { continue };
+                wanted = wanted.with(Pitches::of(shaped.pitch));
+                if !held.has(shaped.pitch) {
+                    let length = shaped.beat + shaped.length - beat;
+                    self.insert(Planned {
+                        note: Note { beat: time.beat, length, ..shaped },
+                        written_pitch: note.pitch,
+                        motif,
+                    });
+                }
+            }
+        }
+        outlet.release(time, |held| rings_on(held) && !wanted.has(held.pitch));
+    }
+
+    fn insert(&mut self, planned: Planned) {
+        let note = planned.note;
+        // Fitting a chord can bring two voices onto one pitch, and catching up two strokes onto one beat.
+        let unison = |other: &Planned| {
+            let fitted =
+                other.note.grid_beat == note.grid_beat && other.written_pitch != planned.written_pitch;
+            other.note.pitch == note.pitch && (fitted || other.note.beat == note.beat)
+        };
+        if !self.planned.iter().any(unison) {
+            let behind = self.planned.partition_point(|other| other.note.beat > note.beat);
+            _ = self.planned.try_insert(behind, planned);
         }
     }
 

@@ -35,6 +35,8 @@ pub(crate) struct Time {
 pub(crate) struct Step {
     pub beat: f64,
     pub on_bar: bool,
+    /// On the bar line, or in the middle of a bar that has one.
+    pub is_strong: bool,
     /// On the beat that is felt, which in 6/8 is a dotted quarter.
     pub on_pulse: bool,
     /// The number of the step on which that beat began.
@@ -130,7 +132,8 @@ impl Clock {
         let into_bar = self.beats_into_bar(beat) + SLACK_BEATS;
         let into_pulse = into_bar % self.metre.pulse_beats();
         let pulse = ((beat + SLACK_BEATS - into_pulse) / STEP_BEATS).round() as i64;
-        Step { beat, on_bar: into_bar < STEP_BEATS, on_pulse: into_pulse < STEP_BEATS, pulse }
+        let is_strong = into_bar % self.metre.strong_beats_apart() < STEP_BEATS;
+        Step { beat, is_strong, on_bar: into_bar < STEP_BEATS, on_pulse: into_pulse < STEP_BEATS, pulse }
     }
 
     /// Where a motif in `metre` begins: on the song's bar lines if their bars are as long.

@@ -6,8 +6,9 @@ use std::path::Path;
 
 use super::events::{Chunks, Division, Event, Events, MidiError};
 use crate::files::{FileError, read_at_most};
-use crate::music::{DRUM_CHANNEL, Keyboard, Metre, MidiNote, TickNote};
-use crate::music::{KeySignature, Song, Track};
+use crate::music::{
+    DRUM_CHANNEL, KeySignature, Keyboard, Message, Metre, MidiNote, SUSTAIN_PEDAL, Song, TickNote, Track,
+};
 
 /// A symphony has about 50,000 notes, and a day at 120 BPM has 172,800 beats.
 const MOST_NOTES: usize = 500_000;
@@ -42,7 +43,7 @@ impl Song {
         score.drum_channels[usize::from(DRUM_CHANNEL)] = true;
         let mut start = 0;
         for (index, track) in chunks.tracks.iter().enumerate() {
-            let end = score.read_track(track, start).ok_or(MidiError::Damaged(index + 1))?;
+            let end = score.read_track(index, track, start).ok_or(MidiError::Damaged(index + 1))?;
             if score.note_count > MOST_NOTES {
                 return Err(MidiError::TooMany(MOST_NOTES, "notes"));
             }
@@ -66,30 +67,42 @@ struct Score {
     tempos: BTreeMap<u64, f64>,
     metres: BTreeMap<u64, Metre>,
     key_signatures: BTreeMap<u64, KeySignature>,
+    controls: Vec<(u64, Message)>,
     drum_channels: [bool; 16],
+    /// The last program that any track gave each channel.
+    programs: [Option<u8>; 16],
     note_count: usize,
     stuck_pedal_ticks: u64,
 }
 
 struct TickTrack {
     name: String,
+    number: usize,
     channel: u8,
+    program: Option<u8>,
     ticks: Range<u64>,
     notes: Vec<TickNote>,
 }
 
 impl Score {
     /// Returns the tick at which the track ends, or `None` if it is damaged.
-    fn read_track(&mut self, track: &[u8], start: u64) -> Option<u64> {
+    fn read_track(&mut self, number: usize, track: &[u8], start: u64) -> Option<u64> {
         const LONGEST_NAME_BYTES: usize = 120;
         let mut keyboards: [Keyboard; 16] = Default::default();
         let mut name = String::new();
+        let mut first_programs = [None; 16];
         let mut events = Events::new(track);
         while !events.finished() && self.note_count <= MOST_NOTES {
             let event = events.read()?;
             let tick = start + events.tick;
             match event {
-                Event::Channel { status, data } => self.play(tick, status, data, &mut keyboards),
+                Event::Channel { status, data } => {
+                    self.play(tick, status, data, &mut keyboards);
+                    let channel = usize::from(status & 0x0F);
+                    if status & 0xF0 == 0x90 {
+                        first_programs[channel].get_or_insert(self.programs[channel]);
+                    }
+                }
                 Event::Meta { kind: 0x03, data } if name.is_empty() => {
                     let text = String::from_utf8_lossy(&data[..data.len().min(LONGEST_NAME_BYTES)]);
                     name = text.replace(char::is_control, " ").trim().to_owned();
@@ -112,7 +125,15 @@ impl Score {
             let (drums, pitched) =
                 keyboard.into_notes(end, self.stuck_pedal_ticks).into_iter().partition(|note| note.drums);
             for notes in [pitched, drums].into_iter().filter(|notes: &Vec<_>| !notes.is_empty()) {
-                self.tracks.push(TickTrack { name: name.clone(), channel, ticks: start..end, notes });
+                let program = first_programs[usize::from(channel)].flatten();
+                self.tracks.push(TickTrack {
+                    name: name.clone(),
+                    number,
+                    channel,
+                    program,
+                    ticks: start..end,
+                    notes,
+                });
             }
         }
         Some(end)
@@ -132,7 +153,13 @@ impl Score {
             }
             (0xB0, [0, GM2_DRUM_BANK | XG_DRUM_BANK]) => *drums = true,
             (0xB0, [0, GM2_MELODY_BANK]) => *drums = false,
-            (0xB0, [controller, value]) => keyboard.control(tick, controller, value),
+            (0xB0, [number @ (SUSTAIN_PEDAL | Message::FIRST_MODE_CC..), value]) => {
+                keyboard.control(tick, number, value);
+            }
+            (0xB0, [number, value]) => {
+                self.controls.push((tick, Message::Cc { channel: status & 0x0F, number, value }))
+            }
+            (0xC0, [program, _]) => self.programs[channel] = Some(program),
             _ => {}
         }
     }
@@ -156,7 +183,7 @@ impl Score {
         self.tempos.entry(0).or_insert(DEFAULT_BPM);
         self.metres.entry(0).or_default();
         let ruler = Ruler::new(&self.tempos, division);
-        let track = |TickTrack { name, channel, ticks, notes }| {
+        let track = |TickTrack { name, number, channel, program, ticks, notes }| {
             let note = |&TickNote { start, end, pitch, velocity, .. }| MidiNote {
                 beat: ruler.beat(start),
                 length: ruler.length(start, end),
@@ -165,11 +192,21 @@ impl Score {
                 channel,
             };
             let beats = ruler.beat(ticks.start)..ruler.beat(ticks.end);
-            Track { name, drums: notes[0].drums, beats, notes: notes.iter().map(note).collect() }
+            Track {
+                name,
+                drums: notes[0].drums,
+                program,
+                number,
+                beats,
+                notes: notes.iter().map(note).collect(),
+            }
         };
         let tracks = self.tracks.into_iter().map(track).collect();
         let (tempos, metres) = (ruler.changes(self.tempos), ruler.changes(self.metres));
-        Song::new(tracks, tempos, metres, ruler.changes(self.key_signatures))
+        let mut song = Song::new(tracks, tempos, metres, ruler.changes(self.key_signatures));
+        song.controls =
+            self.controls.into_iter().map(|(tick, message)| (ruler.beat(tick), message)).collect();
+        song
     }
 }
 

@@ -1,7 +1,7 @@
 //! Which clips a map holds: one kind, one metre, one length, and no more than it has room for.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use crate::motifs::LeftOut;
 use crate::motifs::options::{MOST_BARS, MOST_NOTES_IN_CLIP, MOST_NOTES_IN_MAP, MOST_SOURCES};
@@ -22,6 +22,8 @@ pub(crate) struct Choice {
     pub bars: usize,
     pub lattice: Lattice,
     pub left_out: Vec<LeftOut>,
+    /// How many passages were passed over because the map has them already.
+    pub repeats: usize,
 }
 
 /// A motif that may get a place. Lower ranks go first; whole clips have rank 0.
@@ -37,7 +39,7 @@ impl Choice {
         let mut left_out = Vec::new();
         let clips = largest_group(clips, &mut left_out);
         let bars = options.bars.unwrap_or_else(|| loop_bars(&clips));
-        let mut candidates = candidates(&clips, bars, &mut left_out);
+        let (mut candidates, repeats) = candidates(&clips, bars, &mut left_out);
         if candidates.is_empty() {
             return Err(left_out.into_iter().next().map_or(MotifError::NoClips, MotifError::Unusable));
         }
@@ -57,7 +59,7 @@ impl Choice {
             return Err(MotifError::TooLarge);
         }
         name_apart(&mut clips);
-        Ok(Self { clips, bars, lattice, left_out })
+        Ok(Self { clips, bars, lattice, left_out, repeats })
     }
 }
 
@@ -66,7 +68,7 @@ impl Choice {
 fn largest_group<'a>(clips: &'a [Clip], left_out: &mut Vec<LeftOut>) -> Vec<&'a Clip> {
     let mut groups: BTreeMap<_, (usize, usize, usize)> = BTreeMap::new();
     for clip in clips.iter().filter(|clip| clip.fault().is_none()) {
-        let (placed, motifs, notes) = groups.entry((clip.kind, clip.metre)).or_default();
+        let (placed, motifs, notes) = groups.entry((clip.role.kind(), clip.metre)).or_default();
 
         *placed += usize::from(clip.place.is_some());
         *motifs += if is_song(clip) { clip.bars.div_ceil(SONG_MOTIF_BARS).min(clip.notes.len()) } else { 1 };
@@ -74,9 +76,10 @@ fn largest_group<'a>(clips: &'a [Clip], left_out: &mut Vec<LeftOut>) -> Vec<&'a 
     }
     let largest = groups.into_iter().max_by_key(|&(_, size)| size).map(|(group, _)| group);
     let belongs = |clip: &&Clip| {
-        let stranger = largest.filter(|&group| group != (clip.kind, clip.metre)).map(|(kind, metre)| {
-            format!("{} in {}, and the map is {kind} in {metre}", clip.kind, clip.metre)
-        });
+        let stranger =
+            largest.filter(|&group| group != (clip.role.kind(), clip.metre)).map(|(kind, metre)| {
+                format!("{} in {}, and the map is {kind} in {metre}", clip.role.kind(), clip.metre)
+            });
         let Some(why) = clip.fault().or(stranger) else { return true };
         let from = clip.first_bar.map_or(String::new(), |bar| format!(" from bar {}", bar + 1));
         left_out.push(LeftOut { what: format!("{}{from}", clip.name), why });
@@ -89,16 +92,24 @@ fn is_song(clip: &Clip) -> bool {
     clip.first_bar.is_some() || clip.bars > MOST_BARS
 }
 
-/// The length of the longest clip, unless the clips are only the odd short tune among many songs.
+/// The length that most clips fill with whole repeats, unless they are only the odd short tune among many
+/// songs. Clips that already have a place decide first, so that adding to a map never changes them.
 fn loop_bars(clips: &[&Clip]) -> usize {
     let whole = || clips.iter().filter(|clip| !is_song(clip));
-    let meant = 4 * whole().count() >= clips.len() || whole().any(|clip| clip.place.is_some());
-    whole().map(|clip| clip.bars).max().filter(|_| meant).unwrap_or(SONG_MOTIF_BARS)
+    let placed = || whole().filter(|clip| clip.place.is_some());
+    let meant = 4 * whole().count() >= clips.len() || placed().next().is_some();
+    let least = placed().map(|clip| clip.bars).max().unwrap_or(1);
+    let merit = |&bars: &usize| {
+        let fills = |clip: &&&Clip| bars.is_multiple_of(clip.bars);
+        (placed().filter(fills).count(), whole().filter(fills).count(), bars.is_power_of_two(), bars)
+    };
+    let lengths: BTreeSet<usize> = whole().map(|clip| clip.bars).filter(|&bars| bars >= least).collect();
+    lengths.into_iter().max_by_key(merit).filter(|_| meant).unwrap_or(SONG_MOTIF_BARS)
 }
 
-/// Whole clips as they are, and songs cut up, without repeats and with the most repeated first.
-fn candidates(clips: &[&Clip], bars: usize, left_out: &mut Vec<LeftOut>) -> Vec<Candidate> {
-    let (mut candidates, mut seen) = (Vec::new(), HashSet::new());
+/// Whole clips as they are, and songs cut up, without repeats and with the most repeated first. Counts the repeats.
+fn candidates(clips: &[&Clip], bars: usize, left_out: &mut Vec<LeftOut>) -> (Vec<Candidate>, usize) {
+    let (mut candidates, mut seen, mut all_repeats) = (Vec::new(), HashSet::new(), 0);
     for (origin, &clip) in clips.iter().enumerate() {
         let mut leave = |why| left_out.push(LeftOut { what: clip.name.clone(), why });
         let whole = clip.first_bar.is_none() && clip.bars <= bars;
@@ -114,9 +125,7 @@ fn candidates(clips: &[&Clip], bars: usize, left_out: &mut Vec<LeftOut>) -> Vec<
         let mut plays: HashMap<_, usize> = HashMap::new();
         pieces.iter().for_each(|piece| *plays.entry(piece.outline()).or_default() += 1);
         let repeats = pieces.extract_if(.., |piece| !seen.insert(piece.outline())).count();
-        if repeats > 0 {
-            leave(format!("{} heard before", motifs(repeats)));
-        }
+        all_repeats += repeats;
         // A lone pickup or closing note is a poor motif, so those with few notes wait.
         let usual_notes = clip.notes.len() / (pieces.len() + repeats).max(1);
         let mut pieces: Vec<_> = pieces.into_iter().enumerate().collect();
@@ -125,7 +134,7 @@ fn candidates(clips: &[&Clip], bars: usize, left_out: &mut Vec<LeftOut>) -> Vec<
         });
         candidates.extend((1..).zip(pieces).map(|(rank, (_, clip))| Candidate { clip, rank, origin }));
     }
-    candidates
+    (candidates, all_repeats)
 }
 
 /// Keeps the best `room` candidates, taking from the songs in turn, and counts the others by origin.

@@ -1,140 +1,383 @@
-//! MIDI files and folders as clips: one for each part and stretch in one metre.
+//! The one reading of a MIDI file: its parts and their roles, its bars, key and tempo.
 
-use std::path::PathBuf;
+use std::borrow::Cow;
 
-use super::drums;
-use crate::files::{self, FileError, midi};
+use super::bars::{Span, Stretch};
+use super::hints::{Corrections, Neighbours};
+use super::tempo::{self, Tempo};
+use super::{Clip, keyswitches, names, parts, roles};
 use crate::motifs::options::MOST_BARS;
-use crate::motifs::{Clip, ClipNote, Kind, LeftOut};
-use crate::music::{Metre, Song, Track};
-use crate::som::Progress;
-use crate::tonal::Key;
+use crate::music::{ClipNote, DRUM_CHANNEL, Metre, MidiNote, Pitches, Role, Song, Track};
+use crate::tonal::{Arrangement, Chart, Key, Progression};
 
-/// About a thousand songs, of which a map holds a few dozen bars.
-const MOST_NOTES_READ: usize = 2_000_000;
+// What other evidence adds to a key's fit, which is about 1. Only notes in quite another key outweigh a name.
+const NAMED_KEY_FIT: f32 = 0.35;
+const NEIGHBOURS_KEY_FIT: f32 = 0.1;
 
-/// The clips in these files and folders, and the files in the folders that could not be used.
-///
-/// A file that was named and cannot be read is an error. `kind` overrides the guess at which parts
-/// are drums.
-pub fn read_clips(
-    paths: &[PathBuf],
-    kind: Option<Kind>,
-    progress: &Progress,
-) -> Result<(Vec<Clip>, Vec<LeftOut>), FileError> {
-    let (mut clips, mut unused, mut notes) = (Vec::new(), Vec::new(), 0);
-    for (index, path) in paths.iter().enumerate() {
-        let files::Found { files: found, skipped } = files::find_some(path, midi::EXTENSIONS, "MIDI")?;
-        unused.extend(skipped);
-        for (done, file) in found.iter().enumerate() {
-            let share = (index as f32 + done as f32 / found.len() as f32) / paths.len() as f32;
-            progress.report(share).map_err(|cancelled| FileError::new(file, cancelled))?;
-            match midi::read(file) {
-                Ok(song) if song.tracks.is_empty() => unused.push(FileError::new(file, "has no notes")),
-                Ok(song) => {
-                    notes += song.notes().count();
-                    clips.extend(Clip::of_song(&files::stem(file), &song, kind));
-                }
-                Err(error) if file == path => return Err(error),
-                Err(error) => unused.push(error),
-            }
-            if notes > MOST_NOTES_READ {
-                let cause = format!("has more than the limit of {MOST_NOTES_READ} notes; choose fewer files");
-                return Err(FileError::new(path, cause));
-            }
-        }
-    }
-    if clips.is_empty() && !unused.is_empty() {
-        return Err(unused.swap_remove(0));
-    }
-    let left_out = |FileError { path, cause }| LeftOut { what: path.display().to_string(), why: cause };
-    Ok((clips, unused.into_iter().map(left_out).collect()))
+#[derive(Debug, Clone)]
+pub struct Reading {
+    pub name: String,
+    /// A track for each part. Drums are on channel 10, and nothing else is.
+    song: Song,
+    /// For each of the song's tracks.
+    parts: Vec<Part>,
+    passages: Vec<Passage>,
+    key: Option<Key>,
+    key_is_given: bool,
+    bpm: f64,
+    remarks: Vec<String>,
 }
 
-impl Clip {
-    /// A song of one part gives its clips `name`; otherwise each part adds its own.
-    pub fn of_song(name: &str, song: &Song, kind: Option<Kind>) -> Vec<Self> {
-        let parts = parts(name, song, kind);
-        let pitched =
-            parts.iter().filter(|(_, kind)| *kind == Kind::Pitched).flat_map(|(part, _)| &part.notes);
-        let key = Key::of_notes(pitched.map(|note| (note.pitch, note.length)));
+#[derive(Debug, Clone, Copy)]
+struct Part {
+    role: Role,
+    keyswitches: Pitches,
+}
+
+/// The bars of a stretch in one metre that are music.
+#[derive(Debug, Clone)]
+struct Passage {
+    /// The beats of the file that the stretch covers, from a bar line.
+    beats: std::ops::Range<f64>,
+    /// The file's bars before the stretch.
+    bars_before: usize,
+    metre: Metre,
+    /// Recorders write 1/4 when they know the beats but not the bars.
+    unbarred: bool,
+    span: Span,
+}
+
+/// What a file was taken for, to tell the musician.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Decision {
+    pub name: String,
+    pub roles: Vec<Role>,
+    pub key: Option<Key>,
+    pub bpm: f64,
+    /// Counted from 0.
+    pub first_bar: usize,
+    pub bars: usize,
+    /// What was changed, or looks wrong.
+    pub remarks: Vec<String>,
+}
+
+impl Reading {
+    /// `name` is the file's, without its ending.
+    pub fn new(name: &str, song: &Song, corrections: &Corrections) -> Self {
+        Self::beside(name, song, corrections, &Neighbours::default())
+    }
+
+    pub(super) fn beside(
+        name: &str,
+        song: &Song,
+        corrections: &Corrections,
+        neighbours: &Neighbours,
+    ) -> Self {
+        let (mut song, mut remarks) = (Cow::Borrowed(song), Vec::new());
+        match corrections.bpm.map_or_else(|| tempo::of(&song, names::bpm(name)), Tempo::Found) {
+            Tempo::OnTheGrid => {}
+            Tempo::Found(bpm) => {
+                remarks.push(format!("read at {bpm} BPM, not the file's {:.0}", song.tempos[0].1));
+                song = Cow::Owned(tempo::retimed(&song, bpm));
+            }
+            Tempo::OffTheGrid => {
+                remarks.push("the notes are off the grid; give their tempo with --bpm".to_owned())
+            }
+        }
+        let bpm = names::bpm(name)
+            .filter(|_| tempo::is_default(&song) && remarks.is_empty())
+            .unwrap_or(song.tempos[0].1);
+        let mut song = song.into_owned();
+        let parts = assign_roles(&mut song, name, corrections, neighbours);
+        let key_is_given = corrections.key.is_some();
+        let mut reading = Self {
+            name: name.to_owned(),
+            song,
+            parts,
+            passages: Vec::new(),
+            key: None,
+            key_is_given,
+            bpm,
+            remarks,
+        };
+        reading.passages = reading.find_passages(corrections, neighbours);
+        reading.drop_silent_parts();
+        reading.key = reading.find_key(neighbours).map(|found| corrections.key.unwrap_or(found));
+        reading
+    }
+
+    /// The file as it would arrive at a MIDI input, if its drums were on channel 10 and nothing else was.
+    pub fn song(&self) -> &Song {
+        &self.song
+    }
+
+    /// What there is to hear of the harmony: the song without its keyswitches.
+    pub fn music(&self) -> Song {
+        let mut song = self.song.clone();
+        for (track, part) in song.tracks.iter_mut().zip(&self.parts) {
+            track.notes.retain(|note| !part.keyswitches.has(note.pitch));
+        }
+        song
+    }
+
+    /// `None` if it has only drums.
+    pub fn key(&self) -> Option<Key> {
+        self.key
+    }
+
+    pub fn bpm(&self) -> f64 {
+        self.bpm
+    }
+
+    pub fn decision(&self) -> Decision {
+        let mut remarks = self.remarks.clone();
+        let (first, last) = (self.passages.first(), self.passages.last());
+        let cuts = [
+            (first.is_some_and(|passage| passage.span.count_in), "count-in left out"),
+            (first.is_some_and(|passage| passage.span.pickup), "starts after its pickup"),
+            (last.is_some_and(|passage| passage.span.closing_downbeat), "closing downbeat left out"),
+            (last.is_some_and(|passage| passage.span.is_repeated), "its repeats left out"),
+            (self.parts.iter().any(|part| !part.keyswitches.is_empty()), "keyswitches kept as they are"),
+        ];
+        remarks
+            .extend(cuts.into_iter().filter(|&(was_made, _)| was_made).map(|(_, remark)| remark.to_owned()));
+        Decision {
+            name: self.name.clone(),
+            roles: self.parts.iter().map(|part| part.role).collect(),
+            key: self.key,
+            bpm: self.bpm,
+            first_bar: first.map_or(0, |passage| passage.bars_before + passage.span.first_bar),
+            bars: self.passages.iter().map(|passage| passage.span.bars).sum(),
+            remarks,
+        }
+    }
+
+    /// One for each part and passage. A file of one part gives them its name; otherwise each part adds its own.
+    pub fn clips(&self) -> Vec<Clip> {
+        let charts: Vec<Chart> = self.passages.iter().map(|passage| self.chart(passage)).collect();
         let mut clips = Vec::new();
-        for (index, (part, kind)) in parts.iter().enumerate() {
-            let name = match (parts.len(), part.name.as_str()) {
-                (1, _) => name.to_owned(),
-                (_, "") => format!("{name} part {}", index + 1),
-                (_, part) => format!("{name} {part}"),
+        for (index, (track, part)) in self.song.tracks.iter().zip(&self.parts).enumerate() {
+            let name = match (self.parts.len(), track.name.as_str()) {
+                (1, _) => self.name.clone(),
+                (_, "") => format!("{} part {}", self.name, index + 1),
+                (_, own) => format!("{} {own}", self.name),
             };
-            clips.extend(
-                passages(&name, part, *kind, &song.metres).into_iter().map(|clip| Self { key, ..clip }),
-            );
+            for (passage, chart) in self.passages.iter().zip(&charts) {
+                let (span, all) = (passage.span, passage.notes_of(track));
+                let notes = span.cut(&part.played(&all), passage.metre);
+                if notes.is_empty() {
+                    continue;
+                }
+                let first_bar = passage.bars_before + span.first_bar;
+                let is_whole = all.len() == track.notes.len() && (span.bars <= MOST_BARS || first_bar == 0);
+                clips.push(Clip {
+                    keyswitches: part.switched(&all, passage),
+                    first_bar: (!is_whole).then_some(first_bar),
+                    unbarred: passage.unbarred,
+                    key_is_given: self.key_is_given,
+                    ..Clip::charted(&name, part.role, passage.metre, span.bars, notes, chart.clone())
+                });
+            }
         }
         clips
     }
-}
 
-/// Drum tracks that play together are one part, since a kit is often written one drum a track.
-fn parts(file_name: &str, song: &Song, kind: Option<Kind>) -> Vec<(Track, Kind)> {
-    let (mut parts, mut last_kit) = (Vec::<(Track, Kind)>::new(), None::<usize>);
-    for part in &song.tracks {
-        let kind = kind.unwrap_or_else(|| drums::kind_of(part, file_name));
-        match last_kit.map(|index| &mut parts[index].0) {
-            Some(kit) if kind == Kind::Drums && kit.beats.start == part.beats.start => {
-                (kit.name, kit.beats.end) = ("drums".to_owned(), kit.beats.end.max(part.beats.end));
-                kit.notes.extend(&part.notes);
-            }
-            _ => {
-                last_kit = (kind == Kind::Drums).then_some(parts.len()).or(last_kit);
-                parts.push((part.clone(), kind));
+    /// The chords of all its bars, one passage after another. `None` if it has only drums.
+    pub fn progression(&self) -> Option<Progression> {
+        let (mut changes, mut bars) = (Vec::new(), 0);
+        for passage in self.passages.iter().filter(|_| self.key.is_some()) {
+            let chart = self.chart(passage);
+            changes
+                .extend(chart.progression.changes().iter().map(|&(bar, chord)| (bar + bars as f64, chord)));
+            bars += passage.span.bars;
+        }
+        Progression::new(changes, bars.min(Progression::MOST_BARS))
+    }
+
+    /// The pitched notes with their lengths, in order.
+    pub(super) fn tones(&self) -> Vec<ClipNote> {
+        let parts = self.song.tracks.iter().zip(&self.parts).filter(|(_, part)| part.role != Role::Drums);
+        let mut notes: Vec<ClipNote> = parts
+            .flat_map(|(track, part)| self.passages.iter().map(move |passage| (passage, track, part)))
+            .flat_map(|(passage, track, part)| passage.kept(&part.played(&passage.notes_of(track))))
+            .collect();
+        notes.sort_by(ClipNote::by_beat_and_pitch);
+        notes
+    }
+
+    fn chart(&self, passage: &Passage) -> Chart {
+        let mut arrangement = Arrangement::default();
+        for (track, part) in self.song.tracks.iter().zip(&self.parts) {
+            arrangement
+                .add(part.role, &passage.span.cut(&part.played(&passage.notes_of(track)), passage.metre));
+        }
+        let key = self.key.unwrap_or_default();
+        Chart { key, progression: arrangement.progression(key, passage.metre, passage.span.bars) }
+    }
+
+    fn find_passages(&self, corrections: &Corrections, neighbours: &Neighbours) -> Vec<Passage> {
+        let mut passages = Vec::new();
+        for mut passage in stretches(&self.song) {
+            let parts = self.song.tracks.iter().zip(&self.parts);
+            let mut notes: Vec<ClipNote> =
+                parts.flat_map(|(track, part)| part.played(&passage.notes_of(track))).collect();
+            notes.sort_by(ClipNote::by_beat_and_pitch);
+            let ends = self.song.tracks.iter().map(|track| track.beats.end);
+            let end_beat = ends.fold(0.0, f64::max).min(passage.beats.end) - passage.beats.start;
+            let first_bar = corrections.first_bar.and_then(|bar| bar.checked_sub(passage.bars_before));
+            let starts_in_time =
+                |note: &ClipNote| note.beat >= first_bar.unwrap_or(0) as f64 * passage.metre.beats_per_bar();
+            if notes.iter().any(starts_in_time) && (corrections.bars.is_none() || passages.is_empty()) {
+                let stretch =
+                    Stretch { notes: &notes, end_beat, metre: passage.metre, usual_bars: neighbours.bars };
+                passage.span = stretch.span(&Corrections { first_bar, ..*corrections });
+                passages.push(passage);
             }
         }
+        passages
     }
-    parts.iter_mut().for_each(|(part, _)| part.notes.sort_by(|a, b| a.beat.total_cmp(&b.beat)));
+
+    /// A count-in often has a track to itself.
+    fn drop_silent_parts(&mut self) {
+        let all = std::mem::take(&mut self.song.tracks).into_iter().zip(std::mem::take(&mut self.parts));
+        let plays = |(track, part): &(Track, Part)| {
+            self.passages
+                .iter()
+                .any(|passage| !passage.kept(&part.played(&passage.notes_of(track))).is_empty())
+        };
+        (self.song.tracks, self.parts) = all.filter(plays).unzip();
+    }
+
+    /// A loop opens on its tonic. A tune ends on it, has enough notes to tell by, and a title for its name.
+    fn find_key(&self, neighbours: &Neighbours) -> Option<Key> {
+        let (notes, bars) = (self.tones(), self.decision().bars);
+        let opening = lowest_at_first(&notes)?;
+        if bars > MOST_BARS {
+            // The bass comes last among notes that begin together, since it is the one that ends on the tonic.
+            let falling = notes.chunk_by(ClipNote::is_struck_with).flat_map(|strike| strike.iter().rev());
+            return Some(Key::of_notes(falling.map(|note| (note.pitch, note.length))));
+        }
+        let names = [self.name.as_str(), &neighbours.folder_name].map(names::keys);
+        let named = names.into_iter().find(|keys| !keys.is_empty()).unwrap_or_default();
+        let evidence = |key: Key| {
+            let is_neighbours = neighbours.key.is_some_and(|theirs| theirs.shares_tones_with(key));
+            NAMED_KEY_FIT * f32::from(named.contains(&key)) + NEIGHBOURS_KEY_FIT * f32::from(is_neighbours)
+        };
+        let heard = notes.iter().map(|note| (note.pitch, note.length));
+        Some(Key::likeliest([(opening, 0.0)].into_iter().chain(heard), evidence))
+    }
+}
+
+/// The lowest note of the first strike.
+fn lowest_at_first(notes: &[ClipNote]) -> Option<u8> {
+    notes.chunk_by(ClipNote::is_struck_with).next()?.iter().map(|note| note.pitch).min()
+}
+
+impl Part {
+    fn played(self, notes: &[ClipNote]) -> Vec<ClipNote> {
+        notes.iter().filter(|note| !self.keyswitches.has(note.pitch)).copied().collect()
+    }
+
+    /// The keyswitches of a passage. The last one before it still holds, so it moves onto the first beat.
+    fn switched(self, notes: &[ClipNote], passage: &Passage) -> Vec<ClipNote> {
+        let start = passage.span.first_bar as f64 * passage.metre.beats_per_bar();
+        let switches: Vec<ClipNote> =
+            notes.iter().filter(|note| self.keyswitches.has(note.pitch)).copied().collect();
+        Clip::switches_within(&switches, start, passage.span.bars as f64 * passage.metre.beats_per_bar())
+    }
+}
+
+impl Passage {
+    /// Timed from the start of the stretch.
+    fn notes_of(&self, track: &Track) -> Vec<ClipNote> {
+        let index = |beat: f64| track.notes.partition_point(|note| note.beat < beat);
+        let moved = |note: &MidiNote| ClipNote { beat: note.beat - self.beats.start, ..note.into() };
+        track.notes[index(self.beats.start)..index(self.beats.end)].iter().map(moved).collect()
+    }
+
+    /// Those of the stretch's `notes` that are music, timed as in the file.
+    fn kept(&self, notes: &[ClipNote]) -> Vec<ClipNote> {
+        let start = self.beats.start + self.span.first_bar as f64 * self.metre.beats_per_bar();
+        self.span
+            .cut(notes, self.metre)
+            .iter()
+            .map(|note| ClipNote { beat: note.beat + start, ..*note })
+            .collect()
+    }
+}
+
+/// Leaves the song a track for each part. Drum tracks are one, since a kit is often written a drum a track.
+fn assign_roles(
+    song: &mut Song,
+    name: &str,
+    corrections: &Corrections,
+    neighbours: &Neighbours,
+) -> Vec<Part> {
+    let tracks = parts::join(&std::mem::take(&mut song.tracks));
+    // Where there are several parts, the file's name and its folder speak of them all.
+    let is_alone = tracks.iter().filter(|track| !track.drums).count() == 1;
+    let (name, neighbours) = if is_alone { (name, neighbours) } else { ("", &Neighbours::default()) };
+    let mut parts: Vec<Part> = Vec::new();
+    let second_kits: Vec<bool> = tracks.iter().map(|track| roles::is_second_kit(track, &tracks)).collect();
+    for (mut track, is_second_kit) in tracks.into_iter().zip(second_kits) {
+        track.drums |= is_second_kit;
+        let role = roles::role_of(&track, name, corrections, neighbours);
+        track.drums = role == Role::Drums;
+        for note in &mut track.notes {
+            note.channel = if track.drums {
+                DRUM_CHANNEL
+            } else {
+                note.channel * u8::from(note.channel != DRUM_CHANNEL)
+            };
+        }
+        let is_kit =
+            |other: &&mut Track| track.drums && other.drums && other.beats.start == track.beats.start;
+        if let Some(kit) = song.tracks.iter_mut().rfind(is_kit) {
+            kit.name = "drums".to_owned();
+            parts::absorb(kit, track);
+            continue;
+        }
+        let notes: Vec<ClipNote> = track.notes.iter().map(ClipNote::from).collect();
+        parts.push(Part {
+            role,
+            keyswitches: if track.drums { Pitches::NONE } else { keyswitches::of(&notes) },
+        });
+        song.tracks.push(track);
+    }
+    song.tracks.iter_mut().for_each(parts::sort);
     parts
 }
 
-/// The part, divided where the metre changes.
-fn passages(name: &str, part: &Track, kind: Kind, metres: &[(f64, Metre)]) -> Vec<Clip> {
-    let mut metres = &metres[metres.partition_point(|&(beat, _)| beat <= part.beats.start) - 1..];
-    let mut start = part.beats.start;
+/// The song divided where the metre changes, or another pattern of a type 2 file begins.
+fn stretches(song: &Song) -> Vec<Passage> {
+    let mut metres = song.metres.clone();
     // One short opening bar is a pickup, which ends where a full bar would.
-    if let [(_, pickup), (downbeat, metre), ..] = *metres
-        && downbeat - start <= pickup.beats_per_bar()
-        && downbeat - start < metre.beats_per_bar()
-        && part.notes.last().is_some_and(|note| note.beat >= downbeat)
+    if let [(_, pickup), (downbeat, metre), ..] = metres[..]
+        && downbeat <= pickup.beats_per_bar()
+        && downbeat < metre.beats_per_bar()
+        && song.notes().any(|note| note.beat >= downbeat)
     {
-        (metres, start) = (&metres[1..], downbeat - metre.beats_per_bar());
+        metres.remove(0);
+        metres[0].0 = downbeat - metre.beats_per_bar();
     }
-    let (mut clips, mut rest, mut first_bar) = (Vec::new(), &part.notes[..], 0);
-    let mut index = 0;
-    while !rest.is_empty() {
-        // Recorders write 1/4 when they know the beats but not the bars.
-        let unbarred = metres[index].1.numerator == 1;
-        let metre = if unbarred { Metre::COMMON } else { metres[index].1 };
-        let change = metres.get(index + 1).map_or(f64::INFINITY, |&(beat, _)| beat);
-        let (notes, later) = rest.split_at(rest.partition_point(|note| note.beat < change));
-        if let Some(last) = notes.last() {
-            let bar = metre.beats_per_bar();
-            let end = notes.iter().map(|note| note.beat + note.length).fold(part.beats.end, f64::max);
-            let bars = length_in_bars((last.beat - start) / bar, (end.min(change) - start) / bar);
-            let notes = notes.iter().map(|note| ClipNote { beat: note.beat - start, ..note.into() });
-            let first_bar = (notes.len() < part.notes.len()).then_some(first_bar);
-            clips.push(Clip { first_bar, unbarred, ..Clip::new(name, kind, metre, bars, notes.collect()) });
-        }
-        if !later.is_empty() {
-            first_bar += ((change - start) / metre.beats_per_bar()).ceil() as usize;
-        }
-        (rest, start, index) = (later, change, index + 1);
-    }
-    clips
-}
-
-/// Closing bars without an onset count if they make a usual length. A last note that rings over
-/// the bar line adds no bar, nor does a track that ends with the rest of the song.
-fn length_in_bars(last_onset_bars: f64, end_bars: f64) -> usize {
-    const RINGING_BARS: f64 = 0.125;
-    let struck = last_onset_bars as usize + 1;
-    let sounding = (end_bars - RINGING_BARS).ceil() as usize;
-    let usual = sounding.is_power_of_two() || (end_bars - sounding as f64).abs() < 0.01;
-    if usual && (struck..=MOST_BARS).contains(&sounding) { sounding } else { struck }
+    let patterns = song.tracks.iter().map(|track| track.beats.start).filter(|&beat| beat > 0.0);
+    let mut starts: Vec<f64> = metres.iter().map(|&(beat, _)| beat).chain(patterns).collect();
+    starts.sort_by(f64::total_cmp);
+    starts.dedup();
+    let mut bars_before = 0;
+    let stretch = |(index, &start): (usize, &f64)| {
+        let written = metres[metres.partition_point(|&(beat, _)| beat <= start) - 1].1;
+        let metre = if written.numerator == 1 { Metre::COMMON } else { written };
+        let end = starts.get(index + 1).copied().unwrap_or(f64::INFINITY);
+        let passage = Passage {
+            beats: start..end,
+            bars_before,
+            metre,
+            unbarred: written.numerator == 1,
+            span: Span::default(),
+        };
+        bars_before = bars_before.saturating_add(((end - start) / metre.beats_per_bar()).ceil() as usize);
+        passage
+    };
+    starts.iter().enumerate().map(stretch).collect()
 }

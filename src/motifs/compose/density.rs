@@ -1,11 +1,11 @@
 //! The order in which Density takes a motif's notes away, and the notes that it adds.
 
-use super::pattern::{grid_beat, lane};
-use super::render::{Rendering, tidy};
-use super::token::{Texture, Token, pitches_in};
+use super::blend::Blend;
+use super::form::Grid;
+use super::pattern::{Palette, Pattern};
 use crate::motifs::motif::WRITTEN_DENSITY;
 use crate::motifs::{Motif, Note};
-use crate::music::{HATS, SNARES, STEP_BEATS, STEPS_PER_BEAT, nearest_step};
+use crate::music::{ClipNote, HATS, Pitches, Role, SNARES, STEP_BEATS, STEPS_PER_BEAT, nearest_step};
 
 /// Extra notes are softer than the written ones, so the riff stays in front.
 const EXTRA_VELOCITY: f32 = 0.75;
@@ -13,24 +13,28 @@ const GHOST_SNARE_VELOCITY: f32 = 0.45;
 /// Full Density at most doubles a motif, but gives a sparse one at least this many notes more.
 const FEWEST_EXTRAS: usize = 8;
 
-/// Ranks the written notes, and adds the extra ones.
-pub(crate) fn with_densities(rendering: &Rendering, mut notes: Vec<Note>) -> Motif {
-    let palette = rendering.palette;
-    notes.sort_by(|a, b| a.beat.total_cmp(&b.beat));
+/// Ranks the written notes, and adds the extra ones and the leader's keyswitches.
+pub(super) fn with_densities(palette: &Palette, blend: &Blend, mut notes: Vec<Note>) -> Motif {
+    let (grid, leader) = (palette.grid, &palette.patterns[blend.leader()]);
+    notes.sort_by(|a, b| a.beat.total_cmp(&b.beat).then(a.pitch.cmp(&b.pitch)));
     // The notes of a chord come and go together.
+    let together =
+        |a: &Note, b: &Note| leader.role() != Role::Drums && ClipNote::from(a).is_struck_with(&b.into());
+    let strikes: Vec<&[Note]> = notes.chunk_by(together).collect();
     let strength = |note: &Note| {
-        let step = nearest_step(note.grid_beat) % palette.steps;
-        let weight = match palette.texture {
-            Texture::Chords => 0.0,
-            Texture::Line => f32::from(note.velocity) / 127.0 + 0.2 * note.length.min(1.0) as f32,
-            Texture::Drums => f32::from(note.velocity) / 127.0 + 0.4 * f32::from(note.pitch <= 40),
+        let weight = match leader.role() {
+            Role::Chords => 0.0,
+            Role::Drums => f32::from(note.velocity) / 127.0 + 0.4 * f32::from(note.pitch <= 40),
+            _ => f32::from(note.velocity) / 127.0 + 0.2 * note.length.min(1.0) as f32,
         };
-        palette.accent(step) + weight - 1e-4 * step as f32
+        accent(grid, step_of(note, grid)) + weight
     };
-    let mut written: Vec<(f32, Note)> = notes.iter().map(|note| (strength(note), *note)).collect();
-    let mut extras = match palette.texture {
-        Texture::Drums => extra_hits(rendering, &notes),
-        _ => extra_notes(rendering, &notes),
+    let mut written: Vec<(f32, Note)> =
+        strikes.iter().flat_map(|strike| strike.iter().map(|note| (strength(&strike[0]), *note))).collect();
+    let slots = slots(grid, leader, &notes);
+    let mut extras = match leader.role() {
+        Role::Drums => extra_hits(palette, blend, &notes, &slots),
+        _ => extra_notes(palette, blend, &strikes, &slots),
     };
     rank(&mut written, 0.0, WRITTEN_DENSITY);
     extras.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -39,7 +43,29 @@ pub(crate) fn with_densities(rendering: &Rendering, mut notes: Vec<Note>) -> Mot
     }
     // Density has to rise a little before the first extra note comes, so a knob near the middle is safe.
     rank(&mut extras, WRITTEN_DENSITY + 0.05, 1.0);
-    Motif::new(written.into_iter().chain(extras).map(|(_, note)| note).collect())
+    let notes =
+        written.into_iter().chain(extras).map(|(_, note)| note).chain(leader.keyswitches.iter().copied());
+    Motif::new(notes.collect(), leader.role(), leader.motif.chart().clone())
+}
+
+fn step_of(note: &Note, grid: Grid) -> usize {
+    nearest_step(note.grid_beat) % grid.steps()
+}
+
+/// The same in every bar, so that bars which repeat thin out and fill up alike.
+fn accent(grid: Grid, step: usize) -> f32 {
+    grid.metre.accent(step) - 1e-4 * (step % grid.metre.steps_per_bar()) as f32
+}
+
+/// The share of the blend that strikes on this step of any bar, in a way that `counts`.
+fn support(palette: &Palette, blend: &Blend, counts: impl Fn(Pitches) -> bool) -> Vec<f32> {
+    let mut support = vec![0.0; palette.grid.metre.steps_per_bar()];
+    for (source, share) in blend.patterns(palette) {
+        for strike in source.strikes.iter().filter(|strike| counts(strike.pitches())) {
+            support[strike.step % palette.grid.metre.steps_per_bar()] += share / palette.grid.bars as f32;
+        }
+    }
+    support
 }
 
 /// Sorts the strongest first, and spreads their densities evenly, in whole percents.
@@ -54,71 +80,86 @@ fn rank(notes: &mut [(f32, Note)], lowest: f32, highest: f32) {
 }
 
 /// Passing notes in a line and restruck chords, first where the nearby sources have notes.
-fn extra_notes(rendering: &Rendering, written: &[Note]) -> Vec<(f32, Note)> {
-    let Rendering { palette, blend, tokens, .. } = rendering;
-    let mut by_step = vec![Vec::new(); palette.steps];
-    written.iter().for_each(|note| by_step[nearest_step(note.grid_beat) % palette.steps].push(*note));
-    let scale = Token::of_classes(pitches_in(tokens).classes() | palette.patterns[blend.0[0].0].classes);
-    let Some(mut last) = by_step.iter().rfind(|notes| !notes.is_empty()) else { return Vec::new() };
-    let (slots, mut extras) = (slots(rendering, written), Vec::new());
-    for (step, notes) in by_step.iter().enumerate() {
-        if !notes.is_empty() {
-            last = notes;
+fn extra_notes(
+    palette: &Palette,
+    blend: &Blend,
+    strikes: &[&[Note]],
+    slots: &[Option<(f64, f64)>],
+) -> Vec<(f32, Note)> {
+    let (grid, leader) = (palette.grid, &palette.patterns[blend.leader()]);
+    let mut by_step: Vec<Option<&[Note]>> = vec![None; grid.steps()];
+    strikes
+        .iter()
+        .for_each(|&strike| strike.iter().for_each(|note| by_step[step_of(note, grid)] = Some(strike)));
+    let Some(mut last) = by_step.iter().rev().find_map(|&strike| strike) else { return Vec::new() };
+    let (support, mut extras) = (support(palette, blend, |_| true), Vec::new());
+    for (step, &strike) in by_step.iter().enumerate() {
+        last = strike.unwrap_or(last);
+        let Some(slot) = slots[step].filter(|_| strike.is_none()) else { continue };
+        let over = leader.motif.chart().at(grid.bar_at(step));
+        let is_in_chord = 2 * last.iter().filter(|note| over.holds(note.pitch)).count() > last.len();
+        if !is_in_chord
+            && leader.role() != Role::Lead
+            && leader.motif.written_over(&last[0], grid.metre) != over
+        {
             continue;
         }
-        let Some(slot) = slots[step] else { continue };
-        let support = blend.mean(palette, |source| f32::from(source.tokens[step].strikes()));
-        let strength = palette.accent(step) + support - 1e-4 * step as f32;
-        let chord = Token::of_all(last.iter().map(|note| note.pitch));
-        for model in last.iter().take(if palette.texture == Texture::Line { 1 } else { usize::MAX }) {
-            let mut note = Note {
-                lane: lane(palette.texture, chord, model.pitch),
-                ..softened(slot, model, EXTRA_VELOCITY)
-            };
+        let next = by_step.iter().cycle().skip(step + 1).take(2).find_map(|&strike| strike);
+        for model in last {
+            let mut note = softened(slot, model, EXTRA_VELOCITY);
             // Just ahead of the next note, a line passes through the scale toward it.
-            let next = by_step.iter().cycle().skip(step + 1).take(2).find_map(|notes| notes.first());
-            if let Some(next) = next.filter(|_| palette.texture == Texture::Line && model.microtone == 0.0) {
-                let between = Token::span(
-                    model.pitch.min(next.pitch) + 1,
-                    model.pitch.max(next.pitch).saturating_sub(1),
-                );
-                note.pitch = scale.among(between).nearest(next.pitch).unwrap_or(model.pitch);
+            if let (Some([next]), [_], 0.0) = (next, last, model.microtone) {
+                let scale = over.scale();
+                let between = (model.pitch.min(next.pitch) + 1..model.pitch.max(next.pitch))
+                    .filter(|&pitch| scale.contains(pitch));
+                note.pitch = between.min_by_key(|pitch| pitch.abs_diff(next.pitch)).unwrap_or(model.pitch);
             }
-            extras.push((strength, note));
+            extras.push((accent(grid, step) + support[step % support.len()], note));
         }
     }
     extras
 }
 
 /// The hits that nearby sources have on the motif's own drums, then running hats and ghost snares.
-fn extra_hits(rendering: &Rendering, written: &[Note]) -> Vec<(f32, Note)> {
-    let Rendering { palette, blend, tokens, .. } = rendering;
-    let families = [HATS, SNARES].map(Token::of_drums);
+fn extra_hits(
+    palette: &Palette,
+    blend: &Blend,
+    written: &[Note],
+    slots: &[Option<(f64, f64)>],
+) -> Vec<(f32, Note)> {
+    let grid = palette.grid;
+    let used: Pitches = written.iter().map(|note| note.pitch).collect();
+    let families = [HATS, SNARES].map(|drums| drums.iter().copied().collect::<Pitches>());
     let hits = |pitch| written.iter().filter(move |note| note.pitch == pitch);
-    let [hat, snare] = families.map(|drums| drums.pitches().max_by_key(|&pitch| hits(pitch).count()));
-    let busiest = pitches_in(tokens).pitches().max_by_key(|&pitch| hits(pitch).count());
-    let timekeeper = hat.filter(|&hat| hits(hat).next().is_some()).or(busiest);
+    let busiest = |drums: Pitches| drums.among(used).iter().max_by_key(|&pitch| hits(pitch).count());
+    let (timekeeper, snare) = (busiest(families[0]).or(busiest(used)), busiest(families[1]));
+    let mut taken = vec![Pitches::NONE; grid.steps()];
+    written.iter().for_each(|note| {
+        taken[step_of(note, grid)] = taken[step_of(note, grid)].with(Pitches::of(note.pitch))
+    });
     let mut extras = Vec::new();
-    let mut taken = tokens.to_vec();
-    let slots = slots(rendering, written);
-    for pitch in pitches_in(tokens).pitches() {
+    for pitch in used.iter() {
         let Some(model) = hits(pitch).max_by_key(|note| note.velocity) else { continue };
-        let rivals = families.into_iter().find(|drums| drums.has(pitch)).unwrap_or(Token::of(pitch));
+        let rivals = families.into_iter().find(|drums| drums.has(pitch)).unwrap_or(Pitches::of(pitch));
         let mean_velocity =
             hits(pitch).map(|note| f32::from(note.velocity)).sum::<f32>() / hits(pitch).count() as f32;
+        let support = support(palette, blend, |struck| struck.has(pitch));
         for (step, slot) in slots.iter().enumerate() {
-            let Some(slot) = slot.filter(|_| !taken[step].among(rivals).strikes()) else { continue };
-            let support = blend.mean(palette, |source| f32::from(source.tokens[step].has(pitch)));
+            let Some(slot) = slot.filter(|_| taken[step].among(rivals).is_empty()) else { continue };
+            let into_bar = step % support.len();
             let (filling, level) = match Some(pitch) {
-                drum if drum == timekeeper => (0.4 + 0.3 * palette.accent(step), EXTRA_VELOCITY),
+                drum if drum == timekeeper => (0.4 + 0.3 * grid.metre.accent(step), EXTRA_VELOCITY),
                 drum if drum == snare => (0.2 * f32::from(step % 2 == 1), GHOST_SNARE_VELOCITY),
-                _ => (0.0, EXTRA_VELOCITY),
+                _ => (-0.2, EXTRA_VELOCITY),
             };
-            if support + filling > 0.1 {
-                taken[step] = taken[step].with(Token::of(pitch));
+            if support[into_bar] + filling > 0.1 {
+                taken[step] = taken[step].with(Pitches::of(pitch));
                 let note = softened(slot, model, level * mean_velocity / f32::from(model.velocity));
-                // The last term spreads equal hits over the loop, where they would fill it from the start.
-                extras.push((support + filling + 1e-4 * (step as u8).reverse_bits() as f32, note));
+                // The last term spreads equal hits over the bar, where they would fill it from the start.
+                extras.push((
+                    support[into_bar] + filling + 1e-4 * (into_bar as u8).reverse_bits() as f32,
+                    note,
+                ));
             }
         }
     }
@@ -126,26 +167,23 @@ fn extra_hits(rendering: &Rendering, written: &[Note]) -> Vec<(f32, Note)> {
 }
 
 /// For each step, when an extra note would start, and its place on the grid. Extra notes swing as
-/// the written ones do, and the empty beats of a shuffle shuffle too.
-fn slots(rendering: &Rendering, written: &[Note]) -> Vec<Option<(f64, f64)>> {
-    let shuffles =
-        3 * rendering.triplets.iter().filter(|&&triplet| triplet).count() > rendering.triplets.len();
-    let empty =
-        |beat: &[Token]| beat.len() == STEPS_PER_BEAT && !beat[1..].iter().any(|token| token.strikes());
-    let beats = rendering.tokens.chunks(STEPS_PER_BEAT).zip(&rendering.triplets);
-    let triplets: Vec<bool> = beats.map(|(beat, &triplet)| triplet || (shuffles && empty(beat))).collect();
-    let lateness = [0, 3].map(|twelfths| {
-        let alike = written.iter().filter(|note| (12.0 * note.grid_beat).round() as usize % 6 == twelfths);
-        alike.clone().map(|note| note.beat - note.grid_beat).sum::<f64>() / alike.count().max(1) as f64
-    });
+/// the leader does, and the empty beats of a shuffle shuffle too.
+fn slots(grid: Grid, leader: &Pattern, written: &[Note]) -> Vec<Option<(f64, f64)>> {
+    let mut triplets = vec![None; grid.steps().div_ceil(STEPS_PER_BEAT)];
+    for note in written.iter().filter(|note| note.grid_beat % 1.0 != 0.0 && note.grid_beat < grid.beats()) {
+        let beat = &mut triplets[note.grid_beat as usize];
+        *beat = (*beat).max(Some(note.is_triplet()));
+    }
     let slot = |step: usize| {
-        let grid = grid_beat(step, &triplets);
-        match triplets[step / STEPS_PER_BEAT] {
-            true => (step % STEPS_PER_BEAT != 2).then(|| (tidy(grid), grid)),
-            false => Some((tidy((grid + lateness[step % 2]).max(0.0)), grid)),
+        let (beat, within) = (step / STEPS_PER_BEAT, step % STEPS_PER_BEAT);
+        if triplets[beat].unwrap_or(leader.shuffles) && (beat + 1) * STEPS_PER_BEAT <= grid.steps() {
+            let at = (12 * beat + [Some(0), Some(4), None, Some(8)][within]?) as f64 / 12.0;
+            return Some((tidy(at), at));
         }
+        let (at, delay) = (step as f64 * STEP_BEATS, leader.delays[within].or(leader.delays[within ^ 2]));
+        Some((tidy((at + delay.unwrap_or(0.0)).max(0.0)), at))
     };
-    (0..rendering.tokens.len()).map(slot).collect()
+    (0..grid.steps()).map(slot).collect()
 }
 
 /// `model` again in `slot`: softer, and over before the next step, however that is swung.
@@ -153,4 +191,9 @@ fn softened((beat, grid_beat): (f64, f64), model: &Note, level: f32) -> Note {
     let velocity = (f32::from(model.velocity) * level).round().max(1.0) as u8;
     let length = tidy(0.9 * (STEP_BEATS - (beat - grid_beat).max(0.0))).min(model.length);
     Note { beat, grid_beat, velocity, length, ..*model }
+}
+
+/// Rounds a time to 50 µs at 120 BPM, which keeps saved maps small.
+fn tidy(beats: f64) -> f64 {
+    (beats * 1e4).round() / 1e4
 }

@@ -1,17 +1,20 @@
 //! Where the sources lie: like ones near each other, and unlike ones with room between them.
 
+use std::collections::BTreeSet;
+
 use ndarray::Array2;
 
-use super::pattern::{Palette, Pattern};
-use super::token::{Texture, Token, note_count, pitches_in};
+use super::form::Grid;
+use super::pattern::{Palette, Pattern, Strike};
 use crate::motifs::clips::Outline;
 use crate::motifs::{Clip, Metric, Options};
+use crate::music::{Pitches, Role, nearest_step};
 use crate::som::{Cancelled, Lattice, Progress, Som, Training};
 
 /// Even equal clips keep this share of the mean distance between them.
 const LEAST_ROOM: f32 = 0.25;
-/// Moving a motif by an octave counts as changing this share of its notes.
-const OCTAVE_EDITS: f32 = 0.5;
+/// Beside an onset that differs, for one on another degree of its key.
+const DEGREE_EDITS: f32 = 0.3;
 /// A note against a rest, under the Euclidean metric.
 const REST_SEMITONES: f32 = 5.0;
 const MOST_SWEEPS: usize = 60;
@@ -19,7 +22,7 @@ const MOST_SWEEPS: usize = 60;
 const SHAKING: usize = 100_000;
 
 /// The node of each clip, no two alike. A clip with a place gets the free node nearest to it.
-pub(crate) fn arrange(
+pub(super) fn arrange(
     palette: &Palette,
     clips: &[Clip],
     lattice: Lattice,
@@ -27,7 +30,7 @@ pub(crate) fn arrange(
     progress: &Progress,
 ) -> Result<Vec<usize>, Cancelled> {
     let distances = distances(palette, clips, options);
-    // Tokens have no mean, so the map learns each source's distances to all the others.
+    // Motifs have no mean, so the map learns each source's distances to all the others.
     let training = Training { seed: options.seed, ..Training::default() };
     let som = Som::train(distances.view(), lattice, &training, progress)?;
     let matches = som.best_match_rows(distances.view());
@@ -141,60 +144,59 @@ fn distances(palette: &Palette, clips: &[Clip], options: &Options) -> Array2<f32
         table / mean.max(f32::MIN_POSITIVE)
     };
     let patterns = &palette.patterns;
-    let own = table(&|a, b| unlikeness(options.metric, palette.texture, &patterns[a], &patterns[b]));
+    let own = table(&|a, b| unlikeness(options.metric, palette.grid, &patterns[a], &patterns[b]));
     if !options.context {
         return own;
     }
     // Clips that were not cut from a song follow one another in the order given.
-    let beside = |index: usize, side: usize| -> Vec<Token> {
-        let neighbour = (index + [count - 1, 1][side]) % count;
-        let outline: Outline = match &clips[index].context {
-            Some(context) => context[side].clone(),
-            None => patterns[neighbour]
-                .notes
-                .iter()
-                .map(|note| (crate::music::nearest_step(note.beat), note.pitch))
-                .collect(),
-        };
-        let mut tokens = vec![Token::REST; palette.steps];
-        for (step, pitch) in outline {
-            tokens[step % palette.steps].0 |= Token::of(pitch & 0x7F).0;
-        }
-        tokens
+    let beside = |index: usize, side: usize| -> Outline {
+        let neighbour = &clips[(index + [count - 1, 1][side]) % count];
+        clips[index].context.as_ref().map_or_else(|| neighbour.outline(), |context| context[side].clone())
     };
     let context = |side| {
-        let tokens: Vec<_> = (0..count).map(|index| beside(index, side)).collect();
-        table(&|a, b| Texture::Chords.distance(&tokens[a], &tokens[b]))
+        let outlines: Vec<BTreeSet<_>> =
+            (0..count).map(|index| beside(index, side).into_iter().collect()).collect();
+        table(&|a, b| outlines[a].symmetric_difference(&outlines[b]).count() as f32)
     };
     (own + context(0) + context(1)) / 3.0
 }
 
-fn unlikeness(metric: Metric, texture: Texture, a: &Pattern, b: &Pattern) -> f32 {
-    let octaves = if texture == Texture::Drums { 0.0 } else { (a.mean_pitch - b.mean_pitch).abs() / 12.0 };
-    let steps = 0..a.tokens.len();
+fn unlikeness(metric: Metric, grid: Grid, a: &Pattern, b: &Pattern) -> f32 {
+    let onsets =
+        || a.cells.iter().zip(&b.cells).map(|(a, b)| (a.rhythm ^ b.rhythm).count_ones()).sum::<u32>() as f32;
     match metric {
+        Metric::Hamming if a.role() == Role::Drums => onsets(),
         Metric::Hamming => {
-            let notes = (note_count(&a.tokens) + note_count(&b.tokens)) as f32 / 2.0;
-            texture.distance(&a.tokens, &b.tokens) + OCTAVE_EDITS * notes * octaves
-        }
-        Metric::Euclidean if texture == Texture::Drums => texture.distance(&a.tokens, &b.tokens).sqrt(),
-        Metric::Euclidean => {
-            let gap = |step| match (a.sounding(step), b.sounding(step)) {
-                (Some(a), Some(b)) => f32::from(a.abs_diff(b)),
-                (a, b) => {
-                    if a == b {
-                        0.0
-                    } else {
-                        REST_SEMITONES
-                    }
-                }
+            let degrees = |source: &Pattern, pitches: Pitches| -> Pitches {
+                pitches
+                    .iter()
+                    .map(|pitch| (pitch + 12 - source.motif.chart().key.major_tonic()) % 12)
+                    .collect()
             };
-            steps.map(|step| gap(step).powi(2)).sum::<f32>().sqrt()
+            let differs = |own: &&Strike| {
+                let other = b.strike_on(grid.cell_at(0, own.step), own.step);
+                other.is_some_and(|other| degrees(a, own.pitches()) != degrees(b, other.pitches()))
+            };
+            onsets() + DEGREE_EDITS * a.strikes.iter().filter(differs).count() as f32
+        }
+        Metric::Euclidean if a.role() == Role::Drums => onsets().sqrt(),
+        Metric::Euclidean => {
+            let sounding = |source: &Pattern, step: usize| {
+                let last = source.strikes_back_from(step).next().filter(|last| last.step <= step)?;
+                last.pitches().lowest().filter(|_| step - last.step < nearest_step(last.length()).max(1))
+            };
+            let gap = |step| match (sounding(a, step), sounding(b, step)) {
+                (Some(a), Some(b)) => f32::from(a.abs_diff(b)),
+                (None, None) => 0.0,
+                _ => REST_SEMITONES,
+            };
+            (0..grid.steps()).map(|step| gap(step).powi(2)).sum::<f32>().sqrt()
         }
         Metric::Histogram => {
-            let count =
-                |pattern: &Pattern, pitch| pattern.tokens.iter().filter(|token| token.has(pitch)).count();
-            let pitches = pitches_in(&a.tokens).with(pitches_in(&b.tokens)).pitches();
+            let count = |source: &Pattern, pitch| {
+                source.motif.notes().iter().filter(|note| note.pitch == pitch).count()
+            };
+            let pitches = a.pitches.with(b.pitches).iter();
             pitches.map(|pitch| count(a, pitch).abs_diff(count(b, pitch)).pow(2) as f32).sum::<f32>().sqrt()
         }
     }

@@ -1,235 +1,324 @@
-//! Smooths the drafts by annealing, until every node is a small step from its neighbours, is unlike
-//! every other, and is in the style of its sources. All costs are in edits.
+//! Evens the drafts out by annealing, until each is a small step from its neighbours, is unlike the
+//! others, and is as busy as its sources. All costs are in onsets.
 
+use arrayvec::ArrayVec;
 use fastrand::Rng;
+use rayon::prelude::*;
 
-use super::blend::Blend;
-use super::draft::Draft;
-use super::pattern::Palette;
-use super::style::{LONGEST_CHANGE, Style, leaps};
-use super::token::{Texture, Token};
+use super::blend::{Blend, Luck};
+use super::draft::{Draft, Pick};
+use super::form::{Grid, KICK_LANE, SNARE_LANE};
+use super::pattern::{Cell, Feel, Palette, Pattern};
+use crate::music::Role;
 use crate::som::{Cancelled, Lattice, Progress};
 
-/// The last sweeps gain little, so larger maps make fewer and still retrain within a beat.
-const FEWEST_SWEEPS: usize = 20;
-const MOST_SWEEPS: usize = 32;
-const USUAL_VISITS: usize = 12_000;
-/// A step whose surroundings have not changed is looked at only in one sweep of this many.
-const RESTING_SWEEPS: usize = 6;
+const SWEEPS: usize = 12;
 /// The most that a change may raise the cost in the first sweep. The last sweeps allow no rise.
-const FIRST_TEMPERATURE: f32 = 6.0;
-/// A step of this many times the usual costs double an edit, and longer ones far more.
-const JUMP_STEPS: f32 = 2.6;
-/// For playing just what another node plays. It rises while too many nodes do.
-const LEAST_TWIN_COST: f32 = 2.0;
-const MOST_TWIN_COST: f32 = 12.0;
-const FEW_TWINS: f32 = 0.14;
-/// Leaps cost more while they are this much commoner than in the sources.
-const FEW_MORE_LEAPS: f32 = 0.02;
-/// Tries at a note of its own, for a node that is a twin or awkward.
-const INVENTIONS: usize = 10;
-const TWIN_SLOTS: usize = 1 << 18;
+const FIRST_TEMPERATURE: f32 = 4.0;
+/// For an onset that differs from all the node's sources, beside 1 for each neighbour that it differs from.
+const FAITHLESS_COST: f32 = 3.0;
+/// A step of this many times the usual costs double an onset, and longer ones far more.
+const JUMP_STEPS: f32 = 3.0;
+/// Times the squared miss in the onsets of half a bar, over the number wanted.
+const DENSITY_COST: f32 = 4.0;
+/// For a change in one half of a bar alone, where the nearest sources play both halves alike.
+const RHYME_COST: f32 = 1.5;
+/// For lacking a strike that holds the groove: one of the leader's, or a drum of any source by its claim.
+const LOST_ACCENT_COST: f32 = 12.0;
+/// For a shuffled cell under a straight leader, or the reverse.
+const FEEL_COST: f32 = 4.0;
+/// For playing just the rhythm of another node. Pitched nodes also differ in their pitches.
+const TWIN_COSTS: [f32; 2] = [5.0, 20.0];
+/// Tries at a cell from elsewhere in a source, for a node that is a twin.
+const INVENTIONS: usize = 4;
+const TWIN_SLOTS: usize = 1 << 16;
 
-pub(crate) struct Relaxation<'a> {
+/// A draft for each blend. Those on the nodes of the `sources` stay as written.
+pub(super) fn relax<'a>(
     palette: &'a Palette,
-    blends: &'a [Blend],
-    style: Style,
-    drafts: Vec<Draft>,
-    neighbours: Vec<Vec<usize>>,
-    /// By node and step, whether it or a neighbour changed there since it was last looked at.
-    stirred: Vec<Vec<bool>>,
+    blends: &[Blend],
+    luck: &Luck,
+    (lattice, sources): (Lattice, &[usize]),
+    seed: u64,
+    progress: &Progress,
+) -> Result<Vec<Draft<'a>>, Cancelled> {
+    let mut relaxation = Relaxation::new(palette, blends, luck, lattice, seed);
+    let mut free: Vec<usize> = (0..blends.len()).filter(|node| !sources.contains(node)).collect();
+    for sweep in 1..=SWEEPS {
+        let done = sweep as f32 / SWEEPS as f32;
+        relaxation.temperature = FIRST_TEMPERATURE * (1.0 - 1.25 * done).max(0.0);
+        relaxation.random.shuffle(&mut free);
+        for &node in &free {
+            progress.report(done)?;
+            relaxation.visit(node, &blends[node]);
+        }
+    }
+    Ok(relaxation.nodes.into_iter().map(|node| node.draft).collect())
+}
+
+/// One way to fill a cell, with what it costs whatever the neighbours play.
+#[derive(Clone, Copy)]
+struct Choice {
+    cell: usize,
+    pick: Pick,
+    rhythm: u32,
+    cost: f32,
+}
+
+struct Node<'a> {
+    draft: Draft<'a>,
+    neighbours: ArrayVec<usize, 6>,
+    /// For the cells in which its sources differ, in order.
+    choices: Vec<Choice>,
+    /// By cell: its onsets, and the cost of its choice.
+    rhythms: Vec<u32>,
+    costs: Vec<f32>,
+    /// By cell, whether it should be like the one half a bar away.
+    rhymes: Vec<bool>,
+    /// By half bar of each lane, how many onsets it has too many, and what the square of that costs.
+    surplus: Vec<(f32, f32)>,
+    fingerprint: u64,
+}
+
+impl<'a> Node<'a> {
+    /// Each cell starts with the source that has the best claim on it.
+    fn new(palette: &'a Palette, blend: &Blend, luck: &Luck, neighbours: ArrayVec<usize, 6>) -> Self {
+        let (grid, mut draft) = (palette.grid, Draft::new(palette, blend.leader()));
+        let (mut choices, mut costs) = (Vec::<Choice>::new(), vec![0.0; grid.cells().len()]);
+        for cell in draft.leader().form.firsts() {
+            let mut claims: Vec<_> = luck.claims(blend, cell).collect();
+            claims[1..].sort_by(|a, b| b.1.total_cmp(&a.1));
+            let start = choices.len();
+            for &(source, _) in &claims {
+                let pick = draft.usual_pick(source, cell);
+                let rhythm = draft.content(pick).rhythm;
+                if choices[start..].iter().all(|known| known.rhythm != rhythm) {
+                    choices.push(Choice {
+                        cell,
+                        pick,
+                        rhythm,
+                        cost: own_cost(palette, &draft, &claims, cell, pick),
+                    });
+                }
+            }
+            if choices.len() == start + 1 {
+                costs[cell] = choices.remove(start).cost;
+            }
+        }
+        let best = |choices: &[Choice]| {
+            choices.iter().min_by(|a, b| a.cost.total_cmp(&b.cost)).map(|best| (best.cell, best.pick))
+        };
+        let wishes: Vec<_> = choices.chunk_by(|a, b| a.cell == b.cell).filter_map(best).collect();
+        draft.take_what_flows(&wishes);
+        choices
+            .iter()
+            .filter(|choice| draft.pick(choice.cell) == choice.pick)
+            .for_each(|choice| costs[choice.cell] = choice.cost);
+
+        let rhythms: Vec<u32> = grid.cells().map(|cell| draft.content(draft.pick(cell)).rhythm).collect();
+        let rhymes = |cell: usize| {
+            let other = grid.half_a_bar_from(cell);
+            let mut nearest = blend.patterns(palette).take(2).map(|(source, _)| &source.cells);
+            other != cell && nearest.all(|cells| cells[cell].rhythm == cells[other].rhythm)
+        };
+        let surplus = |(half, own): (usize, &[u32])| {
+            let onsets =
+                |cells: &[Cell]| cells.iter().map(|cell| cell.rhythm.count_ones()).sum::<u32>() as f32;
+            let wanted = blend.mean(palette, |source| onsets(&source.cells[half * own.len()..][..own.len()]));
+            (
+                own.iter().map(|rhythm| rhythm.count_ones() as f32).sum::<f32>() - wanted,
+                DENSITY_COST / wanted.max(0.5),
+            )
+        };
+        Self {
+            rhymes: grid.cells().map(rhymes).collect(),
+            surplus: rhythms.chunks(grid.cells_per_half()).enumerate().map(surplus).collect(),
+            fingerprint: rhythms
+                .iter()
+                .enumerate()
+                .fold(0, |all, (cell, &rhythm)| all ^ fingerprint(cell, rhythm)),
+            draft,
+            neighbours,
+            choices,
+            rhythms,
+            costs,
+        }
+    }
+}
+
+/// How far `pick` in `cell` and its ties is from what the sources play there, by their `claims`.
+fn own_cost(palette: &Palette, draft: &Draft, claims: &[(usize, f32)], cell: usize, pick: Pick) -> f32 {
+    let (own, leader) = (draft.content(pick), draft.leader());
+    let is_foreign = own.feel != Feel::Either && palette.patterns[pick.source].shuffles != leader.shuffles;
+    let in_cell = |&cell: &usize| {
+        let misses = claims.iter().map(|&(source, claim)| {
+            claim * (palette.patterns[source].cells[cell].rhythm ^ own.rhythm).count_ones() as f32
+        });
+        let step = palette.grid.first_step(cell);
+        let has_accent = |source: &Pattern| source.cells[cell].rhythm & !own.rhythm & 1 == 1;
+        let lost: f32 = claims
+            .iter()
+            .filter(|&&(source, _)| has_accent(&palette.patterns[source]))
+            .map(|(_, claim)| claim)
+            .sum();
+        let lost = match holds_the_groove(palette.grid, leader, cell, step) {
+            true if has_accent(leader) => 1.0,
+            true if leader.role() == Role::Drums => lost,
+            _ => 0.0,
+        };
+        FAITHLESS_COST * misses.sum::<f32>() + LOST_ACCENT_COST * lost + FEEL_COST * f32::from(is_foreign)
+    };
+    leader.form.tied(cell).iter().map(in_cell).sum()
+}
+
+/// Whether a strike that begins this cell is a downbeat, a change of chord or a backbeat.
+fn holds_the_groove(grid: Grid, leader: &Pattern, cell: usize, step: usize) -> bool {
+    let chord = |step: usize| leader.motif.chart().at(grid.bar_at(step));
+    match grid.lane_of(cell) {
+        KICK_LANE => grid.metre.accent(step) == 1.0 || chord(step) != chord(step - 1),
+        SNARE_LANE => grid.metre.accent(step) > 0.5,
+        _ => false,
+    }
+}
+
+struct Relaxation<'a, 'b> {
+    palette: &'a Palette,
+    luck: &'b Luck,
+    nodes: Vec<Node<'a>>,
     /// How many nodes have each fingerprint.
     twins: Vec<u16>,
-    twin_cost: f32,
-    /// The edits at which a step between neighbours starts to be heard as a jump.
-    jump_edits: f32,
+    /// The onsets at which a step between neighbours starts to be heard as a jump.
+    jump_onsets: f32,
     temperature: f32,
     random: Rng,
-    arch: pulp::Arch,
 }
 
-/// A node while it is being changed.
-struct Visit {
-    node: usize,
-    draft: Draft,
-    /// To each neighbour.
-    distances: [f32; 6],
-    awkwardness: f32,
-}
-
-impl<'a> Relaxation<'a> {
-    pub fn new(
-        palette: &'a Palette,
-        blends: &'a [Blend],
-        lattice: Lattice,
-        drafts: Vec<Draft>,
-        seed: u64,
-    ) -> Self {
+impl<'a, 'b> Relaxation<'a, 'b> {
+    fn new(palette: &'a Palette, blends: &[Blend], luck: &'b Luck, lattice: Lattice, seed: u64) -> Self {
+        let node = |(node, blend)| Node::new(palette, blend, luck, lattice.neighbours(node).collect());
+        let nodes: Vec<Node> = blends.par_iter().enumerate().map(node).collect();
         let mut twins = vec![0; TWIN_SLOTS];
-        drafts.iter().for_each(|draft| twins[slot(draft.fingerprint)] += 1);
-        let steps = drafts.chunks(lattice.width()).flat_map(|row| row.windows(2));
-        let edits: f32 = steps.map(|pair| palette.texture.distance(&pair[0].tokens, &pair[1].tokens)).sum();
-        Self {
-            style: Style::of(palette),
-            neighbours: (0..drafts.len()).map(|node| lattice.neighbours(node).collect()).collect(),
-            stirred: vec![vec![true; palette.steps]; drafts.len()],
-            twin_cost: LEAST_TWIN_COST,
-            jump_edits: JUMP_STEPS * (edits / drafts.len() as f32).max(1.0),
-            temperature: FIRST_TEMPERATURE,
-            random: Rng::with_seed(seed),
-            arch: pulp::Arch::new(),
-            palette,
-            blends,
-            drafts,
-            twins,
-        }
+        nodes.iter().for_each(|node| twins[slot(node.fingerprint)] += 1);
+        let steps = nodes.chunks(lattice.width()).flat_map(|row| row.windows(2));
+        let onsets: f32 = steps.map(|pair| distance(&pair[0], &pair[1])).sum();
+        let jump_onsets = JUMP_STEPS * (onsets / nodes.len() as f32).max(1.0);
+        Self { palette, luck, nodes, twins, jump_onsets, temperature: 0.0, random: Rng::with_seed(seed) }
     }
 
-    /// Returns every node's tokens; those of the `sources` are untouched.
-    pub fn run(mut self, sources: &[usize], progress: &Progress) -> Result<Vec<Vec<Token>>, Cancelled> {
-        let mut free: Vec<usize> = (0..self.drafts.len()).filter(|node| !sources.contains(node)).collect();
-        let usual_leaps = self.leap_share(sources);
-        let sweeps = (USUAL_VISITS / self.drafts.len()).clamp(FEWEST_SWEEPS, MOST_SWEEPS);
-        for sweep in 1..=sweeps {
-            let done = sweep as f32 / sweeps as f32;
-            self.temperature = FIRST_TEMPERATURE * (1.0 - 1.2 * done).max(0.0);
-            self.random.shuffle(&mut free);
-            for &node in &free {
-                progress.report(done)?;
-                self.visit(node, sweep);
-            }
-            if self.palette.texture == Texture::Line && self.leap_share(&free) > usual_leaps + FEW_MORE_LEAPS
-            {
-                self.style.leap_cost *= 1.25;
-            }
-            let copies =
-                self.drafts.iter().map(|draft| 1.0 - 1.0 / f32::from(self.twins[slot(draft.fingerprint)]));
-            let too_many = copies.sum::<f32>() > FEW_TWINS * self.drafts.len() as f32;
-            self.twin_cost =
-                (self.twin_cost * if too_many { 1.15 } else { 0.95 }).clamp(LEAST_TWIN_COST, MOST_TWIN_COST);
-        }
-        Ok(self.drafts.into_iter().map(|draft| draft.tokens).collect())
-    }
-
-    fn leap_share(&self, nodes: &[usize]) -> f32 {
-        let counts = nodes.iter().map(|&node| leaps(&self.drafts[node].tokens));
-        let (wide, all) = counts.fold((0, 0), |sums, counts| (sums.0 + counts.0, sums.1 + counts.1));
-        wide as f32 / all.max(1) as f32
-    }
-
-    fn visit(&mut self, node: usize, sweep: usize) {
-        let palette = self.palette;
-        let draft = std::mem::take(&mut self.drafts[node]);
-        self.twins[slot(draft.fingerprint)] -= 1;
-        let mut distances = [0.0; 6];
-        counting_fast(
-            self.arch,
-            #[inline(always)]
-            || {
-                for (&other, distance) in self.neighbours[node].iter().zip(&mut distances) {
-                    *distance = palette.texture.distance(&draft.tokens, &self.drafts[other].tokens);
-                }
-            },
-        );
-        let awkwardness = self.style.cost(&draft.tokens, 0..palette.steps);
-        let mut visit = Visit { node, draft, distances, awkwardness };
-
-        for step in 0..palette.steps {
-            if !std::mem::take(&mut self.stirred[node][step])
-                && !(step + node + sweep).is_multiple_of(RESTING_SWEEPS)
+    fn visit(&mut self, node: usize, blend: &Blend) {
+        self.twins[slot(self.nodes[node].fingerprint)] -= 1;
+        let own = &self.nodes[node];
+        let mut distances = own.neighbours.iter().map(|&other| distance(own, &self.nodes[other])).collect();
+        let choices = std::mem::take(&mut self.nodes[node].choices);
+        for (index, &choice) in choices.iter().enumerate() {
+            if choice.rhythm == self.nodes[node].rhythms[choice.cell]
+                || self.offer(node, &[choice], &mut distances)
             {
                 continue;
             }
-            for index in 0..self.neighbours[node].len() {
-                let (earlier, other) = (&self.neighbours[node][..index], self.neighbours[node][index]);
-                let target = self.drafts[other].tokens[step];
-                if target != visit.draft.tokens[step]
-                    && earlier.iter().all(|&tried| self.drafts[tried].tokens[step] != target)
-                {
-                    self.approach(&mut visit, step, other);
-                }
-            }
-        }
-        for _ in 0..INVENTIONS {
-            if (visit.awkwardness >= self.style.leap_cost || self.twins[slot(visit.draft.fingerprint)] > 0)
-                && let Some((step, token)) =
-                    visit.draft.invention(palette, &self.blends[node], &mut self.random)
+            // A triplet, or a note that moves by an eighth, needs both halves of its beat at once.
+            let partner = self.palette.grid.partner(choice.cell).filter(|&partner| partner > choice.cell);
+            let later = choices[index..].iter().take_while(|other| Some(other.cell) <= partner);
+            let is_other_half =
+                |other: &&Choice| Some(other.cell) == partner && other.pick.source == choice.pick.source;
+            if let Some(&other) = { later }
+                .find(is_other_half)
+                .filter(|other| other.rhythm != self.nodes[node].rhythms[other.cell])
             {
-                self.offer(&mut visit, step, &[token]);
+                self.offer(node, &[choice, other], &mut distances);
             }
         }
-        self.twins[slot(visit.draft.fingerprint)] += 1;
-        self.drafts[node] = visit.draft;
-    }
-
-    /// Tries one edit toward a neighbour, and then its whole chord or run of steps.
-    fn approach(&mut self, visit: &mut Visit, step: usize, other: usize) {
-        let texture = self.palette.texture;
-        let (own, target) = (visit.draft.tokens[step], self.drafts[other].tokens[step]);
-        if texture.moves(own, target).any(|token| self.offer(visit, step, &[token])) {
-            return;
-        }
-        let (mut run, mut length) = ([target; LONGEST_CHANGE], 1);
-        let later = self.drafts[other].tokens.iter().zip(&visit.draft.tokens).skip(step + 1);
-        for (&theirs, &own) in later.take(if texture == Texture::Line { LONGEST_CHANGE - 1 } else { 0 }) {
-            if theirs == own {
-                break;
+        self.nodes[node].choices = choices;
+        for _ in 0..INVENTIONS {
+            if self.twins[slot(self.nodes[node].fingerprint)] > 0
+                && let Some(choice) = self.invention(node, blend)
+            {
+                self.offer(node, &[choice], &mut distances);
             }
-            run[length] = theirs;
-            length += 1;
         }
-        if length > 1 || texture.edits(own, target) > 1.5 {
-            self.offer(visit, step, &run[..length]);
-        }
+        self.twins[slot(self.nodes[node].fingerprint)] += 1;
     }
 
-    /// Writes `new` from `start` on, if that lowers the cost or nearly so. Returns whether it did.
-    fn offer(&mut self, visit: &mut Visit, start: usize, new: &[Token]) -> bool {
-        let (mut rise, distances) = counting_fast(
-            self.arch,
-            #[inline(always)]
-            || self.rise(visit, start, new),
-        );
-        let allowed = self.temperature * self.random.f32().powi(3);
-        let twinned = |fingerprint| self.twin_cost * f32::from(self.twins[slot(fingerprint)] > 0);
-        rise -= twinned(visit.draft.fingerprint);
-        if rise - visit.awkwardness >= allowed {
+    /// What the leader plays on another beat. Whatever every source strikes is the style itself, and stays.
+    fn invention(&mut self, node: usize, blend: &Blend) -> Option<Choice> {
+        let (grid, draft) = (self.palette.grid, &self.nodes[node].draft);
+        let cell = draft.leader().form.first(self.random.usize(grid.cells()));
+        let origin = grid.after(cell, 2 * self.random.usize(..grid.cells_per_lane()));
+        let pick = Pick { source: blend.leader(), cell: origin };
+        let rhythm = draft.content(pick).rhythm;
+        let shared = |&cell: &usize| {
+            self.palette.patterns.iter().fold(u32::MAX, |all, source| all & source.cells[cell].rhythm)
+        };
+        let is_anchored =
+            self.palette.patterns.len() > 1 || grid.metre.is_strong(grid.first_step(cell) as f64 / 4.0);
+        let loses_anchor =
+            is_anchored && draft.leader().form.tied(cell).iter().any(|cell| shared(cell) & !rhythm != 0);
+        let fits = grid.metre.steps_per_bar().is_multiple_of(4)
+            && !loses_anchor
+            && rhythm != self.nodes[node].rhythms[cell];
+        let claims: Vec<_> = self.luck.claims(blend, cell).collect();
+        fits.then(|| Choice { cell, pick, rhythm, cost: own_cost(self.palette, draft, &claims, cell, pick) })
+    }
+
+    /// Makes the `changes` if that lowers the cost, or nearly so. Returns whether it did.
+    fn offer(&mut self, node: usize, changes: &[Choice], distances: &mut ArrayVec<f32, 6>) -> bool {
+        let (own, grid) = (&self.nodes[node], self.palette.grid);
+        let half_cells = grid.cells_per_half();
+        let form = &own.draft.leader().form;
+        let (mut rise, mut print, mut moved) = (0.0, own.fingerprint, distances.clone());
+        let mut added = [0.0; 2 * crate::motifs::MOST_BARS];
+        for change in changes {
+            let (old, new) = (own.rhythms[change.cell], change.rhythm);
+            let further = |from: u32| (new ^ from).count_ones() as f32 - (old ^ from).count_ones() as f32;
+            rise += change.cost - own.costs[change.cell];
+            for &cell in form.tied(change.cell) {
+                for (&other, distance) in own.neighbours.iter().zip(&mut moved) {
+                    *distance += further(self.nodes[other].rhythms[cell]);
+                }
+                if own.rhymes[cell] {
+                    rise += RHYME_COST * further(own.rhythms[grid.half_a_bar_from(cell)]);
+                }
+                let ((surplus, weight), added) =
+                    (own.surplus[cell / half_cells], &mut added[cell % grid.cells_per_lane() / half_cells]);
+                rise += weight * ((surplus + *added + further(0)).powi(2) - (surplus + *added).powi(2));
+                *added += further(0);
+                print ^= fingerprint(cell, old) ^ fingerprint(cell, new);
+            }
+        }
+        let step_cost = |&onsets: &f32| onsets * (1.0 + (onsets / self.jump_onsets).powi(2));
+        rise += moved.iter().map(step_cost).sum::<f32>() - distances.iter().map(step_cost).sum::<f32>();
+        let twin_cost = |print: u64| {
+            TWIN_COSTS[usize::from(self.palette.grid.lanes > 1)]
+                * f32::from(self.twins[slot(print)]).min(2.0).sqrt()
+        };
+        rise += twin_cost(print) - twin_cost(own.fingerprint);
+
+        let own = &mut self.nodes[node];
+        let picks: ArrayVec<_, 2> = changes.iter().map(|change| (change.cell, change.pick)).collect();
+        if rise >= self.temperature * self.random.f32().powi(3) || !own.draft.take(&picks) {
             return false;
         }
-        rise += twinned(visit.draft.fingerprint_with(start, new));
-        let worse = self.style.rise(&mut visit.draft.tokens, start, new);
-        if rise + worse >= allowed {
-            return false;
+        for change in changes {
+            own.costs[change.cell] = change.cost;
+            for &cell in form.tied(change.cell) {
+                own.surplus[cell / half_cells].0 +=
+                    change.rhythm.count_ones() as f32 - own.rhythms[cell].count_ones() as f32;
+                own.rhythms[cell] = change.rhythm;
+            }
         }
-        visit.draft.write(start, new);
-        (visit.distances, visit.awkwardness) = (distances, (visit.awkwardness + worse).max(0.0));
-        for &node in self.neighbours[visit.node].iter().chain([&visit.node]) {
-            self.stirred[node][start..start + new.len()].fill(true);
-        }
+        own.fingerprint = print;
+        *distances = moved;
         true
-    }
-
-    /// What a change adds to the draft's own cost and to its steps, and its new distances.
-    #[inline(always)]
-    fn rise(&self, visit: &Visit, start: usize, new: &[Token]) -> (f32, [f32; 6]) {
-        let (texture, changed) = (self.palette.texture, start..start + new.len());
-        let step_cost = |edits: f32| edits * (1.0 + (edits / self.jump_edits).powi(4));
-        let (mut rise, mut distances) = (visit.draft.rise(texture, start, new), visit.distances);
-        let old = &visit.draft.tokens[changed.clone()];
-        for (&other, distance) in self.neighbours[visit.node].iter().zip(&mut distances) {
-            let theirs = &self.drafts[other].tokens[changed.clone()];
-            rise -= step_cost(*distance);
-            *distance += texture.distance(new, theirs) - texture.distance(old, theirs);
-            rise += step_cost(*distance);
-        }
-        (rise, distances)
     }
 }
 
-/// Compiles `work` with the instruction that counts bits, where the CPU has it. The `FnOnce` bound
-/// matters: without it, `work` is called through a shim that is not inlined.
-fn counting_fast<T>(arch: pulp::Arch, work: impl FnOnce() -> T) -> T {
-    arch.dispatch(work)
+fn distance(a: &Node, b: &Node) -> f32 {
+    a.rhythms.iter().zip(&b.rhythms).map(|(a, b)| (a ^ b).count_ones()).sum::<u32>() as f32
+}
+
+/// The fingerprints of the cells of a draft combine by exclusive or.
+fn fingerprint(cell: usize, rhythm: u32) -> u64 {
+    Rng::with_seed((cell as u64) << 32 | u64::from(rhythm)).u64(..)
 }
 
 fn slot(fingerprint: u64) -> usize {

@@ -35,7 +35,7 @@ pub(super) fn from_json(text: &[u8]) -> Result<Preset, PresetError> {
     let Header { tonotope: version } = serde_json::from_slice(text).map_err(|_| PresetError::Foreign)?;
     let saved: newest::Preset = match version {
         0 => return Err(PresetError::Foreign),
-        1 => parse::<v1::Preset>(text)?.into(),
+        1 => parse::<v1::Preset>(text)?.try_into()?,
         2 => parse::<v2::Preset>(text)?,
         _ => return Err(PresetError::Newer(version)),
     };

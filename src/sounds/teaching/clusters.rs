@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ndarray::ArrayView2;
 
+use super::cluster_names::TONES;
 use crate::sounds::classifier::{Input, feature_rows};
 use crate::sounds::layout::squared_distances;
 use crate::sounds::{Example, Sound, SoundMap};
@@ -18,8 +19,6 @@ const FEWEST_EXAMPLES: usize = 3;
 const SILHOUETTE_SHARE: f64 = 0.85;
 /// Below this silhouette it is all one timbre.
 const LEAST_SILHOUETTE: f64 = 0.2;
-/// The brightness up to which each word holds.
-const TONES: [(f32, &str); 4] = [(0.25, "dark"), (0.5, "warm"), (0.75, "crisp"), (f32::INFINITY, "bright")];
 const NOISY: f32 = 0.55;
 
 /// Ward's clusters: `count` of them, or the number up to `room` that sets them apart best.
@@ -77,13 +76,6 @@ pub fn name(mut clusters: Vec<Vec<Example>>, previous: Option<&SoundMap>, sounds
         });
         sounds.push(Sound { examples: Arc::new(cluster), place: None, ..sound });
     }
-}
-
-/// Whether [`name`] gives such names.
-pub fn is_cluster_name(name: &str) -> bool {
-    let mut words = name.split(' ');
-    words.next().is_some_and(|first| TONES.iter().any(|&(_, tone)| tone == first))
-        && words.all(|word| word == "noisy" || word.parse::<u16>().is_ok())
 }
 
 /// The sound that `map` hears in most of the examples.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::clusters::is_cluster_name;
+use super::cluster_names::is_cluster_name;
 use crate::som::Lattice;
 use crate::sounds::{Example, Listen, Sound};
 

@@ -1,5 +1,6 @@
 //! From recordings and examples to a trained map. Never on the audio thread.
 
+mod cluster_names;
 mod clusters;
 mod draft;
 mod recordings;

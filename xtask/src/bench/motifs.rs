@@ -1,8 +1,8 @@
 //! Training, morphing and restoring motif maps, on random clips that have nothing in common.
 
 use anyhow::Result;
-use tonotope::motifs::{self, Clip, ClipNote, Kind, Options};
-use tonotope::music::Metre;
+use tonotope::motifs::{self, Clip, Options};
+use tonotope::music::{ClipNote, Metre, Role};
 use tonotope::preset::Preset;
 use tonotope::som::Progress;
 
@@ -14,10 +14,10 @@ const KIT: [(u8, f32); 6] = [(36, 0.3), (38, 0.25), (42, 0.6), (45, 0.05), (46, 
 
 pub fn run() -> Result<()> {
     for (count, bars, side) in [(12, 2, 16), (30, 2, 24), (30, 8, 24), (256, 2, 64)] {
-        for (material, kind, voices) in
-            [("lines", Kind::Pitched, 1), ("chords", Kind::Pitched, 3), ("drums", Kind::Drums, 0)]
+        for (material, role, voices) in
+            [("lines", Role::Lead, 1), ("chords", Role::Chords, 3), ("drums", Role::Drums, 0)]
         {
-            let clips: Vec<Clip> = (0..count).map(|seed| clip(seed, kind, voices, bars)).collect();
+            let clips: Vec<Clip> = (0..count).map(|seed| clip(seed, role, voices, bars)).collect();
             let options = Options { size: Some([side; 2]), ..Options::default() };
             let train = || motifs::train(&clips, &options, None, &Progress::default());
             let map = train()?.map;
@@ -34,17 +34,17 @@ pub fn run() -> Result<()> {
     Ok(())
 }
 
-fn clip(seed: u64, kind: Kind, voices: usize, bars: usize) -> Clip {
+fn clip(seed: u64, role: Role, voices: usize, bars: usize) -> Clip {
     let mut random = fastrand::Rng::with_seed(seed);
     let (mut notes, mut step, mut degree) = (Vec::new(), 0, 5_usize);
     while step < 16 * bars {
-        let steps = if kind == Kind::Drums { 1 } else { random.usize(1..=2 + voices) };
+        let steps = if role == Role::Drums { 1 } else { random.usize(1..=2 + voices) };
         degree = degree.saturating_add_signed(random.isize(-2..=2)).min(SCALE.len() - 5);
-        let pitches: Vec<u8> = match kind {
-            Kind::Drums => {
+        let pitches: Vec<u8> = match role {
+            Role::Drums => {
                 KIT.iter().filter(|(_, often)| random.f32() < *often).map(|&(drum, _)| drum).collect()
             }
-            Kind::Pitched => SCALE[degree..].iter().step_by(2).take(voices).copied().collect(),
+            _ => SCALE[degree..].iter().step_by(2).take(voices).copied().collect(),
         };
         let (beat, length) = (step as f64 / 4.0 + f64::from(random.u8(..12)) / 480.0, 0.225 * steps as f64);
         notes.extend(pitches.into_iter().map(|pitch| ClipNote {
@@ -55,5 +55,5 @@ fn clip(seed: u64, kind: Kind, voices: usize, bars: usize) -> Clip {
         }));
         step += steps;
     }
-    Clip::new(&seed.to_string(), kind, Metre::COMMON, bars, notes)
+    Clip::new(&seed.to_string(), role, Metre::COMMON, bars, notes)
 }

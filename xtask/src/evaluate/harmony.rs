@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use tonotope::files::{audio, find, midi, stem};
 use tonotope::hearing::Chroma;
+use tonotope::motifs::{Corrections, Reading};
 use tonotope::music::Song;
 use tonotope::timbre::Harmonics;
 use tonotope::tonal::{ChordNet, History, Performance, TONE_NAMES, Triad};
@@ -43,7 +44,7 @@ fn keys(songs: &[Song]) {
         let shift = random.u8(0..12);
         song.tracks.iter_mut().flat_map(|part| &mut part.notes).for_each(|note| note.pitch += shift);
         let truth = (written + usize::from(shift)) % 12;
-        let key = Performance::of_song(&song).key();
+        let key = Reading::new("tune", &song, &Corrections::default()).key();
         let found = key.map(|key| (usize::from(key.tonic) + 3 * usize::from(key.scale.is_minor())) % 12);
         ours += usize::from(found == Some(truth));
         profiles += usize::from(krumhansl_schmuckler(&song) == truth);
@@ -125,7 +126,7 @@ fn triads(folder: &Path) -> Result<()> {
             let (before, heard) =
                 (play(before, voicing, cents, 0.5 + all as f32 * 1e-3), play(chord, voicing, cents, 0.25));
             let named =
-                |lead: &[f32]| perform(&[lead, &heard].concat(), RATE).follower.chord() == Some(chord);
+                |lead: &[f32]| perform(&[lead, &heard].concat(), RATE).follower.chord() == Some(chord.into());
             after_silence += usize::from(named(&vec![0.0; 11 * all]));
             after_chord += usize::from(named(&before));
             all += 1;

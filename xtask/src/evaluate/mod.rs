@@ -1,5 +1,7 @@
 //! Quality on public data, one file or folder an area.
 
+mod band_songs;
+mod chords;
 mod harmony;
 mod library;
 mod listening;
@@ -22,6 +24,7 @@ enum Area {
     Listening,
     Motifs,
     Harmony,
+    Chords,
     Space,
     Library,
 }
@@ -35,6 +38,7 @@ impl Evaluate {
                 Area::Listening => listening::run(&self.data)?,
                 Area::Motifs => motifs::run(&self.data)?,
                 Area::Harmony => harmony::run(&self.data)?,
+                Area::Chords => chords::run(&self.data)?,
                 Area::Space => space::run(&self.data)?,
                 Area::Library => library::run(&self.data)?,
             }

@@ -7,7 +7,7 @@ use std::path::Path;
 use tonotope::controls::Control;
 use tonotope::engine::{Received, Transport};
 use tonotope::files::audio::{self, Audio};
-use tonotope::motifs::Kind;
+use tonotope::music::Kind;
 use tonotope::music::Message;
 use tonotope::preset::factory;
 

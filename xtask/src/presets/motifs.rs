@@ -1,6 +1,7 @@
 //! The factory motif maps, each trained from a score in `scores`.
 //!
-//! A score has one `HEAD: TEXT` a line. The heads are `name`, `bars`, `gap` (in beats), `chord NAME`
+//! A score has one `HEAD: TEXT` a line. The heads are `name`, `role`, `bars`, `gap` (in beats), `over` (the chords of
+//! the motifs after it, where their notes do not tell them), `chord NAME`
 //! and `drum NAME` (pitches), `motif NAME` (see [`super::notation`]), `set` (`id=value` for controls),
 //! `scene NAME` (a motif, or two to lie between, then `;` and controls) and `path` (motifs). The
 //! first motif lies at the centre, where the puck starts.
@@ -11,12 +12,16 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use tonotope::controls::{Control, Settings};
 use tonotope::files;
-use tonotope::motifs::{self, Clip, Kind, MotifMap, Options};
-use tonotope::music::Metre;
+use tonotope::motifs::{self, Clip, MotifMap, Options};
+use tonotope::music::{Metre, Role};
 use tonotope::preset::{Preset, Route, SCENES, Scene};
 use tonotope::som::Progress;
+use tonotope::tonal::{Chart, Key, Scale};
 
 use super::notation::{Notation, pitch};
+
+/// One Key control then puts all of them in one key.
+const KEY: Key = Key { tonic: 9, scale: Scale::MINOR };
 
 pub fn write() -> Result<()> {
     for score in files::find(&crate::root().join("xtask/src/presets/scores"), &["txt"])?.files {
@@ -28,24 +33,29 @@ pub fn write() -> Result<()> {
 
 fn compose(score: &Path) -> Result<Preset> {
     let (mut preset, mut notation) = (Preset::default(), Notation::default());
-    let (mut clips, mut scenes, mut kind, mut bars) = (Vec::new(), Vec::new(), Kind::Pitched, 2);
+    let (mut clips, mut scenes, mut role, mut bars) = (Vec::new(), Vec::new(), Role::Drums, 2);
+    let mut over = None;
     let score = std::fs::read_to_string(score)?;
     for line in score.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
         let (head, text) = line.split_once(": ").with_context(|| format!("no colon in {line}"))?;
         match head.split_once(' ').unwrap_or((head, "")) {
             ("name", _) => preset.name = text.to_owned(),
             ("bars", _) => bars = text.parse()?,
+            ("role", _) => role = clap::ValueEnum::from_str(text, false).map_err(anyhow::Error::msg)?,
+            ("over", _) => over = Some(Chart { key: KEY, progression: text.parse()? }),
             ("gap", _) => notation.gap_beats = text.parse()?,
             ("set", _) => preset.settings = settings(text)?,
             ("path", _) => preset.path = Some(Route::Sources(text.split(", ").map(str::to_owned).collect())),
             ("scene", name) => scenes.push((name, text)),
-            (head @ ("chord" | "drum"), name) => {
-                kind = if head == "drum" { Kind::Drums } else { kind };
+            ("chord" | "drum", name) => {
                 notation.strokes.insert(name.to_owned(), text.split(' ').map(pitch).collect::<Result<_>>()?);
             }
             ("motif", name) => {
                 let notes = notation.notes(text, 4 * bars).context(name.to_owned())?;
-                clips.push(Clip::new(name, kind, Metre::COMMON, bars, notes));
+                clips.push(match over.clone() {
+                    Some(chart) => Clip::charted(name, role, Metre::COMMON, bars, notes, chart),
+                    None => Clip::new(name, role, Metre::COMMON, bars, notes).read_as(role, KEY),
+                });
             }
             _ => bail!("{head} is not a head"),
         }

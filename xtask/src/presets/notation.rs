@@ -8,7 +8,7 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail, ensure};
-use tonotope::motifs::ClipNote;
+use tonotope::music::ClipNote;
 
 const HARD: u8 = 118;
 const PLAIN: u8 = 98;

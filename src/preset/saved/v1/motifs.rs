@@ -1,12 +1,15 @@
 //! A motif map, with its sources and every node's motif.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::som::Lattice;
 use super::tonal::Key;
 use crate::motifs::{self, Note};
-use crate::music;
+use crate::music::{self, Role};
 use crate::preset::PresetError;
+use crate::tonal::Chart;
 
 #[derive(Serialize, Deserialize)]
 pub struct MotifMap {
@@ -93,54 +96,40 @@ pub struct Motif {
     pub cents: Vec<i8>,
 }
 
-impl From<&motifs::MotifMap> for MotifMap {
-    fn from(motifs::MotifMap(map): &motifs::MotifMap) -> Self {
-        Self {
-            lattice: map.lattice.into(),
-            kind: map.kind.into(),
-            metre: map.metre.into(),
-            bars: map.bars,
-            key: map.key.into(),
-            options: map.options.into(),
-            sources: map.sources.iter().map(Into::into).collect(),
-            motifs: map.motifs.iter().map(Into::into).collect(),
-        }
-    }
-}
-
+/// Format 1 knew no roles or chords, so they are found from the notes, which all stay as they are.
 impl TryFrom<MotifMap> for motifs::MotifMap {
     type Error = PresetError;
 
     fn try_from(saved: MotifMap) -> Result<Self, PresetError> {
+        let role = if matches!(saved.kind, Kind::Drums) { Role::Drums } else { Role::Lead };
+        let key = saved.key.try_into()?;
+        let chart = Arc::new(Chart::steady(key));
+        let motif = |saved: Motif| {
+            let notes = Vec::try_from(saved)?
+                .into_iter()
+                .map(|note: Note| Note { lane: note.lane.min(Note::KEYSWITCH_LANE - 1), ..note });
+            Ok(motifs::Motif::new(notes.collect(), role, chart.clone()))
+        };
+        let source = |Source { name, node, clip }| {
+            let (notes, chart) =
+                (clip.notes.into_iter().map(Into::into).collect(), Chart::steady(clip.key.try_into()?));
+            let clip = motifs::Clip {
+                context: clip.context,
+                ..motifs::Clip::charted("", role, clip.metre.into(), clip.bars, notes, chart)
+            };
+            Ok(motifs::Source { name, node, clip })
+        };
         let contents = motifs::Contents {
             lattice: saved.lattice.try_into()?,
-            kind: saved.kind.into(),
             metre: saved.metre.into(),
             bars: saved.bars,
-            key: saved.key.try_into()?,
+            key,
             options: saved.options.into(),
-            sources: saved.sources.into_iter().map(TryInto::try_into).collect::<Result<_, _>>()?,
-            motifs: saved.motifs.into_iter().map(TryInto::try_into).collect::<Result<_, _>>()?,
+            sources: saved.sources.into_iter().map(source).collect::<Result<_, PresetError>>()?,
+            motifs: saved.motifs.into_iter().map(motif).collect::<Result<_, PresetError>>()?,
+            mixes_harmonies: true,
         };
-        contents.try_into().map_err(PresetError::damaged)
-    }
-}
-
-impl From<motifs::Kind> for Kind {
-    fn from(kind: motifs::Kind) -> Self {
-        match kind {
-            motifs::Kind::Pitched => Self::Pitched,
-            motifs::Kind::Drums => Self::Drums,
-        }
-    }
-}
-
-impl From<Kind> for motifs::Kind {
-    fn from(kind: Kind) -> Self {
-        match kind {
-            Kind::Pitched => Self::Pitched,
-            Kind::Drums => Self::Drums,
-        }
+        Ok(Self::try_from(contents).map_err(PresetError::damaged)?.with_harmonies_found())
     }
 }
 
@@ -188,47 +177,15 @@ impl From<Metric> for motifs::Metric {
     }
 }
 
-impl From<&motifs::Source> for Source {
-    fn from(source: &motifs::Source) -> Self {
-        Self { name: source.name.clone(), node: source.node, clip: (&source.clip).into() }
+impl From<&music::ClipNote> for ClipNote {
+    fn from(&music::ClipNote { beat, length, pitch, velocity }: &music::ClipNote) -> Self {
+        Self { beat, length, pitch, velocity }
     }
 }
 
-impl TryFrom<Source> for motifs::Source {
-    type Error = PresetError;
-
-    fn try_from(Source { name, node, clip }: Source) -> Result<Self, PresetError> {
-        Ok(Self { name, node, clip: clip.try_into()? })
-    }
-}
-
-impl From<&motifs::Clip> for Clip {
-    fn from(clip: &motifs::Clip) -> Self {
-        let note =
-            |&motifs::ClipNote { beat, length, pitch, velocity }| ClipNote { beat, length, pitch, velocity };
-        Self {
-            kind: clip.kind.into(),
-            metre: clip.metre.into(),
-            bars: clip.bars,
-            key: clip.key.into(),
-            notes: clip.notes.iter().map(note).collect(),
-            context: clip.context.clone(),
-        }
-    }
-}
-
-impl TryFrom<Clip> for motifs::Clip {
-    type Error = PresetError;
-
-    fn try_from(saved: Clip) -> Result<Self, PresetError> {
-        let note =
-            |ClipNote { beat, length, pitch, velocity }| motifs::ClipNote { beat, length, pitch, velocity };
-        Ok(Self {
-            key: saved.key.try_into()?,
-            notes: saved.notes.into_iter().map(note).collect(),
-            context: saved.context,
-            ..Self::new("", saved.kind.into(), saved.metre.into(), saved.bars, Vec::new())
-        })
+impl From<ClipNote> for music::ClipNote {
+    fn from(ClipNote { beat, length, pitch, velocity }: ClipNote) -> Self {
+        Self { beat, length, pitch, velocity }
     }
 }
 
@@ -252,7 +209,7 @@ impl From<&motifs::Motif> for Motif {
     }
 }
 
-impl TryFrom<Motif> for motifs::Motif {
+impl TryFrom<Motif> for Vec<Note> {
     type Error = PresetError;
 
     fn try_from(saved: Motif) -> Result<Self, PresetError> {
@@ -269,6 +226,6 @@ impl TryFrom<Motif> for motifs::Motif {
             })
         };
         let notes = saved.beats.iter().enumerate().map(note).collect::<Option<_>>();
-        notes.map(Self::new).ok_or_else(|| PresetError::damaged("a motif's lists of notes differ in length"))
+        notes.ok_or_else(|| PresetError::damaged("a motif's lists of notes differ in length"))
     }
 }

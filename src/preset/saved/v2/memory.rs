@@ -6,7 +6,7 @@ use crate::controls::{self, Controls, Layer, Overrides};
 use crate::preset::saved::v1::controls::Settings;
 use crate::preset::saved::v1::tonal::Key;
 use crate::preset::{self, Lasting, PresetError, SCENES, Spot};
-use crate::tonal::{Remembered, Triad};
+use crate::tonal::Remembered;
 
 #[derive(Serialize, Deserialize)]
 pub struct Memory {
@@ -88,10 +88,9 @@ impl TryFrom<Harmony> for Remembered {
     type Error = PresetError;
 
     fn try_from(Harmony { key, chord, tones_s }: Harmony) -> Result<Self, PresetError> {
-        let named = |name: String| Triad::all().find(|chord| chord.to_string() == name);
         Ok(Self {
             key: key.map(TryInto::try_into).transpose()?,
-            chord: chord.and_then(named),
+            chord: chord.and_then(|name| name.parse().ok()),
             context: tones_s.map(|seconds| seconds.clamp(0.0, 1e3)),
         })
     }

@@ -1,7 +1,9 @@
-//! Format 2. Scenes keep the maps that they were stored on, and a project keeps its memory.
+//! Format 2. Motifs have roles and chords, scenes keep the maps that they were stored on, and a project keeps its memory.
 
 mod memory;
+mod motifs;
 mod preset;
+mod tonal;
 
 pub use memory::Memory;
 pub use preset::Preset;

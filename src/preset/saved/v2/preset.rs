@@ -6,9 +6,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::memory::Holds;
+use super::motifs::MotifMap;
+use super::tonal::Progression;
 use crate::preset::saved::v1;
 use crate::preset::saved::v1::controls::{ControlId, Settings};
-use crate::preset::saved::v1::motifs::MotifMap;
 use crate::preset::saved::v1::preset::{Link, Route};
 use crate::preset::saved::v1::sounds::SoundMap;
 use crate::preset::saved::v1::tonal::ChordNet;
@@ -23,6 +24,7 @@ pub struct Preset {
     pub earlier_maps: Vec<MotifMap>,
     pub links: Vec<Link>,
     pub path: Option<Route>,
+    pub progression: Option<Progression>,
     pub scenes: [Option<Scene>; 8],
     pub settings: Settings,
     pub holds: Holds,
@@ -38,15 +40,19 @@ pub struct Scene {
     pub map: Option<usize>,
 }
 
-impl From<v1::Preset> for Preset {
-    fn from(
+impl TryFrom<v1::Preset> for Preset {
+    type Error = PresetError;
+
+    fn try_from(
         v1::Preset { name, sounds, motifs, links, path, scenes, settings, learnt, chords }: v1::Preset,
-    ) -> Self {
+    ) -> Result<Self, PresetError> {
         let scene = |v1::preset::Scene { name, settings }| Scene { name, settings, map: None };
-        Self {
+        let motifs = motifs.map(crate::motifs::MotifMap::try_from).transpose()?;
+        Ok(Self {
             name,
             sounds,
-            motifs,
+            motifs: motifs.as_ref().map(Into::into),
+            progression: None,
             earlier_maps: Vec::new(),
             links,
             path,
@@ -55,7 +61,7 @@ impl From<v1::Preset> for Preset {
             holds: Holds::default(),
             learnt,
             chords,
-        }
+        })
     }
 }
 
@@ -80,6 +86,7 @@ impl From<&preset::Preset> for Preset {
             scenes: preset.scenes.each_ref().map(|slot| slot.as_ref().map(&mut scene)),
             earlier_maps: earlier_maps.iter().map(|map| (&**map).into()).collect(),
             links: preset.links.iter().map(Into::into).collect(),
+            progression: preset.progression.as_ref().map(Into::into),
             path: preset.path.as_ref().map(Into::into),
             settings: (&preset.settings).into(),
             holds: preset.holds.into(),
@@ -117,6 +124,7 @@ impl TryFrom<Preset> for preset::Preset {
             motifs: saved.motifs.map(TryInto::try_into).transpose()?.map(Arc::new),
             chords: saved.chords.map(TryInto::try_into).transpose()?.map(Arc::new),
             links: saved.links.into_iter().map(Into::into).collect(),
+            progression: saved.progression.map(TryInto::try_into).transpose()?,
             path: saved.path.map(Into::into),
         })
     }
