@@ -1,7 +1,7 @@
 //! Playing a motif over other chords, as its role asks. Never allocates, and looks no further than a bar.
 
 use super::{Motif, Note};
-use crate::music::{ClipNote, Metre, Pitches, Role, nearest_where};
+use crate::music::{ClipNote, Metre, Pitches, Role, nearest_where, playable};
 use crate::tonal::{ChordScale, revoiced};
 
 /// The bass's lowest E. A figure goes up where down would take its root below this.
@@ -54,14 +54,8 @@ impl Motif {
     /// The figure moves with the root. It opens each bar and chord on the root, and leaves the chord only
     /// to step on to its next note.
     fn bass_pitch(&self, note: &Note, metre: Metre, Moment { over, is_change, next_bass }: Moment) -> u8 {
-        let (written, figure) = (self.written_over(note, metre), self.figure_around(note, metre));
-        let root = figure
-            .iter()
-            .find(|pitch| pitch % 12 == written.chord.bass)
-            .or(figure.lowest())
-            .unwrap_or(note.pitch);
-        let floor = f32::from(LOWEST_ROOT.min(root)) + 5.6 - f32::from(root);
-        let pitch = written.carry_figure(note.pitch, over, (self.mean_pitch() - figure.mean()).max(floor));
+        let written = self.written_over(note, metre);
+        let pitch = written.carry_figure(note.pitch, over, self.bass_lift(note, metre));
         if is_change || note.grid_beat % metre.beats_per_bar() == 0.0 {
             return nearest_where(pitch, |near| near % 12 == over.chord.bass);
         }
@@ -70,20 +64,33 @@ impl Motif {
         let steps_on = next.is_some_and(|next| (1..=2).contains(&next.pitch.abs_diff(note.pitch)));
         let passes = steps_on && note.length <= PASSING_BEATS && note.grid_beat % metre.pulse_beats() != 0.0;
         let bar_of = |note: &Note| (note.grid_beat / metre.beats_per_bar()).floor();
-        let leads_out = next.is_some_and(|next| {
+        let leads_to = next.filter(|next| {
             self.written_over(next, metre).chord != written.chord
                 || bar_of(next) != bar_of(note)
                 || next.beat <= note.beat
         });
-        match next_bass {
+        match next_bass.zip(leads_to) {
             _ if !passes || written.holds(note.pitch) => over.nearest_tone(pitch),
-            Some(bass) if leads_out => {
-                let is_beside = |near: u8| [1, 2, 10, 11].contains(&((near + 12 - bass) % 12));
-                nearest_where(pitch, |near| is_beside(near) && over.scale().contains(near))
+            // It steps onto the next chord's bass from the side that it was written on.
+            Some((bass, next)) => {
+                let aim = playable(i32::from(next.pitch) + self.bass_lift(next, metre).round() as i32);
+                let goal = nearest_where(aim, |near| near % 12 == bass);
+                let from = playable(i32::from(goal) + i32::from(note.pitch) - i32::from(next.pitch));
+                nearest_where(from, |near| {
+                    (1..=2).contains(&near.abs_diff(goal)) && over.scale().contains(near)
+                })
             }
             _ if written.scale().contains(note.pitch) => pitch,
             _ => nearest_where(pitch, |near| over.scale().contains(near)),
         }
+    }
+
+    /// The semitones that bring the figure around `note` into the motif's register, and keep its root on the bass.
+    fn bass_lift(&self, note: &Note, metre: Metre) -> f32 {
+        let (bass, figure) = (self.written_over(note, metre).chord.bass, self.figure_around(note, metre));
+        let root = figure.iter().find(|pitch| pitch % 12 == bass).or(figure.lowest()).unwrap_or(note.pitch);
+        let floor = f32::from(LOWEST_ROOT.min(root)) + 5.6 - f32::from(root);
+        (self.mean_pitch() - figure.mean()).max(floor)
     }
 
     /// Each chord is voiced around the motif's own register, so its voices move by the shortest way. A

@@ -48,6 +48,9 @@ fn the_house_bass_has_each_root_on_its_downbeat() {
     let notes = play(tempfile::tempdir().unwrap().path(), "house-bass", &["--chords", "Am F C G"]);
     let downbeats = notes.iter().filter(|note| note.beat % 4.0 == 0.0);
     assert_eq!(downbeats.map(|note| note.pitch % 12).collect::<Vec<_>>(), [9, 5, 0, 7]);
+    // Its second bar ends on a note that leads into the third.
+    let third_bar = notes.partition_point(|note| note.beat < 8.0);
+    assert!((1..=2).contains(&notes[third_bar - 1].pitch.abs_diff(notes[third_bar].pitch)));
 }
 
 #[test]
