@@ -111,7 +111,7 @@ impl Player {
         if let Some(host) = host {
             self.panel = Panel::restored(memory.lasting, host);
             self.following.lasting = memory.harmony;
-            self.rewind(false, program);
+            self.rewind(None, program);
         }
         self.part.restore(memory.holds, &self.panel.controls);
         self.entering = true;
@@ -152,16 +152,16 @@ impl Player {
             Some(Break::Start { beat }) if audition.is_none() => {
                 self.panel.panicked &= !was_panicked;
                 self.panel.path_restarts = true;
-                self.rewind(rolling, program);
+                self.rewind(rolling.then_some(beat), program);
                 self.jump(now, beat, outlet);
             }
             Some(Break::Seek { beat }) => {
-                self.rewind(true, program);
+                self.rewind(Some(beat), program);
                 self.jump(now, beat, outlet);
             }
             Some(Break::Start { beat } | Break::Wrap { beat }) => self.jump(now, beat, outlet),
             Some(Break::Stop) => outlet.release(self.clock.time_at(now), |_| true),
-            None if self.clock.motion == Motion::Stopped && !stands_still => self.rewind(false, program),
+            None if self.clock.motion == Motion::Stopped && !stands_still => self.rewind(None, program),
             None => {}
         }
     }
@@ -185,11 +185,11 @@ impl Player {
     }
 
     /// Undoes all that the song has set and all that was heard of it.
-    fn rewind(&mut self, rolling: bool, program: &Program) {
+    fn rewind(&mut self, start_beat: Option<f64>, program: &Program) {
         self.panel.rewind(program.preset());
         self.following.rewind();
         self.steering.rewind();
-        self.part.rewind(&self.panel.controls, rolling);
+        self.part.rewind(&self.panel.controls, start_beat);
         self.labels = Labels::default();
         self.starting = true;
         self.rewound = true;

@@ -9,20 +9,32 @@ pub(super) struct Hold {
     pub lasting: Option<Held>,
     /// The song began with it, so the song's automation does not replace `lasting`.
     pinned: bool,
+    /// The earliest beat from which the song has rolled with `lasting`.
+    pinned_beat: Option<f64>,
     /// Nothing has been taken up since the last start or seek.
     resumes: bool,
 }
 
 impl Hold {
-    /// `rolling` tells a song that begins with the control as it is from one that has yet to begin.
-    pub fn rewind(&mut self, on: bool, rolling: bool) {
-        let lasting = self.lasting.filter(|_| on || !rolling);
-        *self = Self { now: None, lasting, pinned: on || lasting.is_some(), resumes: true };
+    pub fn restored(lasting: Option<Held>) -> Self {
+        Self { lasting, ..Self::default() }
+    }
+
+    /// `start_beat` is where the song rolls from, or `None` if it has yet to begin.
+    pub fn rewind(&mut self, on: bool, start_beat: Option<f64>) {
+        // Being off later in the song may be the work of automation that has it on at the top.
+        let is_later = start_beat.zip(self.pinned_beat).is_some_and(|(beat, pinned)| beat > pinned);
+        let resumes = on || start_beat.is_none();
+        let lasting = self.lasting.filter(|_| resumes || is_later);
+        let pinned_beat =
+            if is_later || start_beat.is_none() { self.pinned_beat } else { start_beat.filter(|_| on) };
+        *self = Self { now: None, lasting, pinned: on || lasting.is_some(), pinned_beat, resumes };
     }
 
     /// The musician has moved the control, so what it does next lasts.
     pub fn unpin(&mut self) {
         self.pinned = false;
+        self.pinned_beat = None;
     }
 
     /// What it holds as a change lands. If it has just come `on`, that is what was `playing`.

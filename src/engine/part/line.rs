@@ -56,10 +56,10 @@ impl Part {
     }
 
     /// Forgets the phrase, and goes back to the holds that last.
-    pub fn rewind(&mut self, controls: &Controls, rolling: bool) {
+    pub fn rewind(&mut self, controls: &Controls, start_beat: Option<f64>) {
         self.landed = None;
         for (hold, control) in self.holds.iter_mut().zip(HOLDING) {
-            hold.rewind(controls.is_on(control), rolling);
+            hold.rewind(controls.is_on(control), start_beat);
         }
     }
 
@@ -77,8 +77,8 @@ impl Part {
     }
 
     pub fn restore(&mut self, holds: Holds, controls: &Controls) {
-        self.holds.iter_mut().zip(holds).for_each(|(hold, held)| hold.lasting = held);
-        self.rewind(controls, false);
+        self.holds = holds.map(Hold::restored);
+        self.rewind(controls, None);
     }
 
     /// The pass of the loop that began on `start_beat`, which is the song's `first_bar`.
