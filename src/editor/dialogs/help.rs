@@ -16,17 +16,18 @@ const ROUTES: [(&str, &str); 8] = [
     ("Logic Pro", "Run the standalone, and send its MIDI to Logic over an IAC bus."),
     ("Audio in", "The effect hears its own track. The instrument hears its sidechain."),
 ];
-const GESTURES: [(&str, &str); 5] = [
+const GESTURES: [(&str, &str); 6] = [
     ("Knobs", "Drag, with Shift for fine steps. Double-click to reset. Click the value to type it."),
     ("MIDI learn", "Right-click a control or the Play map, and move a knob on your controller."),
     ("Puck", "Drag it, or click the map and use the arrow keys. Other keys go to your DAW."),
+    ("Chords", "Click the lane over the piano roll, and type a chord for each bar, as in Am F C G."),
     ("Scenes", "Click an empty pad to store one. Right-click a full one to store, rename or clear."),
     ("Window", "Drag its bottom right corner to resize it. Click the logo to zoom."),
 ];
 
 /// Returns whether it stays open.
 pub fn show(ui: &Ui) -> bool {
-    frame::show(ui, "Tonotope sends MIDI", vec2(680.0, 486.0), |ui, mut rect| {
+    frame::show(ui, "Tonotope sends MIDI", vec2(680.0, 514.0), |ui, mut rect| {
         widgets::title(ui, &mut rect.cut_top(16.0, 6.0), "Routing it to a synth", PLAY);
         table(ui, &mut rect, &ROUTES);
         widgets::title(ui, &mut rect.cut_top(16.0, 6.0), "Gestures", LISTEN);
