@@ -96,12 +96,19 @@ impl Motif {
     /// Each chord is voiced around the motif's own register, so its voices move by the shortest way. A
     /// broken chord is voiced as one, and a bare fifth moves with the root.
     fn chord_pitch(&self, note: &Note, metre: Metre, over: ChordScale) -> u8 {
-        let (figure, strike) = (self.figure_around(note, metre), self.strike_of(note));
-        let lift = self.mean_pitch() - figure.mean();
+        let strike = self.strike_of(note);
         if strike.classes().len() > 2 {
             let height = strike.highest().map_or(0.0, f32::from) - self.top_pitch;
-            revoiced(note.pitch, strike, height.clamp(-TOP_SEMITONES, TOP_SEMITONES) - height, over.chord)
-        } else if figure.classes().len() > 2 {
+            return revoiced(
+                note.pitch,
+                strike,
+                height.clamp(-TOP_SEMITONES, TOP_SEMITONES) - height,
+                over.chord,
+            );
+        }
+        let figure = self.figure_around(note, metre);
+        let lift = self.mean_pitch() - figure.mean();
+        if figure.classes().len() > 2 {
             revoiced(note.pitch, figure, lift, over.chord)
         } else {
             over.nearest_tone(self.written_over(note, metre).carry_figure(note.pitch, over, lift))

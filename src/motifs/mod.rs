@@ -11,7 +11,7 @@ mod map;
 mod motif;
 mod options;
 
-pub use clips::{Clip, Corrections, Decision, Reading, read_all, read_progression};
+pub use clips::{Clip, Corrections, Decision, Reading, read, read_all, read_progression};
 pub use compose::{Trained, morph, train};
 pub use fitting::fitted;
 pub use following::Moment;

@@ -46,6 +46,12 @@ impl Note {
         Self { beat, length, pitch, velocity, grid_beat, lane, microtone: 0.0, density: 0.0 }
     }
 
+    /// Each drum has a lane, and each `voice` of a pitched part, counted from the bass.
+    pub(super) fn lane_for(role: Role, pitch: u8, voice: usize) -> u8 {
+        let lane = if role == Role::Drums { pitch.into() } else { voice };
+        lane.min(usize::from(Self::KEYSWITCH_LANE - 1)) as u8
+    }
+
     pub fn is_triplet(&self) -> bool {
         self.grid_beat % STEP_BEATS != 0.0
     }

@@ -20,4 +20,4 @@ pub use pitches::Pitches;
 pub use role::{Kind, Role};
 pub use song::{KeySignature, Song, Track};
 pub use take::{Take, take_of};
-pub use time::{EARLY_BEATS, Metre, STEP_BEATS, STEPS_PER_BEAT, nearest_step};
+pub use time::{DEFAULT_BPM, EARLY_BEATS, Metre, STEP_BEATS, STEPS_PER_BEAT, nearest_step};

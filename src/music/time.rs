@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+/// The tempo where no file or host has set one.
+pub const DEFAULT_BPM: f64 = 120.0;
 /// A sixteenth note: the step on which motifs are written and changes land.
 pub const STEP_BEATS: f64 = 0.25;
 pub const STEPS_PER_BEAT: usize = 4;

@@ -1,7 +1,7 @@
 //! Keys, scales, chords, and Bharucha's networks that hear, complete and expect them.
 //!
-//! Only [`Performance`], [`Arrangement`] and the making of a [`Progression`] or a [`ChordNet`] allocate; the rest is safe on the audio
-//! thread. Imports `music`.
+//! Only [`Performance`], [`Arrangement`] and the making of a [`Progression`] or a [`ChordNet`] allocate;
+//! the rest is safe on the audio thread. Imports `music`.
 
 mod analysis;
 mod chord;

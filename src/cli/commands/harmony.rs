@@ -136,7 +136,7 @@ impl Report {
 
 fn hear_file(file: &Path, scales: ScaleNet, corrections: &motifs::Corrections) -> Result<Heard, FileError> {
     let (key, performance) = if files::has_extension(file, midi::EXTENSIONS) {
-        let reading = Reading::new(&files::stem(file), &midi::read(file)?, corrections);
+        let reading = motifs::read(file, corrections)?;
         (reading.key(), Performance::of_song(&reading.music()))
     } else {
         let mut reader = AudioReader::open(file)?;

@@ -10,12 +10,10 @@ use crate::cli::outputs::{Files, Kind};
 use crate::cli::report::{name_skipped, table, with_progress};
 use crate::cli::{Options, maps};
 use crate::files::{self, FileError, audio};
-use crate::music::{MidiNote, Take};
+use crate::music::{DEFAULT_BPM, MidiNote, Take};
 use crate::som::Progress;
 use crate::sounds::{Heard, Listen, Listening, Response, Sound, SoundMap, listen_to_file};
 
-/// A MIDI file needs a tempo; this is the one that hosts start with.
-const BPM: f64 = 120.0;
 /// Shorter than the gaps of the fastest roll.
 const HIT_SECONDS: f64 = 0.03;
 /// About how long a flow sounds before it is named.
@@ -161,8 +159,8 @@ fn label<'a>(
 }
 
 fn take(files: &[Labelled]) -> Take {
-    let beats = |seconds: f64| seconds * BPM / 60.0;
-    let mut take = Take { tempos: vec![(0.0, BPM)], ..Take::default() };
+    let beats = |seconds: f64| seconds * DEFAULT_BPM / 60.0;
+    let mut take = Take { tempos: vec![(0.0, DEFAULT_BPM)], ..Take::default() };
     for file in files {
         for event in &file.events {
             let Some(sound) = event.sound.filter(|sound| !sound.ignore) else { continue };

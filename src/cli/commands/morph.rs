@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::cli::outputs::{Files, Kind};
 use crate::cli::{Options, maps};
 use crate::motifs;
-use crate::music::Take;
+use crate::music::{DEFAULT_BPM, Take};
 
 const DEFAULT_MOTIFS: usize = 8;
 
@@ -60,7 +60,7 @@ impl Morph {
         Take {
             notes,
             metres: vec![(0.0, map.metre())],
-            tempos: vec![(0.0, 120.0)],
+            tempos: vec![(0.0, DEFAULT_BPM)],
             beats,
             ..Take::default()
         }

@@ -14,14 +14,13 @@ use crate::controls::{Control, Controls};
 use crate::engine::{Block, Engine, Program, Received, Transport};
 use crate::files::audio::{AudioReader, stream_wav};
 use crate::files::{self, Batch, FileError, midi};
-use crate::motifs::{self, Reading};
-use crate::music::{Message, Metre, take_of};
+use crate::motifs;
+use crate::music::{DEFAULT_BPM, Message, Metre, take_of};
 use crate::preset::{Preset, factory};
 use crate::som::Progress;
 
 const SAMPLE_RATE_WITHOUT_AUDIO: u32 = 48_000;
 const BARS_WITHOUT_INPUT: usize = 8;
-const DEFAULT_BPM: f64 = 120.0;
 
 /// Play a preset as the plugin would, and write the MIDI that it sends
 #[derive(clap::Args)]
@@ -78,10 +77,7 @@ impl Play {
 
     pub(crate) fn run(self, options: &Options) -> anyhow::Result<()> {
         let preset = self.preset()?;
-        let read = |file: &Path| {
-            midi::read(file).map(|song| Reading::new(&files::stem(file), &song, &Default::default()))
-        };
-        let input = self.midi.as_deref().map(read).transpose()?;
+        let input = self.midi.as_deref().map(|file| motifs::read(file, &Default::default())).transpose()?;
         let bpm = self
             .bpm
             .or(input.as_ref().map(|input| (100.0 * input.bpm().clamp(10.0, 999.0)).round() / 100.0))

@@ -6,7 +6,7 @@ use super::Tuning;
 use super::backing::{Backing, BarChart};
 use crate::engine::program::Program;
 use crate::motifs::{Moment, Motif, MotifMap, Note};
-use crate::music::{Kind, STEP_BEATS};
+use crate::music::{Kind, Metre, STEP_BEATS};
 use crate::preset::Spot;
 use crate::som::Place;
 use crate::tonal::{Chart, ChordScale, Harmony};
@@ -150,16 +150,15 @@ impl Phrase {
         })
     }
 
-    /// The pitch of a `note` of `motif` that sounds on this beat of the pass.
-    fn pitch(
+    /// Whether the chord of `over` begins on this beat of the pass, and which is due after it.
+    fn moment(
         &self,
-        (motif, note): (&Motif, &Note),
         beat: f64,
+        over: ChordScale,
+        metre: Metre,
         program: &Program,
         position: Position,
-    ) -> Option<u8> {
-        let (map, Backing { over, is_typed }) = (self.map(program)?, self.backing(beat, program, position)?);
-        let metre = map.metre();
+    ) -> Moment {
         let chord_at = |beat: f64| {
             Some(self.backing(beat, program, position)?.over.chord).filter(|&chord| chord != over.chord)
         };
@@ -170,19 +169,29 @@ impl Phrase {
             .and_then(|heard| heard.expected)
             .filter(|_| next_pulse % metre.beats_per_bar() == 0.0);
         let next_bass = expected.map(|triad| triad.root).or(chord_at(next_pulse).map(|chord| chord.bass));
-        let moment = Moment { over, is_change: chord_at(beat - STEP_BEATS).is_some(), next_bass };
+        Moment { over, is_change: chord_at(beat - STEP_BEATS).is_some(), next_bass }
+    }
+
+    /// The pitch of a `note` of `motif` that sounds on this beat of the pass.
+    fn pitch(
+        &self,
+        (motif, note): (&Motif, &Note),
+        beat: f64,
+        program: &Program,
+        position: Position,
+    ) -> Option<u8> {
+        let (map, Backing { over, is_typed }) = (self.map(program)?, self.backing(beat, program, position)?);
+        let metre = map.metre();
+        let moved_onto =
+            |over| motif.pitch_at(note, metre, self.moment(beat, over, metre, program, position));
         // A note that is held or lent across a change is as written too, wherever its own chords are played.
         let is_as_written = motif.chart().at(beat / metre.beats_per_bar()) == over;
         if is_typed {
             let over = ChordScale { key: self.tuning.key_for(over.key), ..over };
-            return Some(if is_as_written {
-                note.pitch
-            } else {
-                motif.pitch_at(note, metre, Moment { over, ..moment })
-            });
+            return Some(if is_as_written { note.pitch } else { moved_onto(over) });
         }
         let (pitch, key) = match map.keeps_harmonies_apart() && !is_as_written {
-            true => (motif.pitch_at(note, metre, moment), over.key),
+            true => (moved_onto(over), over.key),
             false => (note.pitch, motif.chart().key),
         };
         let from = self.tuning.origin(key, map.key());

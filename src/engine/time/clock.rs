@@ -4,8 +4,7 @@
 //! editor sees the puck's motif.
 
 use super::Transport;
-use crate::music::Metre;
-use crate::music::STEP_BEATS;
+use crate::music::{DEFAULT_BPM, Metre, STEP_BEATS};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Motion {
@@ -61,7 +60,6 @@ pub(crate) enum Break {
 
 /// Hosts round their positions; a smaller jump than this is no seek.
 pub(crate) const SLACK_BEATS: f64 = 1.0 / 32.0;
-const DEFAULT_BPM: f64 = 120.0;
 const SLOWEST_FREE_BPM: f64 = 20.0;
 /// Beyond these the host is not making sense, and the work per block would have no bound.
 const BPM_BOUNDS: (f64, f64) = (1.0, 1000.0);

@@ -7,7 +7,8 @@ use std::path::Path;
 use super::events::{Chunks, Division, Event, Events, MidiError};
 use crate::files::{FileError, read_at_most};
 use crate::music::{
-    DRUM_CHANNEL, KeySignature, Keyboard, Message, Metre, MidiNote, SUSTAIN_PEDAL, Song, TickNote, Track,
+    DEFAULT_BPM, DRUM_CHANNEL, KeySignature, Keyboard, Message, Metre, MidiNote, SUSTAIN_PEDAL, Song,
+    TickNote, Track,
 };
 
 /// A symphony has about 50,000 notes, and a day at 120 BPM has 172,800 beats.
@@ -15,7 +16,6 @@ const MOST_NOTES: usize = 500_000;
 const MOST_BEATS: usize = 200_000;
 const MOST_TRACKS: usize = 1024;
 const MOST_METRES: usize = 10_000;
-const DEFAULT_BPM: f64 = 120.0;
 /// A pedal that is down for longer was left there by mistake. A piano's notes die away regardless,
 /// but a synth would drone on them.
 const STUCK_PEDAL_BEATS: f64 = 32.0;

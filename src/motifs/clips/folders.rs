@@ -51,11 +51,15 @@ pub fn read_all(
     Ok((folders.flat_map(|folder| read_together(folder, corrections)).collect(), skipped))
 }
 
+/// One file, with no regard for those beside it.
+pub fn read(file: &Path, corrections: &Corrections) -> Result<Reading, FileError> {
+    Ok(Reading::new(&files::stem(file), &midi::read(file)?, corrections))
+}
+
 /// The chords of one MIDI file, or of as much of it as repeats.
 pub fn read_progression(file: &Path) -> Result<Progression, FileError> {
-    let reading = Reading::new(&files::stem(file), &midi::read(file)?, &Corrections::default());
-    Ok(reading
-        .progression()
+    let progression = read(file, &Corrections::default())?.progression();
+    Ok(progression
         .ok_or_else(|| FileError::new(file, "has no pitched notes to take chords from"))?
         .shortest())
 }
@@ -70,7 +74,7 @@ fn read_together(songs: &[(&Path, Song)], corrections: &Corrections) -> Vec<Read
     let alone = Neighbours { folder_name, ..Neighbours::default() };
     let mut readings: Vec<Reading> = songs.par_iter().map(|song| read(song, &alone)).collect();
 
-    let is_clip = |reading: &Reading| reading.decision().bars <= 2 * MOST_BARS;
+    let is_clip = |reading: &Reading| reading.bars() <= 2 * MOST_BARS;
     let clips: Vec<&Reading> = readings.iter().filter(|reading| is_clip(reading)).collect();
     if clips.len() > 1 {
         let decisions: Vec<Decision> = clips.iter().map(|clip| clip.decision()).collect();

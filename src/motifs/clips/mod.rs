@@ -18,7 +18,7 @@ mod tempo;
 pub(super) use choice::Choice;
 pub use clip::Clip;
 pub(super) use clip::Outline;
-pub use folders::{read_all, read_progression};
+pub use folders::{read, read_all, read_progression};
 pub use hints::Corrections;
 pub use reading::{Decision, Reading};
 pub(super) use roles::role_of_notes;

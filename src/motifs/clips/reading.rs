@@ -129,6 +129,10 @@ impl Reading {
         self.bpm
     }
 
+    pub(super) fn bars(&self) -> usize {
+        self.passages.iter().map(|passage| passage.span.bars).sum()
+    }
+
     pub fn decision(&self) -> Decision {
         let mut remarks = self.remarks.clone();
         let (first, last) = (self.passages.first(), self.passages.last());
@@ -147,7 +151,7 @@ impl Reading {
             key: self.key,
             bpm: self.bpm,
             first_bar: first.map_or(0, |passage| passage.bars_before + passage.span.first_bar),
-            bars: self.passages.iter().map(|passage| passage.span.bars).sum(),
+            bars: self.bars(),
             remarks,
         }
     }
@@ -250,7 +254,7 @@ impl Reading {
 
     /// A loop opens on its tonic. A tune ends on it, has enough notes to tell by, and a title for its name.
     fn find_key(&self, neighbours: &Neighbours) -> Option<Key> {
-        let (notes, bars) = (self.tones(), self.decision().bars);
+        let (notes, bars) = (self.tones(), self.bars());
         let opening = lowest_at_first(&notes)?;
         if bars > MOST_BARS {
             // The bass comes last among notes that begin together, since it is the one that ends on the tonic.

@@ -11,6 +11,7 @@ const BASS_PROGRAMS: RangeInclusive<u8> = 32..=39;
 const KIT_PROGRAMS: [u8; 8] = [0, 8, 16, 24, 25, 26, 40, 48];
 /// From the hat's edge of Roland kits to the second ride.
 const KIT_PITCHES: RangeInclusive<u8> = 22..=59;
+const MAIN_DRUMS: &[&[u8]] = &[KICKS, SNARES, HATS, CYMBALS, TOMS];
 const SHORT_BEATS: f64 = 0.5;
 /// A note this short only triggers a sample.
 const TRIGGER_BEATS: f64 = 0.05;
@@ -52,13 +53,15 @@ pub(super) fn role_of(
 pub(super) fn is_second_kit(part: &Track, all: &[Track]) -> bool {
     let has =
         |track: &Track, programs: &dyn Fn(u8) -> bool| !track.drums && track.program.is_some_and(programs);
-    let notes: Vec<ClipNote> = part.notes.iter().map(ClipNote::from).collect();
-    let kit = Kit::new(&notes);
+    let plays_main_drums = || {
+        let notes: Vec<ClipNote> = part.notes.iter().map(ClipNote::from).collect();
+        let kit = Kit::new(&notes);
+        kit.has_short_notes() && kit.share_on(&[KICKS, SNARES, HATS, TOMS, &[49]]) >= 0.9
+    };
     has(part, &|program| KIT_PROGRAMS.contains(&program))
         && all.iter().any(|other| has(other, &|program| BASS_PROGRAMS.contains(&program)))
-        && kit.has_short_notes()
-        && kit.share_on(&[KICKS, SNARES, HATS, TOMS, &[49]]) >= 0.9
         && names::role(&part.name).is_none()
+        && plays_main_drums()
 }
 
 /// The role of notes that are known to be of this kind.
@@ -79,7 +82,7 @@ fn possible_roles(notes: &[ClipNote], program: Option<u8>) -> Vec<Role> {
         || kit.is_a_fill()
     {
         [vec![Role::Drums], pitched].concat()
-    } else if kit.used.len() <= 3 || kit.share_on(&[KICKS, SNARES, HATS, CYMBALS, TOMS]) == 1.0 {
+    } else if kit.used.len() <= 3 || kit.share_on(MAIN_DRUMS) == 1.0 {
         [pitched, vec![Role::Drums]].concat()
     } else {
         pitched
@@ -167,7 +170,7 @@ impl<'a> Kit<'a> {
     /// Limbs meet on some strokes and not on others; a line never does, and a chord always.
     fn is_layered(&self) -> bool {
         let sizes = [2, 3].map(|size| share(&self.strokes, |stroke| stroke.len() >= size));
-        let is_general_midi = self.share_on(&[KICKS, SNARES, HATS, CYMBALS, TOMS]) >= 0.85;
+        let is_general_midi = self.share_on(MAIN_DRUMS) >= 0.85;
         // A bass or guitar doubles at the octave, fifth or fourth.
         let is_doubled = |stroke: &Pitches| {
             stroke.iter().all(|pitch| [0, 5, 7].contains(&((pitch - stroke.lowest().unwrap_or(0)) % 12)))
@@ -199,7 +202,7 @@ impl<'a> Kit<'a> {
         let longest = self.notes.iter().map(|note| note.length).fold(0.0, f64::max);
         let is_free = |note: &ClipNote| (12.0 * note.beat - (12.0 * note.beat).round()).abs() > 0.05;
         let velocities: Pitches = self.notes.iter().map(|note| note.velocity).collect();
-        self.share_on(&[KICKS, SNARES, HATS, CYMBALS, TOMS]) >= 0.85
+        self.share_on(MAIN_DRUMS) >= 0.85
             && share(self.notes, |note| note.length > 0.9 * longest) >= 0.5
             && share(self.notes, is_free) >= 0.6
             && velocities.len() >= (self.notes.len() / 2).min(10)

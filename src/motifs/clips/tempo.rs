@@ -1,9 +1,7 @@
 //! The tempo of a clip whose file does not know it, as transcribers write every one at 120.
 
-use crate::music::{MidiNote, STEP_BEATS, Song, Track};
+use crate::music::{DEFAULT_BPM, MidiNote, STEP_BEATS, Song, Track};
 
-/// What a file has when nothing has set its tempo.
-const DEFAULT_BPM: f64 = 120.0;
 /// Fewer onsets fit some tempo by chance, and more are a song, whose tempo drifts.
 const ONSETS: std::ops::RangeInclusive<usize> = 10..=400;
 /// Onsets at random lie this far from a sixteenth, on average and with this spread, in beats.

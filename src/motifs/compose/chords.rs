@@ -44,14 +44,14 @@ fn chord_at(own: &Placed, leader: &Pattern, grid: Grid) -> Pitches {
     let (Some(last), Some(next)) = (blocks.clone().next(), { blocks }.next_back()) else {
         return Pitches::NONE;
     };
-    if last.step == own.step || leader.motif.chart().at(grid.bar_at(last.step)) == own.over {
+    if last.step == own.step || leader.over(last.step, grid) == own.over {
         return last.pitches();
     }
     let foreign =
         |strike: &&Strike| strike.pitches().classes().iter().filter(|&tone| !own.over.holds(tone)).count();
     let nearest = [next, last].into_iter().min_by_key(foreign).unwrap_or(last);
     let voicing = nearest.pitches();
-    let is_its_own = leader.motif.chart().at(grid.bar_at(nearest.step)) == own.over;
+    let is_its_own = leader.over(nearest.step, grid) == own.over;
     if is_its_own || foreign(&nearest) == 0 {
         voicing
     } else {

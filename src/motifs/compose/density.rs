@@ -96,7 +96,7 @@ fn extra_notes(
     for (step, &strike) in by_step.iter().enumerate() {
         last = strike.unwrap_or(last);
         let Some(slot) = slots[step].filter(|_| strike.is_none()) else { continue };
-        let over = leader.motif.chart().at(grid.bar_at(step));
+        let over = leader.over(step, grid);
         let is_in_chord = 2 * last.iter().filter(|note| over.holds(note.pitch)).count() > last.len();
         if !is_in_chord
             && leader.role() != Role::Lead

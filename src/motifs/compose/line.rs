@@ -83,16 +83,11 @@ fn borrow(
 ) -> u8 {
     let (role, over) = (leader.role(), own.over);
     let moment = Moment { over, is_change, next_bass: None };
-    let moved = |strike: &Strike| match role {
-        Role::Lead => source.motif.chart().key.carry_tune(strike.line_note(role).pitch, over.key),
-        _ => source.motif.pitch_as(role, strike.line_note(role), grid.metre, moment),
+    let note = strike.line_note(role);
+    let pitch = match role {
+        Role::Lead => source.motif.chart().key.carry_tune(note.pitch, over.key),
+        _ => source.motif.pitch_as(role, note, grid.metre, moment),
     };
-    let pitch = moved(strike);
-    // The whole figure moves as one, so that it keeps its shape: a bar of a bass, and half a bar of a tune.
-    let steps = grid.metre.steps_per_bar().div_ceil(if role == Role::Lead { 2 } else { 1 });
-    let figure_lies = register(source, strike.step, steps, role) + f32::from(pitch)
-        - f32::from(strike.line_note(role).pitch);
-    let gap = register(leader, own.step, steps, role) - figure_lies;
     if role == Role::Lead && borrowing == Borrowing::Faithfully {
         let octaves = ((leader.motif.mean_pitch() - source.motif.mean_pitch()) / 12.0).round() as i32;
         return over.bend(
@@ -100,6 +95,10 @@ fn borrow(
             own.length > own.strike.length() && own.is_stressed(grid),
         );
     }
+    // The whole figure moves as one, so that it keeps its shape: a bar of a bass, and half a bar of a tune.
+    let steps = grid.metre.steps_per_bar().div_ceil(if role == Role::Lead { 2 } else { 1 });
+    let figure_lies = register(source, strike.step, steps, role) + f32::from(pitch) - f32::from(note.pitch);
+    let gap = register(leader, own.step, steps, role) - figure_lies;
     let octaves = 12.0 * (gap / 12.0).round();
     let mut pitch = playable(i32::from(pitch) + octaves as i32);
     if role == Role::Lead {

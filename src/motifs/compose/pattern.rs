@@ -8,7 +8,7 @@ use crate::motifs::{Clip, Motif, Note};
 use crate::music::{
     ClipNote, HATS, KICKS, Pitches, Role, SNARES, STEP_BEATS, STEPS_PER_BEAT, TOMS, nearest_step,
 };
-use crate::tonal::Chart;
+use crate::tonal::{Chart, ChordScale};
 
 const RIDES: &[u8] = &[51, 53, 59];
 const CRASHES: &[u8] = &[49, 52, 55, 57];
@@ -205,6 +205,11 @@ impl Pattern {
         self.motif.role()
     }
 
+    /// The key and chord that it is written over on this step.
+    pub fn over(&self, step: usize, grid: Grid) -> ChordScale {
+        self.motif.chart().at(grid.bar_at(step))
+    }
+
     pub fn strikes_in(&self, cell: usize) -> &[Strike] {
         &self.strikes[self.cells[cell].strikes.clone()]
     }
@@ -279,11 +284,8 @@ fn strikes(clip: &Clip, grid: Grid) -> Vec<Strike> {
         let strums = lane.chunk_by(|a, b| !is_drums && a.0.is_struck_with(&b.0));
         let groups: Vec<_> = strums
             .flat_map(|strum| {
-                strum.chunk_by(|a, b| {
-                    [a, b]
-                        .map(|note| ((note.0.beat - strum[0].0.beat) / LONGEST_STRUM_BEATS) as u32)
-                        .is_sorted_by(|a, b| a == b)
-                })
+                let stretch = |note: &ClipNote| ((note.beat - strum[0].0.beat) / LONGEST_STRUM_BEATS) as u32;
+                strum.chunk_by(move |a, b| stretch(&a.0) == stretch(&b.0))
             })
             .collect();
         for (index, group) in groups.iter().enumerate() {
@@ -304,8 +306,7 @@ fn strikes(clip: &Clip, grid: Grid) -> Vec<Strike> {
                 .collect();
             voices.sort_by_key(|(_, note)| note.pitch);
             for (voice, (_, note)) in (0..).zip(&mut voices) {
-                note.lane =
-                    if is_drums { note.pitch } else { voice.min(127) as u8 }.min(Note::KEYSWITCH_LANE - 1);
+                note.lane = Note::lane_for(clip.role, note.pitch, voice);
             }
             let is_plain = !in_roll && !ROLL_BEATS.contains(&room) && !voices[0].1.is_triplet();
             let (cell, delay) =

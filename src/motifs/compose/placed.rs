@@ -55,7 +55,7 @@ pub(super) fn place<'a>(palette: &'a Palette, draft: &Draft<'a>) -> Vec<Placed<'
                 .or(leader.delays[step % STEPS_PER_BEAT])
                 .filter(|_| strike.is_plain)
                 .unwrap_or(strike.delay);
-            let (beat, over) = (step as f64 * STEP_BEATS + delay, leader.motif.chart().at(grid.bar_at(step)));
+            let (beat, over) = (step as f64 * STEP_BEATS + delay, leader.over(step, grid));
             placed.push(Placed {
                 source,
                 strike,

@@ -173,7 +173,7 @@ fn own_cost(palette: &Palette, draft: &Draft, claims: &[(usize, f32)], cell: usi
 
 /// Whether a strike that begins this cell is a downbeat, a change of chord or a backbeat.
 fn holds_the_groove(grid: Grid, leader: &Pattern, cell: usize, step: usize) -> bool {
-    let chord = |step: usize| leader.motif.chart().at(grid.bar_at(step));
+    let chord = |step: usize| leader.over(step, grid);
     match grid.lane_of(cell) {
         KICK_LANE => grid.metre.accent(step) == 1.0 || chord(step) != chord(step - 1),
         SNARE_LANE => grid.metre.accent(step) > 0.5,

@@ -146,7 +146,7 @@ impl<'a> Rendering<'a> {
             pitch: exact.round() as u8,
             velocity: (f32::from(model.velocity) * level / own.source.mean_velocity).round().clamp(1.0, 127.0)
                 as u8,
-            lane: if is_drums { pitch } else { voice as u8 }.min(Note::KEYSWITCH_LANE - 1),
+            lane: Note::lane_for(own.source.role(), pitch, voice),
             microtone: ((exact - exact.round()) * 100.0).round() / 100.0,
             ..model
         }
