@@ -153,6 +153,7 @@ fn a_take_comes_back_exactly_at_the_usual_resolutions() {
     notes.push(MidiNote { beat: 600.0, ..notes[0] });
     let take = Take {
         notes,
+        tracks: Vec::new(),
         controls: vec![(0.0, Message::Bend { channel: 2, value: 8192 })],
         tempos: vec![(0.0, 100.0), (6.0, 150.0)],
         metres: vec![(0.0, Metre { numerator: 6, denominator: 8 })],

@@ -32,15 +32,20 @@ fn folder_with_hats() -> tempfile::TempDir {
 #[test]
 fn a_source_comes_back_on_its_exact_ticks_at_any_tempo() {
     let folder = tempfile::tempdir().unwrap();
-    let map = factory::default_preset().motifs.unwrap();
+    let map = factory::find("arpeggios").unwrap().preset().motifs.unwrap();
     let node = map.sources()[1].node;
     let [x, y, _] = map.lattice().place(node);
     let bars = map.beats() / map.metre().beats_per_bar();
-    let played = notes(folder.path(), &format!("--bpm 133.3 --bars {bars} --set x={x} --set y={y}"));
+    let played = notes(
+        folder.path(),
+        &format!("--preset arpeggios --bpm 133.3 --bars {bars} --set x={x} --set y={y}"),
+    );
     let tick = |beats: f64| (beats * 15_360.0).round();
     let played = played.iter().map(|note| (tick(note.beat), tick(note.length), note.pitch, note.velocity));
-    let written =
-        map.motif(node).written().map(|note| (tick(note.beat), tick(note.length), note.pitch, note.velocity));
+    let written = map
+        .band(node)
+        .played()
+        .map(|(_, note)| (tick(note.beat), tick(note.length), note.pitch, note.velocity));
     assert_eq!(played.collect::<Vec<_>>(), written.collect::<Vec<_>>());
 }
 
@@ -89,9 +94,23 @@ fn a_failure_names_its_cause_and_leaves_the_old_take() {
         ("--set loudness=1", "the controls are x, y"),
         ("--chords H7", "\"H7\" is no chord"),
         ("--midi text.wav", "text.wav: not a standard MIDI file"),
+        ("--chain coda:4", "no scene is stored as \"coda\""),
+        ("--preset funk --set chain=on", "the preset has no chain"),
         ("--bpm nan", "--bpm"),
     ] {
         assert!(play(folder.path(), words).unwrap_err().contains(cause), "{words}");
         assert_eq!(std::fs::read(folder.path().join("take.mid")).unwrap(), b"MThd old");
     }
+}
+
+#[test]
+fn one_command_writes_the_default_bands_song_with_a_track_for_each_part() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(play(folder.path(), "--set chain=on").unwrap()["bars"], 64.0);
+    let song = midi::read(&folder.path().join("take.mid")).unwrap();
+    let tracks: Vec<_> =
+        song.tracks.iter().map(|track| (track.name.as_str(), track.notes[0].channel + 1)).collect();
+    assert_eq!(tracks, [("Drums", 10), ("Bass", 2), ("Chords", 3), ("Lead", 1)]);
+    assert_eq!(notes(folder.path(), "--set chain=on --set send=bass"), song.tracks[1].notes);
+    assert_eq!(play(folder.path(), "--chain hook:2,1:3").unwrap()["bars"], 5.0);
 }

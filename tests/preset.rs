@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use tonotope::controls::{Control, Controls, Output, PathMode};
 use tonotope::engine::{Block, Engine, Program, Transport};
 use tonotope::motifs::{self, Options};
-use tonotope::preset::{Held, Preset, PresetError, Spot, factory};
+use tonotope::preset::{Chain, Held, Preset, PresetError, SceneChords, Spot, factory};
 use tonotope::som::Progress;
 
 fn released() -> Preset {
@@ -22,8 +22,13 @@ fn saved() -> Vec<u8> {
     let mut preset = released();
     let old = preset.motifs.clone().unwrap();
     let options = Options { seed: 1, ..old.options() };
-    preset.set_motifs(motifs::train(&old.clips(), &options, None, &Progress::default()).unwrap().map.into());
+    preset
+        .set_motifs(motifs::train(&old.sections(), &options, None, &Progress::default()).unwrap().map.into());
     preset.holds[1] = Some(Held { spot: Spot::at([0.2, 0.7]), added_density: 0.1 });
+    preset.chain = Chain::parse("1 4, 1 2", &preset.scenes).unwrap();
+    let scene = preset.scenes[0].as_mut().unwrap();
+    scene.chords = SceneChords::Given("Am F".parse().unwrap());
+    scene.holds[4] = preset.holds[1];
     preset.to_bytes()
 }
 
@@ -37,7 +42,7 @@ fn messages_from(preset: Preset) -> usize {
     let block =
         Block { audio: &audio, transport: Transport::steady(900.0, 0, 16_000.0), controls, midi: &[] };
     let mut count = 0;
-    engine.process(&block, &mut [0.0; 8000], &mut |_| {
+    engine.process(&block, &mut [[0.0; 2]; 8000], &mut |_| {
         count += 1;
         true
     });

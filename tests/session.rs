@@ -34,7 +34,7 @@ fn play(engine: &mut Engine, audio: &[f32]) -> Vec<u8> {
         midi: &[],
     };
     let mut pitches = Vec::new();
-    engine.process(&block, &mut vec![0.0; audio.len()], &mut |sent| {
+    engine.process(&block, &mut vec![[0.0; 2]; audio.len()], &mut |sent| {
         if let Message::NoteOn { pitch, .. } = sent.message {
             pitches.push(pitch);
         }
@@ -207,8 +207,13 @@ fn record(engine: &mut Engine, session: &Arc<Session>, beats: usize, beats_a_bar
 
 /// How many notes the map's takes hold.
 fn recorded_notes(session: &Session) -> usize {
-    let clips = session.preset().motifs.unwrap().clips();
-    clips.iter().filter(|clip| clip.name.starts_with("Take")).map(|clip| clip.notes().len()).sum()
+    let sections = session.preset().motifs.unwrap().sections();
+    sections
+        .iter()
+        .flat_map(|section| section.clips())
+        .filter(|clip| clip.name.starts_with("Take"))
+        .map(|clip| clip.notes().len())
+        .sum()
 }
 
 #[test]
@@ -221,8 +226,7 @@ fn a_take_of_any_length_or_metre_is_kept_whole_and_pads_no_other_source() {
         assert_eq!((recorded_notes(&session), session.notice()), (beats, None));
         let after = session.preset().motifs.unwrap();
         for (old, new) in before.sources().iter().zip(after.sources()) {
-            let [old, new] =
-                [before.motif(old.node), after.motif(new.node)].map(|motif| motif.written().count());
+            let [old, new] = [before.band(old.node), after.band(new.node)].map(|band| band.played().count());
             assert_eq!(new * before.bars(), old * after.bars(), "{beats} beats");
         }
     }

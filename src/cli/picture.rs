@@ -1,11 +1,9 @@
 //! A preset's maps as one SVG picture: small piano rolls beside named regions of sound.
 
-use std::collections::BTreeSet;
-
 use html_escape::encode_text;
 
 use crate::motifs::{MotifMap, Note};
-use crate::music::Kind;
+use crate::music::{Role, Rows};
 use crate::preset::Preset;
 use crate::som::Lattice;
 use crate::sounds::{Listen, SoundMap};
@@ -52,7 +50,8 @@ pub(super) fn of(preset: &Preset) -> String {
 }
 
 pub(super) fn motif_title(map: &MotifMap) -> String {
-    let kind = if map.kind() == Kind::Drums { "drums".to_owned() } else { map.key().to_string() };
+    let parts = map.roles().iter().map(Role::to_string).collect::<Vec<_>>().join(", ");
+    let kind = if map.is_pitched() { format!("{parts} in {}", map.key()) } else { parts };
     let bars = if map.bars() == 1 { "bar" } else { "bars" };
     format!("Motifs: {kind}, {} {bars} of {}, {}", map.bars(), map.metre(), sides(map.lattice()))
 }
@@ -75,15 +74,10 @@ fn motif_panel(map: &MotifMap) -> Panel {
     let nodes = || 0..lattice.node_count();
     let sheet = Sheet::new(lattice, ROLL_SPACING_PX);
     let (width, height) = (0.93 * ROLL_SPACING_PX, 0.79 * ROLL_SPACING_PX);
-    // Drums get a row each, and pitches keep their distances.
-    let used: BTreeSet<u8> =
-        nodes().flat_map(|node| map.motif(node).written().map(|note| note.pitch)).collect();
-    let row = |pitch: u8| match map.kind() {
-        Kind::Drums => used.range(..pitch).count() as f32,
-        Kind::Pitched => f32::from(pitch - used.first().unwrap_or(&0)),
-    };
-    let rows = used.last().map_or(1.0, |&top| row(top) + 1.0);
-    let (thickness, beat_px) = (((height - 8.0) / rows).clamp(1.6, 4.0), (width - 6.0) / map.beats() as f32);
+    let rows =
+        Rows::new(nodes().flat_map(|node| map.band(node).played()).map(|(role, note)| (role, note.pitch)));
+    let (thickness, beat_px) =
+        (((height - 8.0) / rows.count() as f32).clamp(1.0, 4.0), (width - 6.0) / map.beats() as f32);
     let mut svg = String::new();
     for node in nodes() {
         let [x, y] = sheet.centre(node);
@@ -92,9 +86,11 @@ fn motif_panel(map: &MotifMap) -> Panel {
         let ink = colour(nearest, 85.0 / (1.0 + 0.5 * distance), 72.0);
         let frame =
             if distance == 0.0 { format!(r#" stroke="{ink}" stroke-width="2""#) } else { String::new() };
-        let bar = |note: &Note| {
+        let bar = |(role, note): (Role, &Note)| {
             let length = (note.length.min(map.beats() - note.beat) as f32 * beat_px - 0.6).max(1.2);
-            let level = height - 4.0 - (height - 8.0) * (row(note.pitch) + 0.5) / rows;
+            let level = height
+                - 4.0
+                - (height - 8.0) * (rows.index(role, note.pitch) as f32 + 0.5) / rows.count() as f32;
             format!("M{:.1} {level:.1}h{length:.1}", 3.0 + note.beat as f32 * beat_px)
         };
         svg += &format!(
@@ -102,7 +98,7 @@ fn motif_panel(map: &MotifMap) -> Panel {
              fill=\"#22262d\"{frame}/><path stroke=\"{ink}\" stroke-width=\"{thickness:.1}\" d=\"{}\"/></g>\n",
             x - width / 2.0,
             y - height / 2.0,
-            map.motif(node).written().map(bar).collect::<String>()
+            map.band(node).played().map(bar).collect::<String>()
         );
     }
     for source in map.sources() {

@@ -33,6 +33,7 @@ choice!(
     ScaleChoice, scale_choice, Scale: AsWritten, FillIn, FillInRaga, Named
 );
 choice!(PathMode, path_mode, Path: Off, Once, Loop, BackAndForth);
+choice!(ChainMode, chain_mode, Chain: Off, On, Loop);
 choice!(Output, output, Output: Motifs, Labels, Both);
 choice!(Microtones, microtones, Microtones: Off, PitchBend, NoteExpression);
 

@@ -4,8 +4,10 @@
 
 mod choices;
 mod overrides;
+mod parts;
 mod table;
 
-pub use choices::{KeyMode, Microtones, Output, PathMode, Quantise, ScaleChoice};
+pub use choices::{ChainMode, KeyMode, Microtones, Output, PathMode, Quantise, ScaleChoice};
 pub use overrides::{HOST_ECHO_SECONDS, Layer, Overrides, SAME_VALUE};
+pub use parts::PartState;
 pub use table::{Control, Controls, Range, Settings, Spec};

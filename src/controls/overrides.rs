@@ -24,6 +24,10 @@ impl Layer {
         Self(std::array::from_fn(|index| value(Control::ALL[index])))
     }
 
+    pub fn has(&self, control: Control) -> bool {
+        self.0[control as usize].is_some()
+    }
+
     pub fn settings(&self) -> Settings {
         Control::ALL.iter().zip(self.0).filter_map(|(&control, value)| Some((control, value?))).collect()
     }
@@ -36,6 +40,10 @@ pub struct Overrides {
     pub by_scene: Layer,
     /// The scene that has the puck.
     pub scene: Option<usize>,
+    /// The scene that `by_scene` is left from, also when the puck has gone elsewhere.
+    pub recalled: Option<usize>,
+    /// The musician has given chords since then, which outrank that scene's.
+    pub off_scene_chords: bool,
     /// X or Y was moved since Path was last set.
     pub off_path: bool,
 }
@@ -47,6 +55,11 @@ impl Overrides {
 
     pub fn over(&self, host: &Controls) -> Controls {
         Controls::from_fn(|control| self.get(control).unwrap_or(host[control]))
+    }
+
+    /// The scene whose progression is played, if it holds one.
+    pub fn chords_scene(&self) -> Option<usize> {
+        self.recalled.filter(|_| !self.off_scene_chords)
     }
 
     /// Whether the path, if it is on, has the puck.
@@ -69,6 +82,8 @@ impl Overrides {
     /// Lays the scene of this index and these settings over the rest, or takes the last one away.
     pub fn recall(&mut self, scene: Option<(usize, &Settings)>) {
         self.scene = scene.map(|(index, _)| index);
+        self.recalled = self.scene;
+        self.off_scene_chords = false;
         self.by_scene = scene.map(|(_, settings)| Layer::of(settings)).unwrap_or_default();
     }
 }

@@ -29,6 +29,9 @@ pub struct Spec {
 
 const SHARE: Range = Range::Share { min: 0.0 };
 const SWITCH: Range = Range::Choice(&["Off", "On"]);
+const PART: Range = Range::Choice(&["Play", "Hold", "Mute"]);
+const OCTAVES: Range = Range::Whole { min: -3, max: 3, zero: None };
+const CHANNEL: Range = Range::Whole { min: 0, max: 16, zero: Some("Auto") };
 /// Controllers above 119 are channel mode messages.
 const CC: Range = Range::Whole { min: 0, max: 119, zero: Some("Off") };
 const KEYS: &[&str] = &["As written", "C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"];
@@ -81,11 +84,18 @@ controls! {
     Key "key" "Key" Range::Choice(KEYS), 0.0, "The tonic that motifs are moved to.";
     Scale "scale" "Scale" Range::Choice(&SCALES), 0.0,
         "The scale that motifs are moved to. Fill in completes it from a few notes that you play.";
-    Octave "octave" "Octave" Range::Whole { min: -3, max: 3, zero: None }, 0.0, "Moves pitched motifs by octaves.";
+    Octave "octave" "Octave" OCTAVES, 0.0, "Moves all pitched parts by octaves.";
     Swing "swing" "Swing" SHARE, 0.0, "Delays every second sixteenth; 67% is a triplet feel.";
     RhythmLock "rhythm_lock" "Rhythm lock" SWITCH, 0.0, "Keeps the rhythm while the puck changes the pitches.";
     PitchLock "pitch_lock" "Pitch lock" SWITCH, 0.0, "Keeps the pitches while the puck changes the rhythm.";
     Freeze "freeze" "Freeze" SWITCH, 0.0, "Keeps playing this motif, wherever the puck goes.";
+    Drums "drums" "Drums" PART, 0.0, "The drums play, hold their groove while the rest move, or are muted.";
+    Bass "bass" "Bass" PART, 0.0, "The bass plays, holds its line and chords while the rest move, or is muted.";
+    Chords "chords" "Chords" PART, 0.0, "The chords play, hold what they have while the rest move, or are muted.";
+    Lead "lead" "Lead" PART, 0.0, "The lead plays, holds its tune and chords while the rest move, or is muted.";
+    BassOctave "bass_octave" "Bass octave" OCTAVES, 0.0, "Moves the bass by octaves.";
+    ChordsOctave "chords_octave" "Chords octave" OCTAVES, 0.0, "Moves the chords by octaves.";
+    LeadOctave "lead_octave" "Lead octave" OCTAVES, 0.0, "Moves the lead by octaves.";
     Panic "panic" "Panic" SWITCH, 0.0, "Ends every note, until it is released or the transport restarts.";
     Path "path" "Path" Range::Choice(&["Off", "Once", "Loop", "Back and forth"]), 0.0,
         "Moves the puck along the path.";
@@ -93,14 +103,23 @@ controls! {
         "How many bars the path takes.";
     Scene "scene" "Scene" Range::Whole { min: 0, max: 8, zero: Some("None") }, 0.0,
         "Recalls a scene at the next bar.";
+    Chain "chain" "Chain" Range::Choice(&["Off", "On", "Loop"]), 0.0,
+        "Plays the chain of scenes from the top of the song, once or round and round.";
     SceneNote "scene_note" "Scene note" Range::Whole { min: 0, max: 120, zero: Some("Off") }, 24.0,
         "The first of the eight MIDI notes that recall scenes.";
     Transpose "transpose" "Keys transpose" SWITCH, 1.0,
         "A held key moves pitched motifs by its distance from middle C.";
     Output "output" "Output" Range::Choice(&["Motifs", "Labels", "Both"]), 0.0,
         "What is sent as MIDI. Without a motif map, labels are.";
-    Channel "channel" "Channel" Range::Whole { min: 0, max: 16, zero: Some("Auto") }, 0.0,
-        "The MIDI channel of motifs and CCs. Auto is 1, and 10 for drum motifs.";
+    Send "send" "Send" Range::Choice(&["All", "Drums", "Bass", "Chords", "Lead"]), 0.0,
+        "The parts of a band that go out as MIDI. Preview and Save MIDI always have them all.";
+    Channel "channel" "Channel" CHANNEL, 0.0,
+        "The MIDI channel of CCs and of every part that has none of its own. Auto gives each part its usual one.";
+    DrumsChannel "drums_channel" "Drums channel" CHANNEL, 0.0, "The MIDI channel of the drums. Auto is 10.";
+    BassChannel "bass_channel" "Bass channel" CHANNEL, 0.0, "The MIDI channel of the bass. Auto is 2, or 1 if no other part is pitched.";
+    ChordsChannel "chords_channel" "Chords channel" CHANNEL, 0.0,
+        "The MIDI channel of the chords. Auto is 3, or 1 if no other part is pitched.";
+    LeadChannel "lead_channel" "Lead channel" CHANNEL, 0.0, "The MIDI channel of the lead. Auto is 1.";
     Microtones "microtones" "Microtones" Range::Choice(&["Off", "Pitch bend", "Note expression"]), 0.0,
         "How the pitches between semitones of a gliding map are sent. Pitch bend assumes a range of 2.";
     Response "response" "Response" Range::Choice(&["6 ms", "10 ms", "25 ms"]), 1.0,
@@ -113,7 +132,7 @@ controls! {
     FreeRun "free_run" "Free run" SWITCH, 0.0, "Plays motifs while the transport is stopped.";
     Tempo "tempo" "Free tempo" Range::Whole { min: 0, max: 300, zero: Some("Auto") }, 0.0,
         "Beats a minute while the transport is stopped. Auto is the host's tempo, or 120.";
-    Preview "preview" "Preview" SWITCH, 0.0, "Plays what is sent on the built-in synth.";
+    Preview "preview" "Preview" SWITCH, 0.0, "Plays the band and the labels on the built-in synth.";
     PreviewLevel "preview_level" "Preview level" SHARE, 0.7, "The built-in synth's volume.";
     Bypass "bypass" "Bypass" SWITCH, 0.0, "Sends nothing and leaves the audio alone.";
 }

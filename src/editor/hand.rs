@@ -94,9 +94,7 @@ impl Hand {
     }
 
     fn is_on_an_earlier_map(&self) -> bool {
-        let program = self.session.program();
-        let scene = self.overrides.scene.and_then(|index| program.preset().scenes[index].as_ref());
-        scene.is_some_and(|scene| scene.map.is_some())
+        self.session.program().preset().scene(self.overrides.scene).is_some_and(|scene| scene.map.is_some())
     }
 
     /// Takes a typed value, or tells the musician why not.
@@ -138,7 +136,13 @@ impl Hand {
     }
 
     /// Hosts never saw what the scene did. Told now, they record automation that sounds as this does.
+    /// Its chords stay too, as the preset's.
     fn leave_scene(&mut self) {
+        let program = self.session.program();
+        let heard = program.preset().progression_under(self.overrides.chords_scene());
+        if self.overrides.recalled.take().is_some() && heard != program.preset().progression.as_ref() {
+            self.session.set_progression(heard.cloned());
+        }
         let set_by_scene = std::mem::take(&mut self.overrides.by_scene).settings();
         if self.overrides.scene.take().is_some() && self.controls.is_on(Control::Path) {
             self.send(Control::Path, 0.0);

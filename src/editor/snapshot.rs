@@ -8,6 +8,7 @@ use crate::preset::Preset;
 use crate::session::{Session, Subject, Work};
 use crate::som::Som;
 use crate::sounds::SoundMap;
+use crate::tonal::Progression;
 
 pub struct Snapshot {
     pub now_s: f64,
@@ -34,6 +35,11 @@ impl Snapshot {
 
     pub fn preset(&self) -> &Preset {
         self.program.preset()
+    }
+
+    /// The musician's chords, or those of the scene that has replaced them.
+    pub fn progression(&self) -> Option<&Progression> {
+        self.preset().progression_under(self.status.overrides.chords_scene())
     }
 
     pub fn sounds(&self) -> Option<Arc<SoundMap>> {

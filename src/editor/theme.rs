@@ -9,6 +9,9 @@ use egui::{
 };
 use egui_system_font_provider::SystemFontProvider;
 
+use crate::motifs::MotifMap;
+use crate::music::Role;
+
 const fn rgb(hex: u32) -> Color32 {
     Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
 }
@@ -35,6 +38,12 @@ const SOUNDS: [u32; 8] = [0x56b4e9, 0xf0a83a, 0x2fc79d, 0xe28cc0, 0xece25e, 0x82
 
 pub fn sound_colour(index: usize, ignored: bool) -> Color32 {
     if ignored { FAINT } else { rgb(SOUNDS[index % SOUNDS.len()]) }
+}
+
+/// The lead has the colour of playing, and so does a part that is alone on its map.
+pub fn part_colour(role: Role, map: &MotifMap) -> Color32 {
+    let colours = [rgb(0xe28cc0), rgb(0x2fc79d), rgb(0x8291ff), PLAY];
+    if map.lone_role().is_some() { PLAY } else { colours[role as usize] }
 }
 
 /// The window, in points.

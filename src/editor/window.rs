@@ -11,7 +11,7 @@ use super::listen::{ListenMap, SoundList, links};
 use super::navigation::{Navigation, Page};
 use super::play::{MotifList, PlayMap};
 use super::snapshot::Snapshot;
-use super::stage::{Capture, Fifths, Roll, Toast, deck, header};
+use super::stage::{Capture, ChainStrip, Fifths, Roll, Toast, deck, header};
 use super::theme::{self, GUTTER, SMALLEST_SIZE};
 use super::widgets::{self, Cut};
 use crate::session::{Session, Shelf};
@@ -41,6 +41,7 @@ struct Views {
     advanced: Advanced,
     roll: Roll,
     capture: Capture,
+    chain: ChainStrip,
     fifths: Fifths,
     notice: Toast,
 }
@@ -95,10 +96,15 @@ impl Editor {
         let mut rest = window.shrink2(vec2(GUTTER + 2.0, 0.0));
         rest.max.y -= GUTTER + 2.0;
         header::show(ui, rest.cut_top(50.0, 0.0), snapshot, session, hand, navigation);
-        let mut lower = rest.cut_bottom((window.height() * 0.35).clamp(250.0, 360.0), GUTTER);
+        let mut lower = rest.cut_bottom((0.6 * window.height() - 120.0).clamp(288.0, 440.0), GUTTER);
         views.page(ui, rest, snapshot, session, hand, navigation);
-        views.fifths.show(ui, lower.cut_right(lower.height() - 36.0, GUTTER), snapshot, hand);
-        deck::show(ui, lower.cut_bottom(108.0, GUTTER), snapshot, session, hand);
+        views.fifths.show(
+            ui,
+            lower.cut_right((0.2 * window.width()).min(lower.height() - 36.0), GUTTER),
+            snapshot,
+            hand,
+        );
+        deck::show(ui, lower.cut_bottom(108.0, GUTTER), &mut views.chain, snapshot, session, hand);
         let mut notes = widgets::panel(ui, lower);
         views.capture.show(ui, notes.cut_bottom(theme::ROW, GUTTER), snapshot, session, hand, navigation);
         views.roll.show(ui, notes, snapshot, session, hand, navigation);

@@ -2,7 +2,7 @@
 
 use super::Transport;
 use crate::controls::Controls;
-use crate::music::Message;
+use crate::music::{Message, Role};
 
 /// One block of input.
 pub struct Block<'a> {
@@ -27,5 +27,10 @@ pub struct Sent {
     pub offset: usize,
     /// Where it belongs: between two samples for a motif's note, and on the onset for a hit.
     pub beat: f64,
+    /// Labels and their CCs belong to none.
+    pub part: Option<Role>,
     pub message: Message,
 }
+
+/// One sample of the preview, left and right.
+pub type Frame = [f32; 2];

@@ -3,8 +3,8 @@
 use arrayvec::ArrayVec;
 
 use super::Program;
+use super::band::Tuning;
 use super::chord_log::ChordLog;
-use super::part::Tuning;
 use super::time::{Clock, Motion, Step};
 use crate::controls::{Control, Controls, KeyMode, ScaleChoice};
 use crate::music::{DRUM_CHANNEL, Message, SUSTAIN_PEDAL};

@@ -12,20 +12,21 @@
 //! let transport = Transport::steady(120.0, 0, 48_000.0);
 //! let block = Block { audio: &[0.0; 48_000], transport, controls: &Controls::default(), midi: &[] };
 //! let mut sent = 0;
-//! engine.process(&block, &mut [0.0; 48_000], &mut |_message| {
+//! engine.process(&block, &mut vec![[0.0; 2]; 48_000], &mut |_message| {
 //!     sent += 1;
 //!     true
 //! });
 //! assert!(sent > 0);
 //! ```
 
+mod band;
 mod block;
 mod chord_log;
+mod cue;
 mod ears;
 mod following;
 mod output;
 mod panel;
-mod part;
 mod player;
 mod process;
 mod program;
@@ -35,10 +36,11 @@ mod status;
 mod steering;
 mod time;
 
-pub use block::{Block, Received, Sent};
+pub use band::{Pass, Phrase};
+pub use block::{Block, Frame, Received, Sent};
 pub use chord_log::ChordLog;
+pub use cue::Cue;
 pub use following::Tonality;
-pub use part::{Pass, Phrase};
 pub use process::Engine;
 pub use program::Program;
 pub use remote::{Flash, Remote, TapePosition};

@@ -3,8 +3,9 @@
 //! What the musician does lasts, and is saved. What the song does while it rolls lasts only until the
 //! next start or seek, so that it plays the same every time.
 
+use super::Cue;
 use crate::controls::{Control, Controls, Overrides, SAME_VALUE};
-use crate::preset::{Lasting, Preset, SCENES, Scene};
+use crate::preset::{HOLDING, Held, Lasting, Preset, SCENES, Scene, Spot};
 
 /// Who moves a control.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,6 +29,8 @@ pub(super) struct Panel {
     host: Controls,
     /// The value of Scene that waits for the bar line.
     waiting_scene: Option<usize>,
+    /// Where the chain stands, as far as its scene has been recalled.
+    pub cue: Cue,
     /// The Path control was touched, so a path that plays once starts again.
     pub path_restarts: bool,
     pub panicked: bool,
@@ -145,7 +148,38 @@ impl Panel {
     pub fn rewind(&mut self, preset: &Preset) {
         self.overrides = self.caught_up(Control::ALL, preset).overrides;
         self.waiting_scene = None;
+        self.cue = Cue::Off;
         self.refresh();
+    }
+
+    /// A chain sets what the song sets, so a touch outranks it only until its next scene.
+    pub fn follow_cue(&mut self, cue: Cue, preset: &Preset) {
+        match cue {
+            Cue::Off => self.rewind(preset),
+            Cue::Scene { index, .. } => {
+                // A hand that has left the last scene must not also take this one away.
+                self.waiting_scene.take_if(|number| *number == 0);
+                recall(&mut self.overrides, index + 1, preset);
+            }
+            Cue::Silence => {}
+        }
+        self.cue = cue;
+        self.refresh();
+    }
+
+    /// The musician has given a progression, which outranks that of the scene.
+    pub fn touch_chords(&mut self, preset: &Preset) {
+        self.outrank_host(preset);
+        self.overrides.off_scene_chords = true;
+        self.lasting.overrides.off_scene_chords = true;
+    }
+
+    /// What the hold with this index in [`HOLDING`] has, while it is the recalled scene that has it on.
+    pub fn held_by_scene(&self, hold: usize, preset: &Preset) -> Option<Held> {
+        let mut switches = HOLDING[hold].switched_on(&self.controls);
+        let held = preset.scene(self.overrides.recalled)?.holds[hold]?;
+        let spot = Spot { scene: self.overrides.recalled, ..held.spot };
+        switches.any(|control| self.overrides.by_scene.has(control)).then_some(Held { spot, ..held })
     }
 
     pub fn recall_waiting_scene(&mut self, preset: &Preset) {

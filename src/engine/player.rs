@@ -3,18 +3,18 @@
 use std::sync::Arc;
 
 use super::Transport;
+use super::band::Ensemble;
 use super::following::Following;
-use super::output::{Labels, LoopBar, Outlet};
+use super::output::{Labels, LoopBar, Outlet, Outputs};
 use super::panel::{Mover, Panel};
-use super::part::Part;
 use super::recording::Recording;
 use super::remote::Requests;
 use super::steering::Steering;
-use super::time::{Break, Clock, FreeRun, Motion, SLACK_BEATS, Time};
-use super::{Block, Program, Status};
+use super::time::{Break, Clock, FreeRun, Motion, SLACK_BEATS, Step, Time};
+use super::{Block, Cue, Program, Status};
 use crate::controls::{Control, Controls, HOST_ECHO_SECONDS, Output, Quantise};
 use crate::motifs::MotifMap;
-use crate::music::{DRUM_CHANNEL, Message, STEP_BEATS};
+use crate::music::{DRUM_CHANNEL, Message, Role, STEP_BEATS};
 use crate::preset::{HOLDING, Memory};
 use crate::sounds::Heard;
 
@@ -26,7 +26,7 @@ pub(super) struct Player {
     panel: Panel,
     pub following: Following,
     steering: Steering,
-    pub part: Part,
+    pub band: Ensemble,
     labels: Labels,
     /// In sixteenths from the top of the song.
     next_step: i64,
@@ -55,7 +55,7 @@ impl Player {
             panel: Panel::default(),
             following: Following::default(),
             steering: Steering::default(),
-            part: Part::default(),
+            band: Ensemble::default(),
             labels: Labels::default(),
             next_step: 0,
             entering: true,
@@ -77,7 +77,7 @@ impl Player {
     /// Ends every note and forgets what was heard. The clock starts afresh at the next block.
     pub fn reset(&mut self, now: u64, outlet: &mut Outlet) {
         let time = self.clock.time_at(now);
-        self.part.hush(time, outlet);
+        self.band.hush(time, outlet);
         outlet.release(time, |_| true);
         outlet.outputs.synth.release_all();
         self.following.release_keys();
@@ -92,7 +92,7 @@ impl Player {
             old.map(Arc::as_ptr) == new.map(Arc::as_ptr)
         }
         let time = self.clock.time_at(now);
-        if !same(self.part.phrase.map(old), self.part.phrase.map(new)) {
+        if !same(self.band.phrase.map(old), self.band.phrase.map(new)) {
             outlet.release(time, |note| note.is_motif());
             self.entering = true;
         }
@@ -103,7 +103,7 @@ impl Player {
     }
 
     pub fn memory(&self) -> Memory {
-        Memory { lasting: self.panel.lasting, holds: self.part.holds(), harmony: self.following.lasting }
+        Memory { lasting: self.panel.lasting, holds: self.band.holds(), harmony: self.following.lasting }
     }
 
     /// Takes up a project with the `host`'s values as it was saved, or with none a preset's holds alone.
@@ -113,7 +113,7 @@ impl Player {
             self.following.lasting = memory.harmony;
             self.rewind(None, program);
         }
-        self.part.restore(memory.holds, &self.panel.controls);
+        self.band.restore(memory.holds, &self.panel.controls);
         self.entering = true;
     }
 
@@ -146,7 +146,7 @@ impl Player {
         let free_run = FreeRun {
             runs: self.controls().is_on(Control::FreeRun) || audition.is_some(),
             bpm: self.controls()[Control::Tempo].into(),
-            metre: self.part.phrase.map(program).map(|map| map.metre()).unwrap_or_default(),
+            metre: self.band.phrase.map(program).map(|map| map.metre()).unwrap_or_default(),
         };
         match self.clock.sync(now, &block.transport, free_run) {
             Some(Break::Start { beat }) if audition.is_none() => {
@@ -167,16 +167,19 @@ impl Player {
     }
 
     fn follow_controls(&mut self, now: u64, host: &Controls, requests: &Requests, program: &Program) {
-        let before = HOLDING.map(|control| self.controls().is_on(control));
+        let before = *self.controls();
         self.panel.follow_host(host, self.mover, program.preset());
-        for (control, was_on) in HOLDING.into_iter().zip(before) {
-            if self.mover == Mover::Hand && was_on != self.controls().is_on(control) {
-                self.part.note_touch(control);
+        for &control in HOLDING.iter().flat_map(|holding| holding.0).filter(|_| self.mover == Mover::Hand) {
+            if before[control] != self.panel.controls[control] {
+                self.band.note_touch(control);
             }
+        }
+        if requests.touched_chords {
+            self.panel.touch_chords(program.preset());
         }
         for (control, value) in requests.touches() {
             self.panel.touch(control, value, Mover::Hand, program.preset());
-            self.part.note_touch(control);
+            self.band.note_touch(control);
             self.host_deadline = Some(now + self.clock.samples_in(HOST_ECHO_SECONDS));
         }
         if self.host_deadline.take_if(|deadline| now >= *deadline).is_some() {
@@ -189,18 +192,18 @@ impl Player {
         self.panel.rewind(program.preset());
         self.following.rewind();
         self.steering.rewind();
-        self.part.rewind(&self.panel.controls, start_beat);
+        self.band.rewind(&self.panel.controls, start_beat);
         self.labels = Labels::default();
         self.starting = true;
         self.rewound = true;
     }
 
     fn jump(&mut self, now: u64, beat: f64, outlet: &mut Outlet) {
-        self.part.hush(self.clock.time_at(now), outlet);
+        self.band.hush(self.clock.time_at(now), outlet);
         outlet.outputs.recorder.align(self.clock.beat_at(now), beat, None, &self.clock);
         self.clock.move_to(now, beat);
         self.next_step = ((beat + SAME_BEAT) / STEP_BEATS).floor() as i64;
-        self.part.enter_at(beat);
+        self.band.enter_at(beat);
         self.entering = true;
     }
 
@@ -229,14 +232,15 @@ impl Player {
                 self.seen.ccs_received = self.seen.ccs_received.wrapping_add(1);
                 let was_panicked = self.panel.panicked;
                 if let Some(control) = self.panel.follow_cc(number, value, program.preset()) {
-                    self.part.note_touch(control);
+                    self.band.note_touch(control);
                 }
                 self.follow_panic(was_panicked, outlet);
                 self.following.receive(now, message, &self.panel.controls);
             }
             _ => self.following.receive(now, message, &self.panel.controls),
         }
-        self.recording.receive(self.clock.time_at(now), message, outlet);
+        let role = program.preset().motifs.as_ref().and_then(|map| map.lone_role()).unwrap_or(Role::Chords);
+        self.recording.receive(self.clock.time_at(now), message, role, outlet);
     }
 
     pub fn is_rolling(&self) -> bool {
@@ -258,13 +262,16 @@ impl Player {
 
     fn sends_motifs(&self) -> bool {
         let wanted = self.controls().output() != Output::Labels || self.audition.is_some();
-        wanted && self.clock.motion != Motion::Stopped && !self.panel.is_muted()
+        wanted
+            && self.clock.motion != Motion::Stopped
+            && !self.panel.is_muted()
+            && self.panel.cue != Cue::Silence
     }
 
     /// Sends all that is due `now`, and returns the next sample at which anything is.
     pub fn play_due(&mut self, now: u64, program: &Program, outlet: &mut Outlet) -> u64 {
         if !self.sends_motifs() {
-            self.part.hush(self.clock.time_at(now), outlet);
+            self.band.hush(self.clock.time_at(now), outlet);
         }
         if !self.sends_labels(program) {
             outlet.release(self.clock.time_at(now), |note| !note.is_motif());
@@ -277,20 +284,16 @@ impl Player {
         let next_tick = self.following.tick(now, &self.clock, &self.panel.controls);
         loop {
             let step = self.next_step as f64 * STEP_BEATS;
-            let note = self.part.next_note_beat().filter(|&note| note < step);
-            let due = self.clock.sample_at(note.unwrap_or(step));
+            let note = self.band.next_note().filter(|&(_, beat)| beat < step);
+            let due = self.clock.sample_at(note.map_or(step, |(_, beat)| beat));
             if due > now {
                 let ends = outlet.held().map(|note| note.end_sample(&self.clock));
                 return ends.chain([next_tick, wrap(&self.clock)]).fold(due, u64::min).max(now + 1);
             }
             match note {
-                Some(beat) => {
-                    self.part.send_next(
-                        self.clock.exact_time(now, beat),
-                        &self.panel.controls,
-                        program,
-                        outlet,
-                    );
+                Some((role, beat)) => {
+                    let time = self.clock.exact_time(now, beat);
+                    self.band.send_next(role, time, &self.panel.controls, program, outlet);
                 }
                 None => self.step(now, step, program, outlet),
             }
@@ -301,8 +304,8 @@ impl Player {
         self.next_step += 1;
         let step = self.clock.step_at(beat);
         self.following.step(now, step, &self.clock, &self.panel.controls);
-        let entering = std::mem::take(&mut self.entering);
         let starting = std::mem::take(&mut self.starting);
+        let entering = std::mem::take(&mut self.entering) | self.follow_chain(step, starting, program);
         let stopped = self.clock.motion == Motion::Stopped;
 
         if step.on_bar || starting || stopped {
@@ -316,31 +319,47 @@ impl Player {
             Quantise::Bar => step.on_bar,
         };
         if lands || entering || stopped {
-            self.part.land(
-                controls,
-                &self.steering.course,
-                self.following.tuning(controls, program),
-                !stopped,
-            );
+            let tuning = self.following.tuning(controls, program);
+            self.band.land(&self.panel, &self.steering.course, tuning, !stopped, program.preset());
         }
         if entering || stopped {
-            self.part.unsettle();
+            self.band.unsettle();
         }
         let audition = self.audition.and_then(|node| program.spot_of(node));
-        let chord_changed = self.part.step(step, audition, program, &self.clock);
+        let chord_changed = self.band.step(step, audition, program, &self.clock);
+        let time = Time { beat, ..self.clock.exact_time(now, beat) };
         if self.sends_motifs() {
-            let time = Time { beat, ..self.clock.exact_time(now, beat) };
-            self.part.play(time, chord_changed, program, &self.clock, outlet);
+            self.band.play(time, chord_changed, program, &self.clock, outlet);
         } else {
-            self.part.rest();
+            self.band.hush(time, outlet);
+            self.band.rest();
         }
         outlet.outputs.recorder.align(beat, beat, self.loop_bar(beat, program), &self.clock);
     }
 
+    /// Says whether the chain has moved on. It is switched on and off at a bar line.
+    fn follow_chain(&mut self, step: Step, starting: bool, program: &Program) -> bool {
+        let preset = program.preset();
+        let metre = preset.motifs.as_ref().map(|map| map.metre()).unwrap_or_default();
+        let bar = ((step.beat + SLACK_BEATS - self.clock.origin_for(metre)) / metre.beats_per_bar()).floor();
+        let is_moving = self.clock.motion != Motion::Stopped && self.audition.is_none();
+        let cue = if is_moving {
+            Cue::at(bar as i64, &preset.chain, self.controls().chain_mode())
+        } else {
+            Cue::Off
+        };
+        let is_switched = cue == Cue::Off || self.panel.cue == Cue::Off;
+        let moves_on = cue != self.panel.cue && (!is_switched || step.on_bar || starting || !is_moving);
+        if moves_on {
+            self.panel.follow_cue(cue, preset);
+        }
+        moves_on
+    }
+
     /// The map that is being played, and how far into its loop `beat` lies.
     fn place_in_loop<'a>(&self, beat: f64, program: &'a Program) -> Option<(&'a MotifMap, f64)> {
-        let map = self.part.phrase.map(program).filter(|_| self.sends_motifs())?;
-        Some((map, (beat - self.clock.origin_for(map.metre())).rem_euclid(map.beats())))
+        let map = self.band.phrase.map(program).filter(|_| self.sends_motifs())?;
+        Some((map, (beat - self.band.phrase.origin(map.metre(), &self.clock)).rem_euclid(map.beats())))
     }
 
     fn loop_bar(&self, beat: f64, program: &Program) -> Option<LoopBar> {
@@ -350,27 +369,30 @@ impl Player {
         Some(LoopBar { index: (into_loop / bar_beats) as u8, count: map.bars() as u8 })
     }
 
-    pub fn status(&self, now: u64, program: &Program, notes_sent: u32) -> Status {
+    pub fn status(&self, now: u64, program: &Program, outputs: &Outputs) -> Status {
         let beat = self.clock.beat_at(now);
         let motif_beat = self.place_in_loop(beat, program).map(|(_, into_loop)| into_loop);
         let loop_start =
             motif_beat.map_or(0.0, |into_loop| ((beat - into_loop) / STEP_BEATS).round() * STEP_BEATS);
-        let metre = self.part.phrase.map(program).map(|map| map.metre()).unwrap_or_default();
-        let first_bar = motif_beat
-            .map_or(0.0, |_| ((loop_start - self.clock.origin_for(metre)) / metre.beats_per_bar()).round());
+        let metre = self.band.phrase.map(program).map(|map| map.metre()).unwrap_or_default();
+        let first_bar = motif_beat.map_or(self.band.phrase.first_bar, |_| {
+            ((loop_start - self.clock.origin_for(metre)) / metre.beats_per_bar()).round()
+        });
         Status {
             motion: self.clock.motion,
             bpm: self.clock.bpm,
             motif_beat,
             overrides: self.panel.overrides,
             course: self.steering.course,
-            phrase: self.part.phrase,
-            pass: self.part.pass(loop_start, first_bar),
+            phrase: self.band.phrase,
+            pass: self.band.pass(loop_start, first_bar),
             on_path: self.panel.on_path(),
             next_scene: self.panel.next_scene(),
             panicked: self.panel.panicked,
-            tonality: self.following.tonality(self.part.harmony, self.part.phrase.tuning),
-            notes_sent,
+            tonality: self.following.tonality(self.band.harmony, self.band.phrase.tuning),
+            cue: self.panel.cue,
+            notes_played: outputs.notes_played,
+            notes_sent: outputs.notes_sent,
             ..self.seen
         }
     }

@@ -6,7 +6,7 @@ use super::ears::Ears;
 use super::output::Outputs;
 use super::player::Player;
 use super::remote::{self, Handover, Link};
-use super::{Block, Program, Remote, Sent, Status};
+use super::{Block, Frame, Program, Remote, Sent, Status};
 
 /// Audio is heard in stretches no longer than this, so that a note that begins in one ends in a later one.
 const LONGEST_STRETCH_SAMPLES: u64 = 256;
@@ -50,7 +50,7 @@ impl Engine {
 
     /// Variation strays another way under another seed.
     pub fn set_seed(&mut self, seed: u64) {
-        self.player.part.seed = seed;
+        self.player.band.seed = seed;
     }
 
     /// Allocates, so not for the audio thread. Notes that are held end in the next block.
@@ -79,7 +79,7 @@ impl Engine {
     pub fn process(
         &mut self,
         block: &Block,
-        preview: &mut [f32],
+        preview: &mut [Frame],
         host: &mut dyn FnMut(Sent) -> bool,
     ) -> bool {
         let Self { ears, player, outputs, program, link: Link { shared, restored, .. }, .. } = self;
@@ -141,7 +141,7 @@ impl Engine {
         }
         if self.now >= self.next_status {
             self.next_status = self.now + self.player.clock.samples_in(STATUS_SECONDS);
-            let status = Some(self.player.status(self.now, &self.program, self.outputs.notes_sent));
+            let status = Some(self.player.status(self.now, &self.program, &self.outputs));
             if status != self.last_status {
                 self.last_status = status;
                 self.link.status.write(status);

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::motifs::{self, Motif, MotifMap};
-use crate::preset::{Preset, Route};
-use crate::preset::{SCENES, Spot};
+use crate::motifs::{self, Band, MotifMap};
+use crate::preset::{Preset, Route, SCENES, SceneChords, Spot};
 use crate::som::Place;
 use crate::tonal::{Chart, ChordNet};
 
@@ -20,8 +19,8 @@ pub(super) struct Slopes {
 
 impl Slopes {
     fn of(map: &MotifMap) -> Self {
-        let notes = |motif: &Motif| motif.played().count() as f32;
-        Self { higher: rise(map, Motif::mean_pitch), denser: rise(map, notes) }
+        let notes = |band: &Band| band.played().count() as f32;
+        Self { higher: rise(map, Band::mean_pitch), denser: rise(map, notes) }
     }
 }
 
@@ -30,14 +29,14 @@ pub struct Program {
     /// The path's corners, each with how far along the path it lies; the last one closes the loop.
     corners: Vec<(f32, Place)>,
     /// For a path through sources, the morph along each leg.
-    frames: Vec<Motif>,
+    frames: Vec<Band>,
     /// Each linked sound, its centre on the sound map and its place on the motif map.
     pub(super) links: Vec<(usize, [f32; 3], Place)>,
     /// Those of the map, and then those of each scene's.
     slopes: [Slopes; 1 + SCENES],
     pub(super) chords: Arc<ChordNet>,
-    /// The musician's progression, in its key.
-    pub(super) chart: Option<Chart>,
+    /// The musician's progression in its key, and then the one that holds under each scene.
+    charts: [Option<Chart>; 1 + SCENES],
 }
 
 impl Program {
@@ -59,8 +58,10 @@ impl Program {
             *slopes = scene.as_ref().and_then(|scene| scene.map.as_deref()).map_or(*slopes, Slopes::of);
         }
         let chords = preset.chords.clone().unwrap_or_else(|| ChordNet::pretrained().into());
-        let chart = preset.progression.clone().map(Chart::from);
-        Self { corners, frames, links: links.collect(), slopes, chords, chart, preset }
+        let charts = std::array::from_fn(|slot| {
+            preset.progression_under(slot.checked_sub(1)).cloned().map(Chart::from)
+        });
+        Self { corners, frames, links: links.collect(), slopes, chords, charts, preset }
     }
 
     pub fn preset(&self) -> &Preset {
@@ -69,14 +70,22 @@ impl Program {
 
     /// The map that `spot` lies on: the preset's, unless its scene was stored on an earlier one.
     pub fn map_at(&self, spot: Spot) -> Option<&Arc<MotifMap>> {
-        let scene = spot.scene.and_then(|index| self.preset.scenes.get(index)?.as_ref());
-        scene.and_then(|scene| scene.map.as_ref()).or(self.preset.motifs.as_ref())
+        self.preset.scene(spot.scene).and_then(|scene| scene.map.as_ref()).or(self.preset.motifs.as_ref())
     }
 
-    pub fn motif(&self, spot: Spot) -> Option<&Motif> {
+    pub fn band(&self, spot: Spot) -> Option<&Band> {
         let map = self.map_at(spot)?;
         let on_path = spot.frame.and_then(|frame| self.frames.get(frame));
-        Some(on_path.unwrap_or_else(|| map.motif(map.lattice().node_at(spot.place))))
+        Some(on_path.unwrap_or_else(|| map.band(map.lattice().node_at(spot.place))))
+    }
+
+    /// The musician's chords while those of this scene hold, and whether they are the scene's own.
+    pub(super) fn chart_under(&self, scene: Option<usize>) -> Option<(&Chart, bool)> {
+        let chart = self.charts.get(scene.map_or(0, |index| index + 1))?.as_ref()?;
+        Some((
+            chart,
+            self.preset.scene(scene).is_some_and(|scene| matches!(scene.chords, SceneChords::Given(_))),
+        ))
     }
 
     pub(super) fn slopes_at(&self, spot: Spot) -> Slopes {
@@ -116,7 +125,7 @@ fn measure(points: &[Place]) -> Vec<(f32, Place)> {
 }
 
 /// Every leg takes as long as the others. Sources that were removed since are passed over.
-fn tour(map: &MotifMap, names: &[String]) -> (Vec<(f32, Place)>, Vec<Motif>) {
+fn tour(map: &MotifMap, names: &[String]) -> (Vec<(f32, Place)>, Vec<Band>) {
     let mut stops: Vec<usize> = names.iter().filter_map(|name| map.source_named(name)).collect();
     stops.extend(stops.first().copied());
     let place_of = |stop: usize| map.lattice().flat_place(map.sources()[stop].node);
@@ -126,9 +135,9 @@ fn tour(map: &MotifMap, names: &[String]) -> (Vec<(f32, Place)>, Vec<Motif>) {
 }
 
 /// The unit direction in which `measure` rises across the map; zero if it is level.
-fn rise(map: &MotifMap, measure: impl Fn(&Motif) -> f32) -> Place {
+fn rise(map: &MotifMap, measure: impl Fn(&Band) -> f32) -> Place {
     let lattice = map.lattice();
-    let values: Vec<f32> = (0..lattice.node_count()).map(|node| measure(map.motif(node))).collect();
+    let values: Vec<f32> = (0..lattice.node_count()).map(|node| measure(map.band(node))).collect();
     let mean = values.iter().sum::<f32>() / values.len() as f32;
     let moment = |axis: usize| -> f32 {
         values

@@ -2,7 +2,7 @@
 
 use super::output::{Mark, Outlet};
 use super::time::Time;
-use crate::music::{DRUM_CHANNEL, Message, SUSTAIN_PEDAL};
+use crate::music::{DRUM_CHANNEL, Message, Role, SUSTAIN_PEDAL};
 
 #[derive(Default)]
 pub(super) struct Recording {
@@ -19,13 +19,14 @@ impl Recording {
         *self = Self { is_on, pedal_down: self.pedal_down, ..Self::default() };
     }
 
-    pub fn receive(&mut self, time: Time, message: Message, outlet: &mut Outlet) {
+    /// It is heard with the sound of `role`, unless it is on the drums' channel.
+    pub fn receive(&mut self, time: Time, message: Message, role: Role, outlet: &mut Outlet) {
         let channel = message.channel() & 0x0f;
         let (pedal_down, sustained) =
             (&mut self.pedal_down[usize::from(channel)], &mut self.sustained[usize::from(channel)]);
         let mut record = |message| {
             outlet.outputs.recorder.write(time.beat, Mark::Played(message));
-            outlet.preview(time.sample, message);
+            outlet.preview(time.sample, role.or_drums(channel), message);
         };
         match message {
             // An electronic kit's pedals are its hi-hat and its kick.

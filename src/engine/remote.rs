@@ -36,6 +36,7 @@ pub(super) struct Shared {
     /// A bit for each control that the editor has moved, and where it has moved each to.
     touched: AtomicU64,
     touched_values: [AtomicF32; Control::ALL.len()],
+    touched_chords: AtomicBool,
     /// The node to audition, plus one.
     audition: AtomicCell<usize>,
     teaching: AtomicCell<Option<Listen>>,
@@ -50,6 +51,7 @@ pub(super) struct Shared {
 pub(super) struct Requests<'a> {
     touched: u64,
     touched_values: &'a [AtomicF32],
+    pub touched_chords: bool,
     pub audition: Option<usize>,
     pub teaching: Option<Listen>,
     pub recording: bool,
@@ -144,6 +146,7 @@ impl Shared {
             retired: ArrayQueue::new(4),
             touched: AtomicU64::new(0),
             touched_values: std::array::from_fn(|_| AtomicF32::new(0.0)),
+            touched_chords: AtomicBool::new(false),
             audition: AtomicCell::new(0),
             teaching: AtomicCell::new(None),
             recording: AtomicBool::new(false),
@@ -154,13 +157,16 @@ impl Shared {
     }
 
     pub fn requests(&self) -> Requests<'_> {
-        self.requests_with(if self.touched.load(Relaxed) == 0 { 0 } else { self.touched.swap(0, Acquire) })
+        let touched = if self.touched.load(Relaxed) == 0 { 0 } else { self.touched.swap(0, Acquire) };
+        let touched_chords = self.touched_chords.load(Relaxed) && self.touched_chords.swap(false, Acquire);
+        Requests { touched_chords, ..self.requests_with(touched) }
     }
 
     fn requests_with(&self, touched: u64) -> Requests<'_> {
         Requests {
             touched,
             touched_values: &self.touched_values,
+            touched_chords: self.touched_chords.load(Relaxed),
             audition: self.audition.load().checked_sub(1),
             teaching: self.teaching.load(),
             recording: self.recording.load(Relaxed),
@@ -203,6 +209,11 @@ impl Remote {
         self.shared.touched.fetch_or(bit(control), Release);
     }
 
+    /// Says that the musician has given the preset a progression, which takes the chords back from a scene.
+    pub fn touch_chords(&self) {
+        self.shared.touched_chords.store(true, Release);
+    }
+
     /// What the song starts from, for the project to save.
     pub fn memory(&self) -> Memory {
         self.ends().newest().memory
@@ -211,10 +222,11 @@ impl Remote {
     /// Hands over a project's memory, with the host's values as that project has them.
     pub fn restore(&self, memory: Memory, host: Controls) {
         self.shared.touched.store(0, Relaxed);
+        self.shared.touched_chords.store(false, Relaxed);
         self.send_memory(|handover| Handover { memory, host: Some(host), ..handover });
     }
 
-    /// Gives Freeze and the locks what a preset held, for when they are on.
+    /// Gives Freeze, the locks and the parts what a preset held, for when they are on.
     pub fn hold(&self, holds: Holds) {
         self.send_memory(|handover| Handover { memory: Memory { holds, ..handover.memory }, ..handover });
     }
@@ -256,6 +268,7 @@ impl Remote {
         // A host that has stopped processing leaves the editor's moves waiting.
         let waiting = self.shared.requests_with(self.shared.touched.load(Acquire));
         waiting.touches().for_each(|(control, value)| status.overrides.touch(control, value, false));
+        status.overrides.off_scene_chords |= waiting.touched_chords;
         Some(status)
     }
 

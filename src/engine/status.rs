@@ -1,7 +1,7 @@
 //! What the engine is doing, as the editor is told it.
 
 use super::Pass;
-use super::{Course, Motion, Phrase, Tonality};
+use super::{Course, Cue, Motion, Phrase, Tonality};
 use crate::controls::Overrides;
 use crate::sounds::Heard;
 
@@ -20,10 +20,12 @@ pub struct Status {
     pub on_path: bool,
     /// The scene that waits for the bar line.
     pub next_scene: Option<usize>,
+    pub cue: Cue,
     pub panicked: bool,
     pub input: Input,
     pub tonality: Tonality,
-    /// Both count up, and wrap.
+    /// These count up, and wrap: the notes of all parts, those that Send let out, and CCs.
+    pub notes_played: u32,
     pub notes_sent: u32,
     pub ccs_received: u32,
     /// The number of the last CC received, for MIDI learn.

@@ -1,8 +1,8 @@
 //! Playing a motif over other chords, as its role asks. Never allocates, and looks no further than a bar.
 
 use super::{Motif, Note};
-use crate::music::{ClipNote, Metre, Pitches, Role, nearest_where, playable};
-use crate::tonal::{ChordScale, revoiced};
+use crate::music::{ClipNote, Metre, Pitches, Role, STEP_BEATS, nearest_where, playable};
+use crate::tonal::{Chord, ChordScale, revoiced};
 
 /// The bass's lowest E. A figure goes up where down would take its root below this.
 const LOWEST_ROOT: u8 = 28;
@@ -21,6 +21,14 @@ pub struct Moment {
     pub is_change: bool,
     /// The bass note of another chord that is due within a beat.
     pub next_bass: Option<u8>,
+}
+
+impl Moment {
+    /// On this `beat` of a loop. `other_at` gives the chord on a beat, unless it is that of `over`.
+    pub fn new(beat: f64, over: ChordScale, metre: Metre, other_at: impl Fn(f64) -> Option<Chord>) -> Self {
+        let next_bass = other_at(metre.next_pulse(beat)).map(|chord| chord.bass);
+        Self { over, is_change: other_at(beat - STEP_BEATS).is_some(), next_bass }
+    }
 }
 
 impl Motif {

@@ -1,8 +1,9 @@
-//! Motif maps: the musician's clips pinned on a lattice, with new motifs composed between them.
+//! Motif maps: the musician's sections pinned on a lattice, with a band's new motifs composed between them.
 //!
 //! Everything is built off the audio thread, which only looks motifs up. Imports `files`, `tonal`
 //! and the layers below.
 
+mod band;
 mod clips;
 mod compose;
 mod fitting;
@@ -10,12 +11,18 @@ mod following;
 mod map;
 mod motif;
 mod options;
+mod sections;
 
-pub use clips::{Clip, Corrections, Decision, Reading, read, read_all, read_progression};
+pub use band::Band;
+pub(crate) use clips::Lineup;
+pub use clips::Section;
+pub use clips::{
+    Clip, Corrections, Decision, PartChoice, Reading, TrackUse, read, read_all, read_progression,
+};
 pub use compose::{Trained, morph, train};
 pub use fitting::fitted;
 pub use following::Moment;
 pub(crate) use map::Contents;
 pub use map::{MotifMap, Source};
 pub use motif::{Motif, Note};
-pub use options::{LeftOut, MOST_BARS, Metric, MotifError, Options};
+pub use options::{LeftOut, MOST_BARS, MOST_LOOP_BARS, Metric, MotifError, Options};

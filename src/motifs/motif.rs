@@ -98,6 +98,10 @@ impl Motif {
         self.role
     }
 
+    pub fn rests(&self) -> bool {
+        self.notes.is_empty()
+    }
+
     /// The key and the chords that it is written over.
     pub fn chart(&self) -> &Arc<Chart> {
         &self.chart

@@ -6,6 +6,8 @@ use crate::files::FileError;
 use crate::som::Cancelled;
 
 pub const MOST_BARS: usize = 8;
+/// Parts of different lengths make a loop that ends where they meet again, as three bars and eight do here.
+pub const MOST_LOOP_BARS: usize = 24;
 pub(super) const MOST_SIDE: usize = 64;
 pub(super) const MOST_SOURCES: usize = 256;
 /// Eight bars of four-note chords on every sixteenth have half as many.
@@ -28,7 +30,7 @@ pub enum Metric {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Options {
-    /// The loop's length; by default the one that most clips fill, or two bars for songs.
+    /// The loop's length; by default the one that most clips of each part fill, or for songs two or four bars.
     pub bars: Option<usize>,
     /// Width and height in nodes; by default 16 by 16, and larger for many clips.
     pub size: Option<[usize; 2]>,

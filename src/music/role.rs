@@ -14,7 +14,6 @@ pub enum Role {
     Lead,
 }
 
-/// Drums and pitched parts never share a line.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum, serde::Serialize), serde(rename_all = "snake_case"))]
 pub enum Kind {
@@ -28,12 +27,25 @@ impl Role {
     pub fn kind(self) -> Kind {
         if self == Self::Drums { Kind::Drums } else { Kind::Pitched }
     }
-}
 
-impl Kind {
-    /// The channel on which General MIDI expects it, counted from 0.
-    pub fn channel(self) -> u8 {
-        if self == Self::Drums { DRUM_CHANNEL } else { 0 }
+    /// Its usual channel, counted from 0. A pitched part that `is_alone` has the first.
+    pub fn channel(self, is_alone: bool) -> u8 {
+        match self {
+            Self::Drums => DRUM_CHANNEL,
+            Self::Bass if !is_alone => 1,
+            Self::Chords if !is_alone => 2,
+            _ => 0,
+        }
+    }
+
+    /// Drums on their own channel, and this role on any other.
+    pub fn or_drums(self, channel: u8) -> Self {
+        if channel == DRUM_CHANNEL { Self::Drums } else { self }
+    }
+
+    /// As the name of a track or a button.
+    pub fn title(self) -> &'static str {
+        ["Drums", "Bass", "Chords", "Lead"][self as usize]
     }
 }
 

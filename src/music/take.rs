@@ -1,10 +1,11 @@
 //! What was played, as notes and controls.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 
-use super::{Message, Metre, MidiNote};
+use super::{Message, Metre, MidiNote, Role};
 
-/// One track of music. Each list may be in any order, and times are in beats.
+/// Each list may be in any order, and times are in beats.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Take {
     pub notes: Vec<MidiNote>,
@@ -15,6 +16,41 @@ pub struct Take {
     pub metres: Vec<(f64, Metre)>,
     /// Where the track ends, unless a note rings on.
     pub beats: f64,
+    /// If there are any, they share out all the notes and controls.
+    pub tracks: Vec<TakeTrack>,
+}
+
+/// The notes and controls of a take that one part played, as indices.
+#[derive(Debug, Clone, PartialEq)]
+pub struct TakeTrack {
+    /// Labels belong to none.
+    pub part: Option<Role>,
+    pub notes: Range<usize>,
+    pub controls: Range<usize>,
+}
+
+impl Take {
+    /// Adds a track for `part`.
+    pub fn add(&mut self, part: Option<Role>, Self { notes, controls, .. }: Self) {
+        let (first_note, first_control) = (self.notes.len(), self.controls.len());
+        self.notes.extend(notes);
+        self.controls.extend(controls);
+        let (notes, controls) = (first_note..self.notes.len(), first_control..self.controls.len());
+        if !notes.is_empty() || !controls.is_empty() {
+            self.tracks.push(TakeTrack { part, notes, controls });
+        }
+    }
+}
+
+/// As [`take_of`], with a track for each part.
+pub fn take_of_parts(messages: impl IntoIterator<Item = (f64, Option<Role>, Message)>, beats: f64) -> Take {
+    let mut by_part: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    messages
+        .into_iter()
+        .for_each(|(beat, part, message)| by_part.entry(part).or_default().push((beat, message)));
+    let mut take = Take { beats, ..Take::default() };
+    by_part.into_iter().for_each(|(part, messages)| take.add(part, take_of(messages, beats)));
+    take
 }
 
 /// Pairs timed messages, in the order in which they were sent, into the notes and controls of a take

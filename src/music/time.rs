@@ -31,6 +31,11 @@ impl Metre {
         if self.denominator == 8 && self.numerator.is_multiple_of(3) { 1.5 } else { 1.0 }
     }
 
+    /// The first felt beat after this one.
+    pub fn next_pulse(self, beat: f64) -> f64 {
+        beat - beat % self.pulse_beats() + self.pulse_beats()
+    }
+
     /// Whether this beat, counted from a bar line, begins a bar or the second half of an even one.
     pub fn is_strong(self, beat: f64) -> bool {
         beat % self.strong_beats_apart() == 0.0

@@ -17,7 +17,7 @@ use std::sync::Arc;
 use nice_plug::prelude::*;
 use nice_plug_egui::RepaintNotifier;
 
-use crate::engine::{Block, Engine, Received};
+use crate::engine::{Block, Engine, Frame, Received};
 use crate::hearing::MixDown;
 use crate::preset::factory;
 use crate::session::Session;
@@ -34,7 +34,7 @@ pub struct Tonotope<R> {
     timeline: Timeline,
     mix_down: MixDown,
     mono: Vec<f32>,
-    preview: Vec<f32>,
+    preview: Vec<Frame>,
     midi: Vec<Received>,
     role: PhantomData<R>,
 }
@@ -46,7 +46,7 @@ impl<R: Role> Default for Tonotope<R> {
         let (engine, session) = Session::new(factory::default_preset(), sample_rate);
         Self {
             engine,
-            parameters: Arc::new(Parameters::new(session, R::SWITCHED_ON)),
+            parameters: Arc::new(Parameters::new(session, &R::defaults())),
             repaint: RepaintNotifier::new(),
             timeline: Timeline::default(),
             mix_down: MixDown::new(sample_rate),
@@ -85,7 +85,9 @@ impl<R: Role> Plugin for Tonotope<R> {
     }
 
     fn filter_state(state: &mut PluginState) {
-        state::withhold_if_unreadable(state);
+        if !state::withhold_if_unreadable(state) {
+            params::fill_in_missing(&mut state.params, &R::defaults());
+        }
     }
 
     fn activate(
@@ -97,7 +99,7 @@ impl<R: Role> Plugin for Tonotope<R> {
         self.engine.set_sample_rate(config.sample_rate);
         self.mix_down = MixDown::new(config.sample_rate);
         self.mono.resize(config.max_buffer_size as usize, 0.0);
-        self.preview.resize(config.max_buffer_size as usize, 0.0);
+        self.preview.resize(config.max_buffer_size as usize, [0.0; 2]);
         true
     }
 
@@ -127,12 +129,15 @@ impl<R: Role> Plugin for Tonotope<R> {
             .engine
             .process(&block, preview, &mut |sent| context.try_send_event(events::for_host(sent)).is_ok());
 
-        for channel in buffer.as_slice() {
+        let is_mono = buffer.channels() == 1;
+        for (side, channel) in buffer.as_slice().iter_mut().enumerate() {
             if !R::PASSES_AUDIO {
                 channel.fill(0.0);
             }
             if previewed {
-                channel.iter_mut().zip(&*preview).for_each(|(sample, synth)| *sample += synth);
+                let synth =
+                    |frame: &Frame| if is_mono { frame[0].midpoint(frame[1]) } else { frame[side % 2] };
+                channel.iter_mut().zip(&*preview).for_each(|(sample, frame)| *sample += synth(frame));
             }
         }
         self.repaint.request_repaint_with(self.engine.has_news());

@@ -13,10 +13,11 @@ use crate::editor::Host;
 use crate::session::Session;
 
 /// CLAP remote pages, of at most eight knobs each.
-const PAGES: [(&str, &[Control]); 4] = {
+const PAGES: [(&str, &[Control]); 5] = {
     use Control::*;
     [
         ("Steer", &[X, Y, Density, Variation, Follow, Glide, Quantise, Scene]),
+        ("Band", &[Drums, Bass, Chords, Lead, BassOctave, ChordsOctave, LeadOctave, Chain]),
         ("Pitch and time", &[KeyMode, Key, Scale, Octave, Swing, RhythmLock, PitchLock, Freeze]),
         ("Perform", &[Path, PathBars, FreeRun, Tempo, Output, Preview, PreviewLevel, Panic]),
         ("Listen", &[Sensitivity, Response, XCc, YCc, DepthCc, ConfidenceCc]),
@@ -79,6 +80,14 @@ impl Parameter {
     }
 }
 
+/// A project from before a control existed has no value for it, and would keep whatever the instance had.
+pub(super) fn fill_in_missing(params: &mut BTreeMap<String, ParamValue>, defaults: &Controls) {
+    for &control in Control::ALL {
+        let default = || Parameter::new(control, defaults[control]).saved_value();
+        params.entry(control.spec().id.to_owned()).or_insert_with(default);
+    }
+}
+
 pub(super) struct Parameters {
     /// In the order of [`Control::ALL`].
     parameters: Box<[Parameter]>,
@@ -88,10 +97,9 @@ pub(super) struct Parameters {
 }
 
 impl Parameters {
-    pub fn new(session: Arc<Session>, switched_on: &[Control]) -> Self {
-        let default = |control| if switched_on.contains(&control) { 1.0 } else { control.spec().default };
+    pub fn new(session: Arc<Session>, defaults: &Controls) -> Self {
         let parameters =
-            Control::ALL.iter().map(|&control| Parameter::new(control, default(control))).collect();
+            Control::ALL.iter().map(|&control| Parameter::new(control, defaults[control])).collect();
         let edited = Box::new(Parameter::Switch(BoolParam::new("Edited", false).non_automatable().hide()));
         Self { parameters, edited, saved: Saved::new(session) }
     }

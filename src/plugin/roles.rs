@@ -2,14 +2,21 @@
 
 use nice_plug::prelude::*;
 
-use crate::controls::Control;
+use crate::controls::{Control, Controls};
+use crate::music;
 
 pub trait Role: Send + 'static {
     const NAME: &'static str;
     const LAYOUTS: &'static [AudioIOLayout];
     const PASSES_AUDIO: bool;
-    /// The switches that start on.
-    const SWITCHED_ON: &'static [Control];
+
+    /// The controls of a new instance.
+    fn defaults() -> Controls;
+}
+
+/// Most synths ignore channels, so a plugin starts by sending one part: the one that suits any sound.
+fn plugin_defaults() -> Controls {
+    Controls::default().sending(music::Role::Chords)
 }
 
 /// Listens to its track and leaves the audio alone.
@@ -34,7 +41,10 @@ impl Role for Effect {
     const NAME: &'static str = "Tonotope";
     const LAYOUTS: &'static [AudioIOLayout] = &[through(STEREO, STEREO), through(MONO, MONO)];
     const PASSES_AUDIO: bool = true;
-    const SWITCHED_ON: &'static [Control] = &[];
+
+    fn defaults() -> Controls {
+        plugin_defaults()
+    }
 }
 
 impl Role for Instrument {
@@ -47,12 +57,18 @@ impl Role for Instrument {
         ..AudioIOLayout::const_default()
     }];
     const PASSES_AUDIO: bool = false;
-    const SWITCHED_ON: &'static [Control] = &[Control::Preview];
+
+    fn defaults() -> Controls {
+        plugin_defaults().with(Control::Preview, true)
+    }
 }
 
 impl Role for Live {
     const NAME: &'static str = "Tonotope";
     const LAYOUTS: &'static [AudioIOLayout] = &[through(STEREO, STEREO), through(MONO, STEREO)];
     const PASSES_AUDIO: bool = false;
-    const SWITCHED_ON: &'static [Control] = &[Control::Preview, Control::FreeRun];
+
+    fn defaults() -> Controls {
+        Controls::default().with(Control::Preview, true).with(Control::FreeRun, true)
+    }
 }

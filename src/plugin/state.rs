@@ -35,16 +35,18 @@ fn project_in(fields: &Fields) -> Result<(Preset, Memory), PresetError> {
 }
 
 /// The framework sets the parameters before it shows an instance the rest, so a state that will be
-/// refused has them put aside here.
-pub(super) fn withhold_if_unreadable(state: &mut PluginState) {
+/// refused has them put aside here. Says whether it is one.
+pub(super) fn withhold_if_unreadable(state: &mut PluginState) -> bool {
     let project = project_in(&state.fields);
-    if project.is_err() {
+    let is_unreadable = project.is_err();
+    if is_unreadable {
         let params = serde_json::to_string(&std::mem::take(&mut state.params)).unwrap_or_default();
         state.fields.entry(WITHHELD.to_owned()).or_insert(params);
     } else if let Some(Ok(params)) = state.fields.remove(WITHHELD).map(|text| serde_json::from_str(&text)) {
         state.params = params;
     }
     CHECKED.set(Some(project));
+    is_unreadable
 }
 
 pub(super) struct Saved {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Holds, Link, Route, SCENES, Scene};
+use super::{Chain, Holds, Link, Route, SCENES, Scene, SceneChords};
 use crate::controls::{Control, Controls, Settings};
 use crate::motifs::MotifMap;
 use crate::sounds::SoundMap;
@@ -20,9 +20,10 @@ pub struct Preset {
     /// The chords that the motifs are played over, from the song's first bar, unless a player is followed.
     pub progression: Option<Progression>,
     pub scenes: [Option<Scene>; SCENES],
+    pub chain: Chain,
     /// The controls that loading this preset sets.
     pub settings: Settings,
-    /// What Freeze and the locks hold, where those settings have them on.
+    /// What Freeze, the locks and the parts hold, where those settings have them on.
     pub holds: Holds,
     /// MIDI learn: the control that each CC number moves.
     pub learnt: BTreeMap<u8, Control>,
@@ -39,12 +40,13 @@ impl Preset {
         Self { motifs, ..self }
     }
 
-    /// Takes the halves that `other` has. Scenes, the path and links are places on a motif map, so
+    /// Takes the halves that `other` has. Scenes, their chain, the path and links are places on a motif map, so
     /// they come and go with it.
     pub fn combined_with(mut self, other: Self) -> Self {
         if other.motifs.is_some() {
             self.motifs = other.motifs;
             self.scenes = other.scenes;
+            self.chain = other.chain;
             self.path = other.path;
             self.links = other.links;
             self.holds = other.holds;
@@ -76,6 +78,19 @@ impl Preset {
             .all(|c| Scene::CONTROLS.contains(c));
         let parts = [(route_fits, "path"), (links_fit, "links"), (scenes_fit, "scenes")];
         parts.into_iter().find(|(fits, _)| !fits).map(|(_, part)| part)
+    }
+
+    /// The progression that is played while this scene's chords hold. With none, each place plays its own.
+    pub fn progression_under(&self, scene: Option<usize>) -> Option<&Progression> {
+        match self.scene(scene).map(|scene| &scene.chords) {
+            Some(SceneChords::Own) => None,
+            Some(SceneChords::Given(progression)) => Some(progression),
+            Some(SceneChords::Presets) | None => self.progression.as_ref(),
+        }
+    }
+
+    pub fn scene(&self, index: Option<usize>) -> Option<&Scene> {
+        self.scenes.get(index?)?.as_ref()
     }
 
     /// The default controls, with this preset's settings over them.

@@ -20,6 +20,12 @@ macro_rules! factory {
 
 /// Presets that hold a motif map; the default preset plays the first.
 pub const MOTIFS: &[Factory] = factory! {
+    "house-band" "House band",
+    "techno-band" "Techno band",
+    "funk-band" "Funk band",
+    "hip-hop-band" "Hip-hop band",
+    "rock-band" "Rock band",
+    "ballad-band" "Ballad band in 6/8",
     "arpeggios" "Trance arpeggios",
     "house-bass" "House bass",
     "techno-bass" "Techno bass",

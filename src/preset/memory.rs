@@ -1,6 +1,6 @@
 //! What a project keeps of the performance, beside its preset and the host's parameters.
 
-use crate::controls::{Control, Controls, Overrides};
+use crate::controls::{Control, Controls, Overrides, PartState};
 use crate::som::Place;
 use crate::tonal::Remembered;
 
@@ -25,7 +25,7 @@ impl Spot {
     }
 }
 
-/// What Freeze or a lock holds on to.
+/// What Freeze, a lock or a part holds on to.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Held {
     pub spot: Spot,
@@ -34,9 +34,37 @@ pub struct Held {
 }
 
 /// One for each of [`HOLDING`].
-pub type Holds = [Option<Held>; 3];
+pub type Holds = [Option<Held>; HOLDING.len()];
 
-pub const HOLDING: [Control; 3] = [Control::Freeze, Control::RhythmLock, Control::PitchLock];
+/// Freeze, the locks, each part, and the chords that a pitched part was held over.
+pub const HOLDING: [Holding; 8] = {
+    use Control::*;
+    [
+        Holding(&[Freeze]),
+        Holding(&[RhythmLock]),
+        Holding(&[PitchLock]),
+        Holding(&[Drums]),
+        Holding(&[Bass]),
+        Holding(&[Chords]),
+        Holding(&[Lead]),
+        Holding(&[Bass, Chords, Lead]),
+    ]
+};
+
+/// The controls that switch a hold on.
+#[derive(Clone, Copy)]
+pub struct Holding(pub &'static [Control]);
+
+impl Holding {
+    /// Those of its controls that have it on. A part's Hold has the same value as a switch's On.
+    pub fn switched_on(self, controls: &Controls) -> impl Iterator<Item = Control> {
+        self.0.iter().copied().filter(|&control| controls[control] == f32::from(PartState::Hold))
+    }
+
+    pub fn is_on(self, controls: &Controls) -> bool {
+        self.switched_on(controls).next().is_some()
+    }
+}
 
 /// The overrides that a start or a seek goes back to.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]

@@ -47,11 +47,12 @@ impl Preset {
         told
     }
 
-    /// Scenes, the path and links are places on the map, and the preset's name was the map's.
+    /// Scenes, their chain, the path and links are places on the map, and the preset's name was the map's.
     pub fn clear_motifs(&mut self) {
         self.name.clear();
         self.motifs = None;
         self.scenes = Default::default();
+        self.chain = Default::default();
         self.path = None;
         self.links.clear();
         self.holds = Holds::default();

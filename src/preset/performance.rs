@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use super::Holds;
 use crate::controls::{Control, Controls, Settings};
 use crate::motifs::MotifMap;
 use crate::som::Place;
+use crate::tonal::Progression;
 
 pub const SCENES: usize = 8;
 
@@ -14,20 +16,56 @@ pub struct Scene {
     pub settings: Settings,
     /// The map that it was stored on, once the preset's has been changed.
     pub map: Option<Arc<MotifMap>>,
+    pub chords: SceneChords,
+    /// What its held parts play.
+    pub holds: Holds,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum SceneChords {
+    /// Whatever the preset has, so that the scene works in any song.
+    Presets,
+    /// Those of its place on the map.
+    Own,
+    Given(Progression),
 }
 
 impl Scene {
-    /// What a scene recalls. Key and Scale are left out, so that scenes work in any song.
-    pub const CONTROLS: [Control; 8] = {
+    /// What a scene can recall.
+    pub const CONTROLS: [Control; 17] = {
         use Control::*;
-        [X, Y, Density, Variation, Follow, Octave, Swing, Glide]
+        [
+            X,
+            Y,
+            Density,
+            Variation,
+            Follow,
+            Octave,
+            Swing,
+            Glide,
+            Key,
+            Scale,
+            Drums,
+            Bass,
+            Chords,
+            Lead,
+            BassOctave,
+            ChordsOctave,
+            LeadOctave,
+        ]
     };
 
-    pub fn of(name: impl Into<String>, controls: &Controls) -> Self {
+    /// One that sets only these controls.
+    pub fn new(name: impl Into<String>, settings: Settings) -> Self {
+        Self { name: name.into(), settings, map: None, chords: SceneChords::Presets, holds: Holds::default() }
+    }
+
+    /// One that sets all that a scene can, with the `progression` or else its place's chords.
+    pub fn of(name: impl Into<String>, controls: &Controls, progression: Option<&Progression>) -> Self {
+        let settings = Self::CONTROLS.map(|control| (control, controls[control])).into();
         Self {
-            name: name.into(),
-            settings: Self::CONTROLS.map(|control| (control, controls[control])).into(),
-            map: None,
+            chords: progression.cloned().map_or(SceneChords::Own, SceneChords::Given),
+            ..Self::new(name, settings)
         }
     }
 

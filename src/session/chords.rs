@@ -18,14 +18,6 @@ impl Job {
             Ok(Outcome::new(|preset| preset.chords = Some(chords.into())).leaving_out(&unread))
         })
     }
-
-    /// Takes the progression from a MIDI file.
-    pub fn import_progression(path: PathBuf) -> Self {
-        Self::new("Import chords", Subject::Chords, move |_, _| {
-            let progression = motifs::read_progression(&path)?;
-            Ok(Outcome::new(|preset| preset.progression = Some(progression)))
-        })
-    }
 }
 
 impl Session {
@@ -33,5 +25,15 @@ impl Session {
     pub fn set_progression(&self, progression: Option<Progression>) {
         let title = if progression.is_some() { "Set chords" } else { "Clear chords" };
         self.edit(title, |preset| preset.progression = progression);
+        self.remote().touch_chords();
+    }
+
+    /// Takes the progression from a MIDI file.
+    pub fn import_progression(&self, path: PathBuf) {
+        self.remote().touch_chords();
+        self.run(Job::new("Import chords", Subject::Chords, move |_, _| {
+            let progression = motifs::read_progression(&path)?;
+            Ok(Outcome::new(|preset| preset.progression = Some(progression)))
+        }));
     }
 }

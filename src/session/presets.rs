@@ -4,16 +4,24 @@ use std::path::{Path, PathBuf};
 
 use super::{Notice, Session};
 use crate::controls::{Control, Controls, Settings};
+use crate::engine::Cue;
 use crate::files::{self, FileError};
 use crate::preset::factory::Factory;
 use crate::preset::{EXTENSION, HOLDING, Preset, Scene};
 
-/// These belong to the moment on stage, and no preset moves them.
-const UNSAVED: [Control; 5] =
-    [Control::Preview, Control::PreviewLevel, Control::FreeRun, Control::Bypass, Control::Panic];
+/// These belong to the moment on stage or to this track, and no preset moves them.
+const UNSAVED: [Control; 6] = [
+    Control::Send,
+    Control::Preview,
+    Control::PreviewLevel,
+    Control::FreeRun,
+    Control::Bypass,
+    Control::Panic,
+];
 /// Besides what a scene holds, these mean nothing on another motif map.
-const OF_THE_MOTIF_MAP: [Control; 6] = [
+const OF_THE_MOTIF_MAP: [Control; 7] = [
     Control::Scene,
+    Control::Chain,
     Control::Path,
     Control::PathBars,
     Control::Freeze,
@@ -46,7 +54,10 @@ impl Session {
     /// Takes the factory preset's map, and keeps the other one.
     pub fn load_factory(&self, factory: &Factory, controls: &Controls) -> Settings {
         let loaded = factory.preset();
-        let reset = Scene::CONTROLS.iter().chain(&OF_THE_MOTIF_MAP).filter(|_| loaded.motifs.is_some());
+        // The key is the song's, whichever band plays it.
+        let of_scenes =
+            Scene::CONTROLS.iter().filter(|control| !matches!(control, Control::Key | Control::Scale));
+        let reset = of_scenes.chain(&OF_THE_MOTIF_MAP).filter(|_| loaded.motifs.is_some());
         let settings = settings_of(&loaded.controls(), reset.chain(loaded.settings.keys()));
         self.replace(&format!("Load {}", factory.name), &settings, controls, |preset| {
             let keeps_name = loaded.motifs.is_none() && preset.motifs.is_some();
@@ -97,14 +108,18 @@ impl Session {
 
     /// The preset with settings that give back what is heard, whoever moved each control last.
     fn as_heard(&self, controls: &Controls) -> Preset {
-        let (preset, mut controls) = (self.preset(), *controls);
+        let (mut preset, mut controls) = (self.preset(), *controls);
         if let Some(status) = self.remote().status() {
             let is_whole = |&index: &usize| {
                 let mut settings = preset.scenes[index].iter().flat_map(|scene| &scene.settings);
                 settings.all(|(&control, &value)| controls[control] == value)
+                    && !status.overrides.off_scene_chords
             };
             let scene = status.next_scene.or(status.overrides.scene.filter(is_whole));
             controls.set(Control::Scene, scene.map_or(0.0, |index| index as f32 + 1.0));
+            if scene.is_none() && status.cue == Cue::Off {
+                preset.progression = preset.progression_under(status.overrides.chords_scene()).cloned();
+            }
             if !status.overrides.allows_path() {
                 controls.set(Control::Path, 0.0);
             }
@@ -113,7 +128,7 @@ impl Session {
         holds
             .iter_mut()
             .zip(HOLDING)
-            .for_each(|(held, control)| *held = held.filter(|_| controls.is_on(control)));
+            .for_each(|(held, holding)| *held = held.filter(|_| holding.is_on(&controls)));
         Preset { settings: settings_of(&controls, Control::ALL.iter()), holds, ..preset }
     }
 }

@@ -121,8 +121,8 @@ fn sounded(notes: &[ClipNote], beat_length: f64, count: usize) -> Vec<Sounded> {
     let mut firsts = vec![(f64::INFINITY, 0); count];
     for note in notes {
         // A note that is played early, or lifted late, belongs to its own beat alone.
-        let start = (note.beat + EARLY_BEATS) / beat_length;
-        let end = ((note.end() - EARLY_BEATS) / beat_length).max(start + 0.01);
+        let start = (note.beat + EARLY_BEATS) / beat_length % count as f64;
+        let end = start + ((note.length - 2.0 * EARLY_BEATS) / beat_length).max(0.01);
         for index in start as usize..(end.ceil() as usize).min(count) {
             let (beat, from) = (&mut beats[index], start.max(index as f64));
             beat.tones[usize::from(note.pitch % 12)] += (end.min(index as f64 + 1.0) - from).max(0.25) as f32;

@@ -216,7 +216,7 @@ fn a_written_wav_reads_back_and_survives_a_failed_overwrite() {
         let sound = Audio { samples: vec![0.25, -1.5, 0.0], sample_rate: 96_000 };
         audio::write_wav(path, &sound).unwrap();
         let failure = FileError::new("input.wav".as_ref(), "is cut short");
-        let overwritten = audio::stream_wav(&Default::default(), path, 8000, None, |append| {
+        let overwritten = audio::stream_wav(&Default::default(), path, 8000, 1, None, |append| {
             append(&[1.0]).and(Err(failure.clone()))
         });
         assert_eq!((overwritten, audio::read(path).unwrap()), (Err(failure), sound));

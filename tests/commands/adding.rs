@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 
 use serde_json::Value;
+use tonotope::music::{Metre, Take};
 use tonotope::preset::{Preset, Scene};
 use tonotope::sounds::Listen;
 
 use crate::Studio;
-use crate::material::{Tap, strum, taps};
+use crate::material::{Tap, riff, strum, taps};
 
 fn column(report: &Value, field: &str) -> Vec<Value> {
     report["sounds"].as_array().unwrap().iter().map(|sound| sound[field].clone()).collect()
@@ -69,7 +70,7 @@ fn clips_are_added_to_a_motif_map_which_keeps_its_options_places_and_scenes() {
     let studio = Studio::new();
     let first = studio.run("train motifs riffs --metric histogram --size 6x5 --context --seed 7 -o map");
     let mut preset = studio.preset("map");
-    preset.scenes[0] = Some(Scene::of("Verse", &preset.controls()));
+    preset.scenes[0] = Some(Scene::of("Verse", &preset.controls(), None));
     preset.save(&studio.path("map")).unwrap();
     std::fs::copy(studio.path("riffs/riff 1.mid"), studio.path("new.mid")).unwrap();
     for _ in 0..2 {
@@ -81,7 +82,13 @@ fn clips_are_added_to_a_motif_map_which_keeps_its_options_places_and_scenes() {
     assert_eq!(added.motifs.unwrap().options(), preset.motifs.as_ref().unwrap().options());
     assert_eq!(added.scenes[0].as_ref().unwrap().map, preset.motifs);
 
-    studio.assert_refuses("train motifs new.mid --kind drums -o map", "--replace");
+    let waltz = Take {
+        notes: riff(1),
+        metres: vec![(0.0, Metre { numerator: 3, denominator: 4 })],
+        ..Take::default()
+    };
+    waltz.save(&studio.path("waltz.mid")).unwrap();
+    studio.assert_refuses("train motifs waltz.mid -o map", "--replace");
     let afresh = studio.run("train motifs new.mid --replace -o map");
     assert_eq!(
         (afresh["sources"].as_array().unwrap().len(), &afresh["metric"]),

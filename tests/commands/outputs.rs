@@ -80,7 +80,7 @@ fn a_command_with_two_outputs_writes_both_or_neither() {
 #[test]
 fn an_output_past_its_limit_is_refused_before_it_is_begun() {
     let studio = Studio::new();
-    studio.assert_refuses("play --bars 20000 -o out.mid --wav out.wav", "at most 4 GB, or 372 minutes");
+    studio.assert_refuses("play --bars 20000 -o out.mid --wav out.wav", "at most 4 GB, or 186 minutes");
 }
 
 #[test]

@@ -166,12 +166,12 @@ fn keep_keeps_what_is_heard_under_density_and_a_lock_and_undo_gives_them_back() 
         rig.wait(BAR / 4);
         rig.automate(Control::X, 0.23);
         rig.automate(Control::Density, density);
-        let heard = rig.bars(2);
+        let heard = rig.bars(4);
         rig.click("Keep");
-        assert_eq!(rig.bars(2), heard);
+        assert_eq!(rig.bars(4), heard);
         let map = rig.session.preset().motifs.unwrap();
-        let kept = map.motif(map.sources()[map.source_named("Kept 1").unwrap()].node);
-        assert_eq!(kept.written().count(), heard.len());
+        let kept = map.band(map.sources()[map.source_named("Kept 1").unwrap()].node);
+        assert_eq!(kept.played().count(), heard.len());
         rig.click("Undo");
         assert_eq!((rig.controls()[Control::Density], rig.controls()[Control::RhythmLock]), (density, 1.0));
     }

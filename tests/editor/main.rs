@@ -1,6 +1,7 @@
 //! The editor as a musician uses it, on the real engine and session, judged by the MIDI that comes out.
 #![cfg(feature = "plugin")]
 
+mod band;
 mod gestures;
 mod layout;
 #[path = "../common/material.rs"]

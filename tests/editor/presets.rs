@@ -109,7 +109,7 @@ fn undo_and_redo_go_through_every_kind_of_edit() {
             rig.click("Back to the maps");
             rig.drag(&[rig.rect("table on the map").center(), rig.rect("hook on the map").center()]);
         },
-        |rig| ["Presets", "Chords", "Close"].into_iter().for_each(|name| rig.click(name)),
+        |rig| ["Presets", "Lyrical lead", "Close"].into_iter().for_each(|name| rig.click(name)),
     ];
     let mut states = vec![state(&rig)];
     for edit in edits {

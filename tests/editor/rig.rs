@@ -140,8 +140,10 @@ impl Rig {
                 ..Transport::steady(120.0, self.sample as u64, RATE.into())
             };
             let midi: Vec<_> = self.midi.drain(..).map(|message| Received { offset: 0, message }).collect();
-            let (block, mut preview) =
-                (Block { audio, transport, controls: &self.controls(), midi: &midi }, vec![0.0; audio.len()]);
+            let (block, mut preview) = (
+                Block { audio, transport, controls: &self.controls(), midi: &midi },
+                vec![[0.0; 2]; audio.len()],
+            );
             let previewed = self.engine.process(&block, &mut preview, &mut |sent| {
                 if let Message::NoteOn { channel, pitch, .. } = sent.message {
                     notes.push((start + sent.offset, channel, pitch));
@@ -151,7 +153,7 @@ impl Rig {
             self.preview_peak = preview
                 .iter()
                 .filter(|_| previewed)
-                .fold(self.preview_peak, |peak, sample| peak.max(*sample));
+                .fold(self.preview_peak, |peak, sample| peak.max(sample[0]));
             self.sample += audio.len() * usize::from(self.playing);
             self.window.step();
         }
@@ -162,9 +164,13 @@ impl Rig {
         self.hear(&vec![0.0; samples])
     }
 
-    /// Waits for the start of the next two bars, and returns `count` bars from there as sixteenth and pitch.
+    pub fn wait_for_multiple(&mut self, samples: usize) {
+        self.wait(self.sample.next_multiple_of(samples) - self.sample);
+    }
+
+    /// Waits for the start of the next four bars, and returns `count` bars from there as sixteenth and pitch.
     pub fn bars(&mut self, count: usize) -> Vec<(usize, u8)> {
-        self.wait(self.sample.next_multiple_of(2 * BAR) - self.sample);
+        self.wait_for_multiple(4 * BAR);
         self.wait(count * BAR)
             .into_iter()
             .map(|(sample, _, pitch)| ((sample + BAR / 32) / (BAR / 16), pitch))

@@ -28,7 +28,17 @@ pub fn walk(size: Vec2, scale: f32, mut stop: impl FnMut(&str, &Rig)) {
 
 fn first_minute(rig: &mut Rig, stop: &mut impl FnMut(&str, &Rig)) {
     rig.click("Preview");
-    rig.bars(6);
+    rig.bars(4);
+    rig.wait(BAR + BAR / 3);
+    stop("band", rig);
+    ["Chain", "Hold bass", "Mute lead", "Bass part"].into_iter().for_each(|name| rig.click(name));
+    rig.wait(7 * BAR);
+    stop("part-menu", rig);
+    ["Bass part", "Edit the chain"].into_iter().for_each(|name| rig.click(name));
+    stop("chain-menu", rig);
+    ["Chain mode: Off", "Edit the chain", "Hold bass", "Mute lead"]
+        .into_iter()
+        .for_each(|name| rig.click(name));
     rig.automate(Control::KeyMode, KeyMode::FollowMidi);
     rig.midi.extend([57, 60, 64].map(|pitch| Message::NoteOn { channel: 0, pitch, velocity: 90 }));
     rig.wait(BAR);
@@ -55,6 +65,21 @@ fn first_minute(rig: &mut Rig, stop: &mut impl FnMut(&str, &Rig)) {
     rig.click_with(PointerButton::Secondary, "Scene 2");
     stop("scene-menu", rig);
     rig.click("Store here");
+
+    let song = rig.folder.path().join("My long song title.mid");
+    rig.automate(Control::KeyMode, KeyMode::Fixed);
+    rig.session.set_progression(None);
+    for section in ["Doors", "Deep", "Call", "Groove", "Float", "Build", "Peak", "Turn", "Pulse"] {
+        rig.click(&format!("{section} on the map"));
+        rig.wait(1);
+        rig.wait_for_multiple(4 * BAR);
+    }
+    rig.session.remote().capture(36, false).unwrap().save(&song).unwrap();
+    rig.session.run(Job::add_clips(vec![song], true));
+    rig.click("Edit motifs");
+    rig.wait(BAR);
+    stop("song", rig);
+    rig.click("Back to the maps");
 
     rig.click("Presets");
     ["Club drums", "Instruments", "Close"].into_iter().for_each(|name| rig.click(name));

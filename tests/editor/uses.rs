@@ -29,7 +29,7 @@ pub fn with_own_riffs() -> Rig {
 }
 
 #[test]
-fn in_the_first_minute_the_puck_changes_the_riff_and_the_last_eight_bars_are_saved() {
+fn in_the_first_minute_the_puck_changes_the_band_and_the_last_eight_bars_are_saved() {
     let mut rig = Rig::new(factory::default_preset());
     rig.click("Preview");
     let first = rig.bars(2);
@@ -50,7 +50,10 @@ fn in_the_first_minute_the_puck_changes_the_riff_and_the_last_eight_bars_are_sav
     rig.browse_to(&folder);
     rig.enter("File name", "idea");
     let saved = midi::read(&folder.join("idea.mid")).unwrap();
-    assert_eq!(steps(&saved.tracks[0].notes), sent);
+    let [mut saved_notes, mut sent] = [steps(&saved.notes().copied().collect::<Vec<_>>()), sent];
+    [&mut saved_notes, &mut sent].into_iter().for_each(|notes| notes.sort_unstable());
+    assert_eq!(saved_notes, sent);
+    assert_eq!([0, 1].map(|track| &saved.tracks[track].name), ["Drums", "Bass"]);
 }
 
 #[test]
@@ -270,5 +273,8 @@ fn a_motif_is_given_another_role() {
     let mut rig = Rig::new(factory::find("house-bass").unwrap().preset());
     ["Edit motifs", "Role of Jack", "lead"].into_iter().for_each(|name| rig.click(name));
     rig.settle();
-    assert_eq!(rig.session.preset().motifs.unwrap().sources()[0].role(), Role::Lead);
+    assert_eq!(
+        rig.session.preset().motifs.unwrap().sources()[0].section.lone_clip().unwrap().role(),
+        Role::Lead
+    );
 }

@@ -120,8 +120,8 @@ fn panic_holds_until_it_is_released_or_the_transport_restarts() {
 #[test]
 fn a_scene_is_recalled_on_the_bar_by_parameter_or_note() {
     let mut preset = MOTIFS.clone();
-    preset.scenes[1] = Some(Scene::of("run", &Rig::on("run").controls));
-    preset.scenes[2] = Some(Scene::of("low", &Rig::on("walk").controls.with(Control::Octave, -1.0)));
+    preset.scenes[1] = Some(Scene::of("run", &Rig::on("run").controls, None));
+    preset.scenes[2] = Some(Scene::of("low", &Rig::on("walk").controls.with(Control::Octave, -1.0), None));
     let mut rig = Rig::new(&preset);
     rig.go_to("walk").play(1.0);
     assert_eq!(pitches(&rig.set(Control::Scene, 2.0).play(3.0)), [52, 55, 48]);

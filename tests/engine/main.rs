@@ -2,7 +2,9 @@
 
 #[path = "../common/allocations.rs"]
 mod allocations;
+mod band;
 mod capture;
+mod chain;
 mod controls;
 mod harmony;
 mod listening;

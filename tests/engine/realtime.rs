@@ -13,7 +13,7 @@ fn process_never_allocates_or_frees_whatever_is_swapped_taught_or_moved() {
     let audio = drums("khkh.hhk");
     let mut dice = fastrand::Rng::with_seed(11);
     let (mut engine, remote) = Engine::new(Program::new(factory::default_preset()), RATE as f32);
-    let (mut preview, mut now, mut sent) = (vec![0.0; 1024], 0, 0);
+    let (mut preview, mut now, mut sent) = (vec![[0.0; 2]; 1024], 0, 0);
     let maps = factory::MOTIFS.iter().zip(factory::SOUNDS.iter().cycle());
     for (chords, (motifs, sounds)) in ["", "Dm9 G13 | C/E . F#m7b5 B7"]
         .iter()

@@ -9,7 +9,7 @@ use crate::rig::*;
 /// Scene 2 and note 25 play "run", and CC 74 moves Octave.
 fn preset() -> Preset {
     let mut preset = MOTIFS.clone();
-    preset.scenes[1] = Some(Scene::of("run", &Rig::on("run").controls));
+    preset.scenes[1] = Some(Scene::of("run", &Rig::on("run").controls, None));
     preset.learnt.extend([(74, Control::Octave), (20, Control::Panic), (123, Control::Density)]);
     preset.path = Some(Route::Drawn(vec![place_of(&preset, "long"); 2]));
     preset

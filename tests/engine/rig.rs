@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
 
 use tonotope::controls::{Control, Controls};
-use tonotope::engine::{Block, Engine, Program, Received, Remote, Transport};
-use tonotope::motifs::{self, Clip, Options};
+use tonotope::engine::{Block, Engine, Frame, Program, Received, Remote, Transport};
+use tonotope::motifs::{self, Clip, Options, Section};
 use tonotope::music::{ClipNote, Message, Metre, MidiNote, Role, take_of};
-use tonotope::preset::Preset;
+use tonotope::preset::{Preset, factory};
 use tonotope::som::{Place, Progress};
 use tonotope::tonal::{Chart, Key};
 
@@ -46,7 +46,11 @@ pub fn preset_in_role(role: Role, sources: &[(&str, Line)]) -> Preset {
 }
 
 pub fn preset_of_clips(clips: &[Clip]) -> Preset {
-    let trained = motifs::train(clips, &Options::default(), None, &Progress::default()).unwrap();
+    preset_of_sections(&clips.iter().cloned().map(Section::from).collect::<Vec<_>>())
+}
+
+pub fn preset_of_sections(sections: &[Section]) -> Preset {
+    let trained = motifs::train(sections, &Options::default(), None, &Progress::default()).unwrap();
     Preset::default().with_motifs(Some(Arc::new(trained.map)))
 }
 
@@ -82,7 +86,7 @@ pub struct Rig {
     pub now: usize,
     pub sent: Vec<(usize, Message)>,
     pub sounding: HashSet<(u8, u8)>,
-    pub preview: Vec<f32>,
+    pub preview: Vec<Frame>,
     /// How many messages a block's queue takes.
     pub room: usize,
 }
@@ -159,7 +163,7 @@ impl Rig {
     fn process(&mut self, audio: &[f32]) {
         let midi: Vec<_> = self.midi.drain(..).map(|message| Received { offset: 0, message }).collect();
         let block = Block { audio, transport: self.transport, controls: &self.controls, midi: &midi };
-        let (mut preview, mut room) = (vec![0.0; audio.len()], self.room);
+        let (mut preview, mut room) = (vec![[0.0; 2]; audio.len()], self.room);
         let previewed = self.engine.process(&block, &mut preview, &mut |sent| {
             let Some(left) = room.checked_sub(1) else { return false };
             let sample = self.now + sent.offset;
@@ -207,4 +211,29 @@ pub fn drums(pattern: &str) -> Vec<f32> {
         .chars()
         .flat_map(|letter| (0..BEAT / 2).map(|index| sample(letter, index)).collect::<Vec<_>>())
         .collect()
+}
+
+pub static BAND: LazyLock<Preset> = LazyLock::new(factory::default_preset);
+
+/// A pass of the factory band's loop.
+pub const PASS_BEATS: f64 = 16.0;
+
+impl Rig {
+    /// On a section of [`BAND`].
+    pub fn in_band(section: &str) -> Self {
+        let mut rig = Self::new(&BAND);
+        rig.go_to(section);
+        rig
+    }
+
+    /// As [`Self::play`], by role, for parts on their usual channels.
+    pub fn play_parts(&mut self, beats: f64) -> [Line; 4] {
+        let start = self.now;
+        self.play(beats);
+        let notes = self.notes_since(start);
+        Role::ALL.map(|role| {
+            let own = notes.iter().filter(|note| note.channel == role.channel(false));
+            own.map(|note| (note.beat, (note.length * 1e3).round() / 1e3, note.pitch)).collect()
+        })
+    }
 }

@@ -152,7 +152,7 @@ fn no_run_of_moves_seeks_loops_and_changes_skips_or_doubles_a_step() {
     let preset =
         preset_of(&[("c", line(&[72; 16], 0.25)), ("run", written("run")), ("g", line(&[79; 16], 0.25))]);
     let map = preset.motifs.as_ref().unwrap();
-    assert!((0..map.lattice().node_count()).all(|node| map.motif(node).written().count() == 16));
+    assert!((0..map.lattice().node_count()).all(|node| map.band(node).played().count() == 16));
     for seed in 0..40 {
         let mut dice = fastrand::Rng::with_seed(seed);
         let mut rig = Rig::new(&preset);

@@ -10,9 +10,9 @@ const WALTZ: Metre = Metre { numerator: 3, denominator: 4 };
 
 fn train(files: &[(&str, Take)], bars: Option<usize>) -> Trained {
     let read = |(name, take): &(&str, Take)| {
-        Reading::new(name, &Song::parse(&take.to_bytes()).unwrap(), &Corrections::default()).clips()
+        Reading::new(name, &Song::parse(&take.to_bytes()).unwrap(), &Corrections::default()).sections()
     };
-    let clips: Vec<Clip> = files.iter().flat_map(read).collect();
+    let clips: Vec<_> = files.iter().flat_map(read).collect();
     motifs::train(
         &clips,
         &Options { bars, size: Some([8, 8]), ..Options::default() },
@@ -79,28 +79,17 @@ fn an_early_downbeat_goes_with_the_bar_that_it_opens() {
 }
 
 #[test]
-fn the_largest_group_of_one_kind_and_metre_is_used_and_the_rest_reported() {
+fn the_commonest_metre_is_used_and_the_rest_reported() {
     let waltz = Take { metres: vec![(0.0, WALTZ)], ..take(&melody(3), 0) };
-    let files = [
-        ("beat", take(&groove(0), 9)),
-        ("a", take(&melody(1), 0)),
-        ("waltz", waltz),
-        ("b", take(&melody(2), 0)),
-    ];
+    let files = [("a", take(&melody(1), 0)), ("waltz", waltz), ("b", take(&melody(2), 0))];
     let trained = train(&files, None);
     assert_eq!(names(&trained), ["a", "b"]);
-    assert_eq!(
-        report(&trained),
-        [
-            "beat: drums in 4/4, and the map is pitched in 4/4",
-            "waltz: pitched in 3/4, and the map is pitched in 4/4"
-        ]
-    );
+    assert_eq!(report(&trained), ["waltz: in 3/4, and the map is in 4/4"]);
 }
 
 #[test]
 fn drums_are_told_from_bass_lines_and_low_chords_on_any_channel() {
-    let kind = |name, notes: &[ClipNote]| train(&[(name, take(notes, 0))], None).map.kind();
+    let kind = |name, notes: &[ClipNote]| train(&[(name, take(notes, 0))], None).map.roles()[0].kind();
     let line = |pitches: &[u8]| -> Vec<_> {
         (0..16)
             .zip(pitches.iter().cycle())

@@ -20,7 +20,7 @@ fn only_euclidean_pitches_glide_through_microtones() {
     let pitches = |metric| {
         let map =
             trained(&clips(Role::Lead, [drone(60), drone(67)]), Options { metric, ..Options::default() });
-        let notes = (0..256).flat_map(|node| map.motif(node).notes().to_vec());
+        let notes = (0..256).flat_map(|node| map.band(node)[Role::Lead].notes().to_vec());
         notes.map(|note| f32::from(note.pitch) + note.microtone).collect::<Vec<_>>()
     };
     assert!(pitches(Metric::Hamming).iter().all(|pitch| [60.0, 67.0].contains(pitch)));
@@ -51,7 +51,7 @@ fn context_draws_together_motifs_that_stand_between_the_same_others() {
         let song = tonotope::motifs::Clip::new(&index.to_string(), Role::Lead, Default::default(), 6, song);
         clips.push(
             trained(&[song], Options { bars: Some(2), size: Some([8, 8]), ..Options::default() })
-                .clips()
+                .sections()
                 .remove(1),
         );
     }
@@ -71,5 +71,5 @@ fn keys_are_aligned_only_when_asked() {
     assert_eq!(source_notes(&map(false), 1), moved(&riff, 0.0, 3));
     let aligned = map(true);
     assert!((0..4).all(|source| source_notes(&aligned, source) == riff));
-    assert_eq!(source_notes(&trained(&aligned.clips(), Options::default()), 1), moved(&riff, 0.0, 3));
+    assert_eq!(source_notes(&trained(&aligned.sections(), Options::default()), 1), moved(&riff, 0.0, 3));
 }

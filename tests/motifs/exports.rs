@@ -124,7 +124,7 @@ fn exported(role: Role, notes: &[ClipNote], way: Export) -> Vec<u8> {
     }
     let start = 4.0 * f64::from(way.empty_bars + u8::from(way.count_in));
     let mut part =
-        take(&moved(&notes, start, 0), if way.channels == Channels::One { role.kind().channel() } else { 0 })
+        take(&moved(&notes, start, 0), if way.channels == Channels::One { role.channel(true) } else { 0 })
             .notes;
     let middle = mean(notes.iter().map(|note| note.pitch.into())) as u8;
     let mut other_hand = Vec::new();
@@ -184,7 +184,7 @@ proptest! {
     fn a_clip_gives_the_same_source_however_it_is_exported(role in select(&Role::ALL[..]), seed in 0..40_u64, way in any_export()) {
         // A note that rings on is longer, and may tip the key.
         let source = |way: Export| {
-            let clips = read("clip", &exported(role, &clip(role, seed), way)).clips();
+            let clips = clips_of(&read("clip", &exported(role, &clip(role, seed), way)));
             let notes = |notes: &[ClipNote]| notes.iter().map(|note| (note.beat, note.pitch, note.velocity)).collect::<Vec<_>>();
             clips.iter().map(|clip| (clip.name.clone(), clip.role(), clip.bars(), notes(clip.notes()))).collect::<Vec<_>>()
         };

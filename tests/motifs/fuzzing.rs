@@ -20,10 +20,11 @@ fn assert_usable(map: &MotifMap) {
         progression: "Dm9 G13/B | Caug".parse().ok(),
         ..Preset::default().with_motifs(Some(map.clone().into()))
     };
-    let played = Phrase::default().notes(&Program::new(preset), 0.0);
+    let program = Program::new(preset);
+    let played = Role::ALL.map(|role| Phrase::default().notes(role, &program, 0.0)).concat();
     assert!(played.iter().all(|note| note.pitch < 128));
-    for motif in morph(map, 0, map.sources().len() - 1, 5) {
-        for note in motif.notes() {
+    for band in morph(map, 0, map.sources().len() - 1, 5) {
+        for note in band.motifs().flat_map(|motif| motif.notes()) {
             assert!(
                 (0.0..map.beats()).contains(&note.beat) && note.length > 0.0 && note.length.is_finite(),
                 "{note:?}"
@@ -91,8 +92,8 @@ proptest! {
 
     #[test]
     fn any_song_trains_a_usable_map_or_says_why_not(takes in prop::collection::vec(any_take(), 1..5), options in any_options()) {
-        let read = |take: &Take| Reading::new("song", &Song::parse(&take.to_bytes()).unwrap(), &Corrections::default()).clips();
-        let clips: Vec<Clip> = takes.iter().flat_map(read).collect();
+        let read = |take: &Take| Reading::new("song", &Song::parse(&take.to_bytes()).unwrap(), &Corrections::default()).sections();
+        let clips: Vec<_> = takes.iter().flat_map(read).collect();
         match motifs::train(&clips, &options, None, &Progress::default()) {
             Ok(trained) => assert_usable(&trained.map),
             Err(refusal) => prop_assert!(refusal.to_string().contains("a map takes bars of"), "{refusal}"),
@@ -112,7 +113,7 @@ proptest! {
         }
         if let Some(map) = reopened(&saved) {
             assert_usable(&map);
-            if let Ok(again) = motifs::train(&map.clips(), &map.options(), Some(&map), &Progress::default()) {
+            if let Ok(again) = motifs::train(&map.sections(), &map.options(), Some(&map), &Progress::default()) {
                 assert_usable(&again.map);
             }
         }

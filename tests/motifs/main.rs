@@ -1,5 +1,6 @@
 //! Motif maps, from clips to commands.
 
+mod bands;
 mod clips;
 #[path = "../common/command.rs"]
 mod command;

@@ -21,7 +21,7 @@ fn every_source_plays_exactly() {
 fn neighbours_differ_a_little_and_nearly_all_nodes_differ() {
     let map = lead_map((0..12).map(melody));
     let apart = mean((0..12).flat_map(|a| (0..a).map(move |b| edits(&melody(a), &melody(b)))));
-    let nodes: Vec<_> = (0..256).map(|node| written(map.motif(node))).collect();
+    let nodes: Vec<_> = (0..256).map(|node| written(map.band(node))).collect();
     let pairs = (0..256).flat_map(|a| map.lattice().neighbours(a).map(move |b| (a, b)));
     let steps: Vec<f64> = pairs.map(|(a, b)| edits(&nodes[a], &nodes[b])).collect();
     assert!(mean(steps) <= 0.2 * apart);
@@ -42,14 +42,14 @@ fn form(notes: &[ClipNote]) -> [usize; 4] {
 
 /// The source whose key and chords a node has.
 fn leader(map: &MotifMap, node: usize) -> usize {
-    map.sources().iter().position(|source| map.motif(source.node).chart() == map.motif(node).chart()).unwrap()
+    map.sources().iter().position(|source| map.band(source.node).chart() == map.band(node).chart()).unwrap()
 }
 
 #[test]
 fn bars_that_repeat_in_the_leading_source_repeat_in_the_node() {
     let map = four_bar_map(Role::Bass, bass_lines());
     for node in 0..256 {
-        let (own, leaders) = (form(&written(map.motif(node))), form(&bass_lines()[leader(&map, node)]));
+        let (own, leaders) = (form(&written(map.band(node))), form(&bass_lines()[leader(&map, node)]));
         assert!((0..4).all(|bar| own[bar] == own[leaders[bar]]), "{node}: {own:?} under {leaders:?}");
     }
     assert!(between_sources(&map).iter().map(|notes| onsets(notes)).collect::<HashSet<_>>().len() > 40);
@@ -71,8 +71,8 @@ fn sources_in_other_keys_and_registers_blend_in_one_key_at_a_time() {
     let sources: Vec<_> = (0..12).map(|seed| moved(&melody(seed), 0.0, (seed * 5 % 24) as i8 - 12)).collect();
     let map = lead_map(sources.clone());
     for node in 0..256 {
-        let notes = written(map.motif(node));
-        assert!(notes.iter().all(|note| map.motif(node).chart().key.contains(note.pitch)), "{node}");
+        let notes = written(map.band(node));
+        assert!(notes.iter().all(|note| map.band(node).chart().key.contains(note.pitch)), "{node}");
     }
     let between = between_sources(&map);
     let density = |motifs: &[Vec<ClipNote>]| mean(motifs.iter().map(|notes| notes.len() as f64));
@@ -86,7 +86,7 @@ fn a_borrowed_bass_note_lies_on_the_chords_of_the_leading_source() {
     let map = four_bar_map(Role::Bass, bass_lines());
     for node in 0..256 {
         let roots = [0, 1, 2, 3].map(|own| bar(&bass_lines()[leader(&map, node)], own)[0].pitch % 12);
-        let downbeats = written(map.motif(node)).into_iter().filter(|note| note.beat % 4.0 == 0.0);
+        let downbeats = written(map.band(node)).into_iter().filter(|note| note.beat % 4.0 == 0.0);
         assert!({ downbeats }.all(|note| note.pitch % 12 == roots[note.beat as usize / 4]), "{node}");
     }
 }
@@ -96,7 +96,7 @@ fn chords_stay_whole_and_are_those_of_the_leading_source() {
     let map = four_bar_map(Role::Chords, chord_parts());
     let tones = |notes: &[ClipNote]| notes.iter().map(|note| note.pitch).collect::<Pitches>().classes();
     for node in 0..256 {
-        let (notes, leaders) = (written(map.motif(node)), &chord_parts()[leader(&map, node)]);
+        let (notes, leaders) = (written(map.band(node)), &chord_parts()[leader(&map, node)]);
         for strike in notes.chunk_by(|a, b| a.beat == b.beat) {
             let pushed = (strike[0].beat + strike[0].length / 2.0) as usize / 4 % 4;
             assert_eq!(tones(strike), tones(&bar(leaders, pushed)), "{node} at {}", strike[0].beat);
@@ -176,7 +176,7 @@ fn density_has_notes_to_take_away_and_to_add_without_doubling_any() {
         clips(Role::Drums, (0..4).map(groove)),
     ] {
         let map = trained(&clips, Options::default());
-        for notes in (0..256).map(|node| map.motif(node).notes()) {
+        for notes in (0..256).map(|node| map.band(node).motifs().next().unwrap().notes()) {
             let counts = [0.0, 0.3, 0.5, 0.8, 1.0]
                 .map(|density| notes.iter().filter(|note| note.density <= density).count());
             assert!(
@@ -231,20 +231,20 @@ fn a_map_of_one_clip_offers_variations_of_it() {
 fn a_kept_morph_joins_the_map_and_the_other_sources_stay_in_place() {
     let before = reopened(&saved(&lead_map((0..16).map(melody)))).unwrap();
     let node = (100..).find(|&node| before.source_at(node).is_none()).unwrap();
-    let mut kept = before.clip_of("0", before.motif(node), before.motif(node).written());
+    let mut kept = before.section_as_written("0", before.band(node)).unwrap();
     kept.place = Some([0, 1].map(|axis| before.lattice().place(node)[axis]));
     let new = Clip::new("new", Role::Lead, Metre::COMMON, 2, melody(99));
-    let clips = [before.clips(), vec![kept, new]].concat();
+    let clips = [before.sections(), vec![kept, new.into()]].concat();
     let after = motifs::train(&clips, &before.options(), Some(&before), &Progress::default()).unwrap().map;
     assert_eq!(&after.sources()[..16], before.sources());
     assert_eq!(after.source_at(node).unwrap().name, "0 (2)");
-    assert_eq!(written(after.motif(node)), written(before.motif(node)));
+    assert_eq!(written(after.band(node)), written(before.band(node)));
     assert_eq!(source_notes(&after, 17), melody(99));
 }
 
 #[test]
 fn training_shows_pictures_and_can_be_cancelled() {
-    let (clips, progress) = (clips(Role::Lead, (0..4).map(melody)), Progress::with_pictures());
+    let (clips, progress) = (loose(&clips(Role::Lead, (0..4).map(melody))), Progress::with_pictures());
     let train = || motifs::train(&clips, &Options::default(), None, &progress).err();
     assert_eq!((train(), progress.done()), (None, 1.0));
     assert!(progress.take_picture().is_some());
@@ -256,6 +256,7 @@ fn training_shows_pictures_and_can_be_cancelled() {
 fn a_map_that_would_be_too_large_is_refused() {
     let dense = (0..200).map(|index| note(f64::from(index) / 25.0, 0.04, 60)).collect();
     let options = Options { size: Some([64, 64]), ..Options::default() };
-    let refusal = motifs::train(&clips(Role::Lead, [dense]), &options, None, &Progress::default()).err();
+    let refusal =
+        motifs::train(&loose(&clips(Role::Lead, [dense])), &options, None, &Progress::default()).err();
     assert_eq!(refusal, Some(MotifError::TooLarge));
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::Value;
-use tonotope::motifs::{self, Clip, Motif, MotifMap, Options};
+use tonotope::motifs::{self, Band, Clip, Motif, MotifMap, Options, Reading, Section};
 use tonotope::music::{ClipNote, Metre, MidiNote, Role, Take};
 use tonotope::preset::Preset;
 use tonotope::som::Progress;
@@ -72,8 +72,17 @@ pub fn clips(role: Role, sources: impl IntoIterator<Item = Vec<ClipNote>>) -> Ve
     sources.into_iter().enumerate().map(clip).collect()
 }
 
-pub fn trained(clips: &[Clip], options: Options) -> MotifMap {
-    motifs::train(clips, &options, None, &Progress::default()).unwrap().map
+pub fn loose(clips: &[impl Clone + Into<Section>]) -> Vec<Section> {
+    clips.iter().cloned().map(Into::into).collect()
+}
+
+pub fn trained(clips: &[impl Clone + Into<Section>], options: Options) -> MotifMap {
+    motifs::train(&loose(clips), &options, None, &Progress::default()).unwrap().map
+}
+
+/// Of all its sections.
+pub fn clips_of(reading: &Reading) -> Vec<Clip> {
+    reading.sections().iter().flat_map(|section| section.clips().to_vec()).collect()
 }
 
 pub fn lead_map(sources: impl IntoIterator<Item = Vec<ClipNote>>) -> MotifMap {
@@ -86,17 +95,18 @@ pub fn take(notes: &[ClipNote], channel: u8) -> Take {
     Take { notes: notes.iter().map(note).collect(), ..Take::default() }
 }
 
-pub fn written(motif: &Motif) -> Vec<ClipNote> {
-    motif.midi_notes(0.0, 0).map(|note| ClipNote::from(&note)).collect()
+/// One part after another.
+pub fn written(band: &Band) -> Vec<ClipNote> {
+    band.motifs().flat_map(Motif::written).map(ClipNote::from).collect()
 }
 
 pub fn source_notes(map: &MotifMap, source: usize) -> Vec<ClipNote> {
-    written(map.motif(map.sources()[source].node))
+    written(map.band(map.sources()[source].node))
 }
 
 pub fn between_sources(map: &MotifMap) -> Vec<Vec<ClipNote>> {
     let free = (0..map.lattice().node_count()).filter(|&node| map.source_at(node).is_none());
-    free.map(|node| written(map.motif(node))).collect()
+    free.map(|node| written(map.band(node))).collect()
 }
 
 /// The sixteenths on which notes begin.

@@ -52,7 +52,15 @@ fn fills_tom_beats_and_other_drum_maps_are_drums_on_channel_1() {
 #[test]
 fn no_factory_bass_line_is_drums_in_any_key() {
     for id in ["house-bass", "techno-bass", "funk"] {
-        for clip in factory::find(id).unwrap().preset().motifs.unwrap().clips() {
+        for clip in factory::find(id)
+            .unwrap()
+            .preset()
+            .motifs
+            .unwrap()
+            .sections()
+            .iter()
+            .flat_map(|section| section.clips())
+        {
             for semitones in -6..=12 {
                 let roles = decided("clip", &moved(clip.notes(), 0.0, semitones)).roles;
                 assert_ne!(roles, [Role::Drums], "{} moved by {semitones}", clip.name);
@@ -111,7 +119,7 @@ fn a_last_bar_of_rest_counts_and_a_last_note_that_rings_does_not() {
 #[test]
 fn a_long_file_that_only_repeats_one_loop_is_that_loop() {
     let sixteen_bars = [0.0, 16.0, 32.0, 48.0].map(|beats| moved(&chord_parts()[0], beats, 0)).concat();
-    let clips = read("pad", &clip_file(&sixteen_bars)).clips();
+    let clips = clips_of(&read("pad", &clip_file(&sixteen_bars)));
     assert_eq!((clips.len(), clips[0].bars(), clips[0].notes()), (1, 4, &chord_parts()[0][..]));
 }
 
@@ -119,7 +127,7 @@ fn a_long_file_that_only_repeats_one_loop_is_that_loop() {
 fn a_pickup_comes_round_at_the_end_of_the_loop() {
     let tune =
         riff("............7.9. o...7...4...2... 0...2...4...5... 7...5...4...2... 0.......0.......", &[60]);
-    let clip = read("tune", &clip_file(&tune)).clips().remove(0);
+    let clip = clips_of(&read("tune", &clip_file(&tune))).remove(0);
     assert_eq!((clip.bars(), clip.notes().len()), (4, tune.len()));
     assert_eq!(outline(&clip.notes()[clip.notes().len() - 2..]), [(60, 67), (62, 69)]);
 }
@@ -145,7 +153,7 @@ fn the_key_in_a_name_holds_unless_the_notes_are_in_quite_another() {
 #[test]
 fn aligning_keys_leaves_the_commonest_key_where_it_is() {
     let lines = [("Am disco", 0, 0), ("Am riff", 2, 3), ("Dm", 1, 0)].map(|(name, line, semitones)| {
-        read(name, &clip_file(&moved(&bass_lines()[line], 0.0, semitones))).clips().remove(0)
+        read(name, &clip_file(&moved(&bass_lines()[line], 0.0, semitones))).sections().remove(0)
     });
     let map = trained(&lines, Options { align_keys: true, ..Options::default() });
     assert_eq!(source_notes(&map, 0), bass_lines()[0]);
@@ -164,7 +172,7 @@ fn a_clip_that_was_transcribed_at_120_finds_its_tempo_or_says_that_it_has_none()
     for bpm in [96.0, 87.0, 141.0] {
         let reading = read("riff", &clip_file(&stretched(120.0 / bpm)));
         assert_eq!((reading.bpm(), reading.decision().bars), (bpm, 4));
-        assert_eq!(outline(reading.clips()[0].notes()), outline(&clean));
+        assert_eq!(outline(clips_of(&reading)[0].notes()), outline(&clean));
     }
     let mut random = fastrand::Rng::with_seed(3);
     let free: Vec<_> =
@@ -245,7 +253,7 @@ fn what_was_decided_is_said_and_can_be_corrected() {
     let told = |options: &str| {
         tonotope(folder.path(), format!("train motifs Am.mid -o map {options}").trim_end()).unwrap()
     };
-    let expected = |role, key, bpm, first_bar, bars, remarks: &[&str]| json!([{"name": "Am", "roles": [role], "key": key, "bpm": bpm, "first_bar": first_bar, "bars": bars, "remarks": remarks}]);
+    let expected = |role, key, bpm, first_bar, bars, remarks: &[&str]| json!([{"name": "Am", "roles": [role], "key": key, "bpm": bpm, "first_bar": first_bar, "bars": bars, "remarks": remarks, "tracks": [{"name": "part 1", "role": role, "used": true}]}]);
     assert_eq!(told("")["clips"], expected("bass", "A minor", 120.0, 3, 4, &[]));
     let corrected = told("--role lead --key C --first-bar 2 --length 2 --bpm 60");
     assert_eq!(
@@ -253,7 +261,7 @@ fn what_was_decided_is_said_and_can_be_corrected() {
         expected("lead", "C major", 60.0, 2, 2, &["read at 60 BPM, not the file's 120"])
     );
     assert_eq!(
-        (corrected["sources"].as_array().unwrap().len(), &corrected["sources"][0]["role"]),
+        (corrected["sources"].as_array().unwrap().len(), &corrected["parts"][0]["role"]),
         (1, &json!("lead"))
     );
 }

@@ -1,8 +1,8 @@
-//! A performance through the built CLAP, left as files to hear and see.
+//! A song from the command line and a performance through the built CLAP, left as files to hear and see.
 
 use std::fs;
 
-use tonotope::controls::{Control, PathMode};
+use tonotope::controls::{Control, PartState, PathMode};
 use tonotope::files::audio::{Audio, write_wav};
 use tonotope::music::take_of;
 use tonotope::preset::factory;
@@ -12,11 +12,20 @@ use xtask::{target, tonotope};
 
 const BARS: u32 = 16;
 const BPM: f64 = 120.0;
+/// The factory bands, each at the tempo that it was written for.
+const BANDS: [(&str, u32); 6] = [
+    ("house-band", 124),
+    ("techno-band", 132),
+    ("funk-band", 102),
+    ("hip-hop-band", 90),
+    ("rock-band", 132),
+    ("ballad-band", 84),
+];
 
-/// Build the plugin and play a performance through it, into target/demo
+/// Render the default band's song, and play a performance through the built plugin, into target/demo
 #[derive(clap::Args)]
 pub struct Demo {
-    /// Also render each factory preset's path to a WAV
+    /// Also render every factory band's chain and every factory preset's path to a WAV
     #[arg(long)]
     tours: bool,
 }
@@ -27,10 +36,18 @@ impl Demo {
         let folder = target().join("demo");
         fs::create_dir_all(&folder)?;
 
+        let song = folder.join("song.wav");
+        tonotope("play --set chain=on", &[("-o", &song.with_extension("mid")), ("--wav", &song)])?;
+
         let drums = drummer(BARS, BPM, &folder.join("drummer.wav"))?;
         let mut plugin = Clap::load(&bundled("clap"), Setup::effect(drums.sample_rate))?;
-        let settings =
-            [(Control::Path, PathMode::Loop.into()), (Control::Follow, 0.5), (Control::Preview, 1.0)];
+        let settings = [
+            (Control::Path, PathMode::Loop.into()),
+            (Control::Follow, 0.5),
+            (Control::Preview, 1.0),
+            (Control::Drums, PartState::Mute.into()),
+            (Control::Send, 0.0),
+        ];
         let output = plugin.perform(&drums, BPM, 256, &settings)?;
         let beat_of = |sample: usize| sample as f64 / f64::from(drums.sample_rate) * BPM / 60.0;
         let timed = output.midi.iter().map(|&(sample, message)| (beat_of(sample), message));
@@ -45,6 +62,11 @@ impl Demo {
         factory::default_preset().save(&preset)?;
         tonotope("show", &[("", &preset), ("-o", &folder.join("maps.svg"))])?;
 
+        for (id, bpm) in BANDS.iter().filter(|_| self.tours) {
+            let song = folder.join(format!("song-{id}.wav"));
+            let words = format!("play --preset {id} --bpm {bpm} --set chain=on");
+            tonotope(&words, &[("-o", &song.with_extension("mid")), ("--wav", &song)])?;
+        }
         for preset in factory::MOTIFS.iter().filter(|_| self.tours) {
             let (id, bars) = (preset.id, preset.preset().controls()[Control::PathBars]);
             let tour = folder.join(format!("tour-{id}.wav"));
@@ -52,7 +74,7 @@ impl Demo {
             tonotope(&words, &[("-o", &tour.with_extension("mid")), ("--wav", &tour)])?;
         }
         println!(
-            "\nThe plugin played {} notes. See take.mid, take.wav and maps.svg in {}",
+            "\nThe plugin played {} notes. See song.wav, song.mid, take.wav, take.mid and maps.svg in {}",
             take.notes.len(),
             folder.display()
         );

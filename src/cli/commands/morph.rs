@@ -53,18 +53,18 @@ impl Morph {
         // Bars that are left over stay on the target.
         let stages = stages.iter().chain(stages.last()).enumerate();
         let beats = bars as f64 * map.metre().beats_per_bar();
-        let notes = stages
-            .flat_map(|(index, motif)| motif.midi_notes(index as f64 * map.beats(), map.kind().channel()));
-        let notes: Vec<_> = notes.filter(|note| note.beat < beats).collect();
-        let (count, output) = (notes.len(), self.output.display());
-        Take {
-            notes,
-            metres: vec![(0.0, map.metre())],
-            tempos: vec![(0.0, DEFAULT_BPM)],
-            beats,
-            ..Take::default()
+        let (metres, tempos) = (vec![(0.0, map.metre())], vec![(0.0, DEFAULT_BPM)]);
+        let mut take = Take { metres, tempos, beats, ..Take::default() };
+        for &role in map.roles() {
+            let passes = stages.clone().map(|(index, band)| (index as f64 * map.beats(), &band[role]));
+            let notes = passes.flat_map(|(start, motif)| motif.midi_notes(start, map.channel(role)));
+            take.add(
+                Some(role),
+                Take { notes: notes.filter(|note| note.beat < beats).collect(), ..Take::default() },
+            );
         }
-        .save(&self.output)?;
+        take.save(&self.output)?;
+        let (count, output) = (take.notes.len(), self.output.display());
         let document = json!({"from": self.from, "to": self.to, "bars": bars, "notes": count});
         Ok(options.report(&document, || format!("{output}: {count} notes in {bars} bars"))?)
     }

@@ -4,19 +4,19 @@ use std::collections::VecDeque;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use serde::Serialize;
 
 use crate::cli::outputs::{Files, Kind};
 use crate::cli::report::with_progress;
 use crate::cli::{Options, corrections, maps};
-use crate::controls::{Control, Controls};
-use crate::engine::{Block, Engine, Program, Received, Transport};
+use crate::controls::{ChainMode, Control, Controls};
+use crate::engine::{Block, Engine, Frame, Program, Received, Transport};
 use crate::files::audio::{AudioReader, stream_wav};
 use crate::files::{self, Batch, FileError, midi};
 use crate::motifs;
-use crate::music::{DEFAULT_BPM, Message, Metre, take_of};
-use crate::preset::{Preset, factory};
+use crate::music::{DEFAULT_BPM, Message, Metre, Role, take_of_parts};
+use crate::preset::{Chain, Preset, SceneChords, factory};
 use crate::som::Progress;
 
 const SAMPLE_RATE_WITHOUT_AUDIO: u32 = 48_000;
@@ -34,13 +34,16 @@ pub struct Play {
     /// The progression, as in "Am7 F C/E G7" or "C . G . | Am", or a MIDI file to take it from
     #[arg(long, value_name = "CHORDS|FILE")]
     chords: Option<String>,
+    /// Play these scenes in a row, each for some bars, as in "Intro 8, Verse 16". --set chain=on plays the preset's own
+    #[arg(long, value_name = "SCENES")]
+    chain: Option<String>,
     /// A factory preset or a file; several combine [default: the plugin's default preset]
     #[arg(long = "preset", value_name = "NAME|FILE")]
     presets: Vec<PathBuf>,
     /// The tempo, from 10 to 999 [default: that of IN.mid, or 120]
     #[arg(long, value_name = "N", value_parser = corrections::tempo)]
     bpm: Option<f64>,
-    /// The length of the take [default: the audio's or IN.mid's, or else 8 or the progression's]
+    /// The length of the take [default: the audio's, IN.mid's or the chain's, or else 8 or the progression's]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=20_000))]
     bars: Option<u32>,
     /// Samples a block; the MIDI is the same at any
@@ -52,7 +55,7 @@ pub struct Play {
     /// The MIDI file to write
     #[arg(short, long, value_name = "OUT.mid")]
     output: PathBuf,
-    /// Also write the audio, with the preview synth over it
+    /// Also write the audio, in stereo with the preview synth over it
     #[arg(long, value_name = "OUT.wav")]
     wav: Option<PathBuf>,
 }
@@ -84,14 +87,22 @@ impl Play {
             .unwrap_or(DEFAULT_BPM);
         let metre = preset.motifs.as_ref().map(|map| map.metre()).unwrap_or_default();
         let mut controls = preset.controls().with(Control::Preview, self.wav.is_some());
+        self.chain.iter().for_each(|_| controls.set(Control::Chain, ChainMode::On.into()));
         self.settings.iter().for_each(|&(control, value)| controls.set(control, value));
+        let chain_bars = Some(preset.chain.bars()).filter(|_| controls.is_on(Control::Chain));
+        ensure!(
+            chain_bars != Some(0) || preset.controls().is_on(Control::Chain),
+            "the preset has no chain; give one with --chain"
+        );
         let reader = self.audio.as_deref().map(AudioReader::open).transpose()?;
         let sample_rate = reader.as_ref().map_or(SAMPLE_RATE_WITHOUT_AUDIO, AudioReader::sample_rate);
         let own_bars = match &input {
             Some(input) => (input.song().end_beat() / metre.beats_per_bar() - 1e-3).ceil().max(1.0),
-            None => BARS_WITHOUT_INPUT
-                .next_multiple_of(preset.progression.as_ref().map_or(1, |chords| chords.bars()))
-                as f64,
+            None => {
+                let progression = preset.progression.as_ref().map_or(1, |chords| chords.bars());
+                let own = BARS_WITHOUT_INPUT.max(preset.motifs.as_ref().map_or(0, |map| map.bars()));
+                chain_bars.filter(|&bars| bars > 0).unwrap_or(own.next_multiple_of(progression)) as f64
+            }
         };
         let (mut engine, _) = Engine::new(Program::new(preset), sample_rate as f32);
         engine.set_seed(options.seed());
@@ -109,13 +120,13 @@ impl Play {
         let expected = length.or(reader.as_ref().and_then(AudioReader::stated_length));
         let batch = Batch::default();
         with_progress("Playing", |progress| match &self.wav {
-            Some(wav) => stream_wav(&batch, wav, sample_rate, expected, |append| {
+            Some(wav) => stream_wav(&batch, wav, sample_rate, 2, expected, |append| {
                 session.play(reader, length, block, progress, append)
             }),
             None => session.play(reader, length, block, progress, &mut |_| Ok(())),
         })?;
 
-        let mut take = take_of(session.sent, beats.unwrap_or(session.now as f64 / samples_per_beat));
+        let mut take = take_of_parts(session.sent, beats.unwrap_or(session.now as f64 / samples_per_beat));
         take.tempos = vec![(0.0, bpm)];
         take.metres = vec![(0.0, metre)];
         batch.write(&self.output, |file| file.write_all(&take.to_bytes()))?;
@@ -136,6 +147,17 @@ impl Play {
         } else if let Some(text) = &self.chords {
             preset.progression = Some(text.parse().context("--chords")?);
         }
+        // Chords that are given here are the last touch, and outrank those of scenes.
+        for scene in preset.scenes.iter_mut().flatten().filter(|_| self.chords.is_some()) {
+            scene.chords = SceneChords::Presets;
+        }
+        if let Some(text) = &self.chain {
+            preset.chain = Chain::parse(text, &preset.scenes).context("--chain")?;
+        }
+        // A factory band's links are from the sounds that the plugin starts with.
+        if preset.sounds.is_none() && !preset.links.is_empty() {
+            preset.sounds = factory::default_preset().sounds;
+        }
         Ok(preset)
     }
 
@@ -153,7 +175,7 @@ struct Run {
     now: u64,
     /// What is still to arrive at the MIDI input, each at its sample.
     received: VecDeque<(u64, Message)>,
-    sent: Vec<(f64, Message)>,
+    sent: Vec<(f64, Option<Role>, Message)>,
 }
 
 impl Run {
@@ -167,7 +189,7 @@ impl Run {
         append: &mut dyn FnMut(&[f32]) -> Result<(), FileError>,
     ) -> Result<(), FileError> {
         let total = length.or(reader.as_ref().and_then(AudioReader::stated_length)).unwrap_or(u64::MAX);
-        let (silence, mut mix) = (vec![0.0; block], vec![0.0; block]);
+        let (silence, mut mix) = (vec![0.0; block], vec![[0.0; 2]; block]);
         while length != Some(self.now) {
             let audio = match (reader.as_mut().map(AudioReader::next_block).transpose()?.flatten(), length) {
                 (Some(audio), _) => audio,
@@ -178,15 +200,17 @@ impl Run {
             for audio in audio[..left.min(audio.len() as u64) as usize].chunks(block) {
                 let mix = &mut mix[..audio.len()];
                 self.process(audio, mix);
-                mix.iter_mut().zip(audio).for_each(|(synth, sample)| *synth += sample);
-                append(mix)?;
+                mix.iter_mut()
+                    .zip(audio)
+                    .for_each(|(frame, sample)| *frame = frame.map(|synth| synth + sample));
+                append(mix.as_flattened())?;
             }
             _ = progress.report(self.now as f32 / total as f32);
         }
         Ok(())
     }
 
-    fn process(&mut self, audio: &[f32], preview: &mut [f32]) {
+    fn process(&mut self, audio: &[f32], preview: &mut [Frame]) {
         let at = |sample| Transport::steady(self.bpm, sample, self.sample_rate.into());
         let transport = Transport { metre: Some(self.metre), ..at(self.now) };
         let due = self.received.partition_point(|&(sample, _)| sample < self.now + audio.len() as u64);
@@ -197,7 +221,7 @@ impl Run {
             // Hits stay where the plugin sends them; a motif's notes keep their place between samples.
             let sample = self.now + sent.offset as u64;
             let [before, beat] = [sample.saturating_sub(1), sample].map(|s| at(s).beat.unwrap_or_default());
-            self.sent.push((if sent.beat > before { sent.beat } else { beat }, sent.message));
+            self.sent.push((if sent.beat > before { sent.beat } else { beat }, sent.part, sent.message));
             true
         });
         self.now += audio.len() as u64;

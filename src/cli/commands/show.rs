@@ -9,8 +9,9 @@ use crate::cli::outputs::{self, Files};
 use crate::cli::report::table;
 use crate::cli::{Options, maps, picture};
 use crate::files;
-use crate::motifs::{Motif, MotifMap, Note, Source};
-use crate::music::Kind;
+use crate::motifs::{Band, Clip, MotifMap, Note, Source};
+use crate::music::Role;
+use crate::preset::{Passage, Preset, Route};
 use crate::som::Lattice;
 use crate::sounds::{Sound, SoundMap};
 
@@ -36,34 +37,73 @@ impl Show {
         }
         let (motifs, sounds) = (preset.motifs.as_deref(), preset.sounds.as_deref());
         let document = options.json.then(|| {
-            json!({"name": preset.name, "motifs": motifs.map(motif_document), "sounds": sounds.map(sound_document)})
+            let mut document = performance_document(&preset);
+            document["name"] = json!(preset.name);
+            document["motifs"] = json!(motifs.map(motif_document));
+            document["sounds"] = json!(sounds.map(sound_document));
+            document
         });
-        let tables = || motifs.map(motif_table).into_iter().chain(sounds.map(sound_table));
+        let tables =
+            || motifs.map(motif_table).into_iter().chain(scene_list(&preset)).chain(sounds.map(sound_table));
         Ok(options.report(&document, || {
             [preset.name.clone() + "\n"].into_iter().chain(tables()).collect::<Vec<_>>().join("\n")
         })?)
     }
 }
 
+/// What is laid over the maps.
+fn performance_document(preset: &Preset) -> Value {
+    let scenes = (1..).zip(&preset.scenes).filter_map(|(number, scene)| Some((number, scene.as_ref()?)));
+    let path = preset.path.as_ref().map(|path| match path {
+        Route::Drawn(points) => json!(points),
+        Route::Sources(names) => json!(names),
+    });
+    json!({
+        "scenes": scenes.map(|(number, scene)| json!({"number": number, "name": scene.name, "place": scene.place()})).collect::<Value>(),
+        "chain": preset.chain.passages().iter().map(|&Passage { scene, bars }| json!({"scene": scene + 1, "bars": bars})).collect::<Value>(),
+        "links": preset.links.iter().map(|link| json!({"sound": link.sound, "place": link.place})).collect::<Value>(),
+        "path": path,
+    })
+}
+
+/// `None` if there are no scenes.
+fn scene_list(preset: &Preset) -> Option<String> {
+    let scenes = (1..)
+        .zip(&preset.scenes)
+        .filter_map(|(number, scene)| Some(format!("{number} {}", scene.as_ref()?.name)));
+    let scenes = Some(scenes.collect::<Vec<_>>().join(", ")).filter(|scenes| !scenes.is_empty())?;
+    let chain = match preset.chain.bars() {
+        0 => String::new(),
+        bars => format!("Chain of {bars} bars: {}\n", preset.chain.text(&preset.scenes)),
+    };
+    Some(format!("Scenes: {scenes}\n{chain}"))
+}
+
 /// All but the nodes.
 pub(super) fn motif_summary(map: &MotifMap) -> Value {
     let source = |source: &Source| {
-        let mut fields = json!({"name": source.name, "node": source.node, "place": place(map.lattice(), source.node), "role": source.role()});
-        add_harmony(&mut fields, map, map.motif(source.node));
+        let part = |clip: &Clip| json!({"role": clip.role(), "clip": clip.name, "bars": clip.bars()});
+        let mut fields = json!({
+            "name": source.name, "node": source.node, "place": place(map.lattice(), source.node),
+            "parts": source.section.clips().iter().map(part).collect::<Value>(),
+        });
+        add_harmony(&mut fields, map, map.band(source.node));
         fields
     };
+    let part = |&role: &Role| json!({"role": role, "channel": map.channel(role) + 1});
     json!({
-        "kind": map.kind(), "metre": map.metre().to_string(), "bars": map.bars(), "beats": map.beats(),
-        "key": (map.kind() == Kind::Pitched).then(|| map.key().to_string()), "metric": map.options().metric,
+        "kind": map.lone_role().map_or(json!("band"), |role| json!(role.kind())),
+        "metre": map.metre().to_string(), "bars": map.bars(), "beats": map.beats(),
+        "key": map.is_pitched().then(|| map.key().to_string()), "metric": map.options().metric,
         "width": map.lattice().width(), "height": map.lattice().height(),
-        "parts": [{"role": map.role(), "channel": map.kind().channel() + 1}],
+        "parts": map.roles().iter().map(part).collect::<Value>(),
         "sources": map.sources().iter().map(source).collect::<Value>(),
     })
 }
 
-/// Drums have no key and no chords.
-fn add_harmony(fields: &mut Value, map: &MotifMap, motif: &Motif) {
-    let chart = Some(motif.chart()).filter(|_| map.kind() == Kind::Pitched);
+/// Drums alone have no key and no chords.
+fn add_harmony(fields: &mut Value, map: &MotifMap, band: &Band) {
+    let chart = Some(band.chart()).filter(|_| map.is_pitched());
     let changes = chart.iter().flat_map(|chart| chart.progression.changes());
     fields["key"] = json!(chart.map(|chart| chart.key.plain().to_string()));
     fields["chords"] = changes
@@ -72,8 +112,7 @@ fn add_harmony(fields: &mut Value, map: &MotifMap, motif: &Motif) {
 }
 
 fn motif_document(map: &MotifMap) -> Value {
-    let part = map.role();
-    let note = |&Note { beat, length, pitch, velocity, microtone, .. }: &Note| {
+    let note = |part: Role, &Note { beat, length, pitch, velocity, microtone, .. }: &Note| {
         let mut note =
             json!({"part": part, "beat": beat, "length": length, "pitch": pitch, "velocity": velocity});
         if microtone != 0.0 {
@@ -83,12 +122,14 @@ fn motif_document(map: &MotifMap) -> Value {
     };
     let mut document = motif_summary(map);
     document["nodes"] = nodes(map.lattice(), |node| {
-        let notes: Value = map.motif(node).written().map(note).collect();
+        let motifs = map.band(node).motifs();
+        let notes: Value =
+            motifs.flat_map(|motif| motif.written().map(|own| note(motif.role(), own))).collect();
         let mut fields = Value::from_iter([
             ("source", json!(map.source_at(node).map(|source| &source.name))),
             ("notes", notes),
         ]);
-        add_harmony(&mut fields, map, map.motif(node));
+        add_harmony(&mut fields, map, map.band(node));
         fields
     });
     document
@@ -125,20 +166,18 @@ pub(super) fn motif_table(map: &MotifMap) -> String {
     let lattice = map.lattice();
     let row = |source: &Source| {
         let [x, y] = place(lattice, source.node).map(|share| format!("{share:.3}"));
-        let motif = map.motif(source.node);
-        let mut row = vec![source.name.clone(), x, y, motif.written().count().to_string()];
-        if map.kind() == Kind::Pitched {
-            row.extend([
-                source.role().to_string(),
-                motif.chart().key.plain().spelt(),
-                motif.chart().progression.shortest().to_string(),
-            ]);
-        }
-        row
+        let band = map.band(source.node);
+        let notes = |&role: &Role| {
+            if band[role].rests() { "-".to_owned() } else { band[role].written().count().to_string() }
+        };
+        let harmony = [band.chart().key.plain().spelt(), band.chart().progression.shortest().to_string()];
+        let row = [source.name.clone(), x, y].into_iter().chain(map.roles().iter().map(notes));
+        row.chain(harmony.into_iter().filter(|_| map.is_pitched())).collect()
     };
-    let header = ["Source", "X", "Y", "Notes", "Role", "Key", "Chords"];
-    let sources =
-        table(&header[..if map.kind() == Kind::Pitched { 7 } else { 4 }], map.sources().iter().map(row));
+    let header = ["Source", "X", "Y"].into_iter().chain(map.roles().iter().map(|role| role.title()));
+    let header: Vec<&str> =
+        header.chain(["Key", "Progression"].into_iter().filter(|_| map.is_pitched())).collect();
+    let sources = table(&header, map.sources().iter().map(row));
     format!("{}\n{sources}", picture::motif_title(map))
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{bail, ensure};
+use anyhow::{Context, bail, ensure};
 use serde_json::{Value, json};
 
 use super::show;
@@ -14,11 +14,16 @@ use crate::cli::outputs::{Files, Kind};
 use crate::cli::report::{say, table, with_progress};
 use crate::cli::size::Size;
 use crate::files::{Batch, midi};
-use crate::motifs::{self, Clip, Decision, LeftOut, Metric, MotifMap, Reading, Trained};
+use crate::motifs::{
+    self, Decision, LeftOut, Metric, MotifMap, PartChoice, Reading, Section, TrackUse, Trained,
+};
+use crate::music::Role;
 use crate::preset::Preset;
 use crate::tonal::Key;
 
-/// Train a motif map from MIDI clips or songs
+const MOST_NAMES_OFFERED: usize = 40;
+
+/// Train a motif map from MIDI clips or songs. Parts of several roles make a band
 #[derive(clap::Args)]
 pub struct TrainMotifs {
     /// MIDI files, or folders of them
@@ -31,7 +36,13 @@ pub struct TrainMotifs {
     /// Start the map's motifs afresh, without its scenes, path and links. Its sounds are kept
     #[arg(long)]
     replace: bool,
-    /// The length of a motif, 1 to 8 [default: the one that most clips fill, or 2 for songs]
+    /// Take only these parts, as in bass,drums [default: all]
+    #[arg(long, value_enum, value_delimiter = ',', value_name = "ROLES")]
+    parts: Vec<Role>,
+    /// Give a pitched part to this track of a song, as in lead="Alto sax" [default: the best for each]
+    #[arg(long = "track", value_name = "ROLE=NAME", value_parser = track)]
+    tracks: Vec<(Role, String)>,
+    /// The length of a motif, 1 to 8 [default: the one that most clips fill; for songs 4, or 2 if they have one part]
     #[arg(long, value_name = "N")]
     bars: Option<usize>,
     /// The map's sides in nodes [default: 16x16, and larger for many clips]
@@ -65,19 +76,22 @@ impl TrainMotifs {
         let unread: Vec<LeftOut> = unread.into_iter().map(LeftOut::from).collect();
         unread.iter().for_each(|file| say(format!("left out {file}")));
 
-        let added: Vec<Clip> = readings.iter().flat_map(Reading::clips).collect();
-        if let Some(map) = previous.filter(|map| {
-            !added.iter().any(|clip| clip.is_like(map.kind(), map.metre())) && !added.is_empty()
-        }) {
-            let (file, kind, metre) = (self.output.display(), map.kind(), map.metre());
-            bail!("{file}: is {kind} in {metre}, and none of the clips is; start it afresh with --replace");
+        let choice = PartChoice { roles: self.parts.clone(), tracks: self.tracks.clone() };
+        let tracks: Vec<Vec<TrackUse>> = readings.iter().map(|reading| reading.tracks(&choice)).collect();
+        check(&choice, &tracks.concat())?;
+        let added: Vec<Section> = readings.iter().flat_map(|reading| reading.sections_of(&choice)).collect();
+        if let Some(map) =
+            previous.filter(|map| !added.is_empty() && added.iter().all(|new| new.metre() != map.metre()))
+        {
+            let (file, metre) = (self.output.display(), map.metre());
+            bail!("{file}: is in {metre}, and none of the clips is; start it afresh with --replace");
         }
-        let clips = match previous {
-            Some(map) => map.clips_with(added),
+        let sections = match previous {
+            Some(map) => map.sections_with(added),
             None => added,
         };
         let Trained { map, left_out, repeats } =
-            with_progress("Training", |progress| motifs::train(&clips, &wishes, previous, progress))?;
+            with_progress("Training", |progress| motifs::train(&sections, &wishes, previous, progress))?;
         left_out.iter().for_each(|clip| say(format!("left out {clip}")));
         let map = Arc::new(map);
         training.save(Batch::default(), |preset| {
@@ -85,7 +99,7 @@ impl TrainMotifs {
             [cleared, preset.set_motifs(map.clone())].concat()
         })?;
 
-        let decisions: Vec<Decision> = readings.iter().map(Reading::decision).collect();
+        let decisions: Vec<_> = readings.iter().map(Reading::decision).zip(tracks).collect();
         let mut document = show::motif_summary(&map);
         document["left_out"] = json!([unread, left_out].concat());
         document["repeats"] = json!(repeats);
@@ -93,7 +107,12 @@ impl TrainMotifs {
         let repeats =
             if repeats > 0 { format!("Passed over as repeats: {repeats}\n") } else { String::new() };
         Ok(options.report(&document, || {
-            format!("{}{repeats}\n{}", decision_table(&decisions), show::motif_table(&map))
+            format!(
+                "{}{}{repeats}\n{}",
+                decision_table(&decisions),
+                track_lists(&decisions),
+                show::motif_table(&map)
+            )
         })?)
     }
 
@@ -127,23 +146,47 @@ fn clear(preset: &mut Preset) -> Vec<String> {
         .collect()
 }
 
-fn decision_document(Decision { name, roles, key, bpm, first_bar, bars, remarks }: &Decision) -> Value {
+fn track(text: &str) -> anyhow::Result<(Role, String)> {
+    let (role, name) = text.split_once('=').context("write it as ROLE=NAME")?;
+    let role = clap::ValueEnum::from_str(role.trim(), true).ok().filter(|&role| role != Role::Drums);
+    Ok((role.context("the role is bass, chords or lead; all drum tracks play together")?, name.to_owned()))
+}
+
+/// What was asked for must be in some file.
+fn check(choice: &PartChoice, tracks: &[TrackUse]) -> anyhow::Result<()> {
+    for asked @ (role, name) in &choice.tracks {
+        let alone = PartChoice { tracks: vec![asked.clone()], ..PartChoice::default() };
+        let pitched =
+            || tracks.iter().filter(|track| track.role != Role::Drums).map(|track| track.name.as_str());
+        ensure!(
+            pitched().any(|name| alone.role_for(name).is_some()),
+            "--track {role}: no pitched track is named \"{name}\"; choose from {}",
+            pitched().take(MOST_NAMES_OFFERED).collect::<Vec<_>>().join(", ")
+        );
+    }
+    let roles = choice.roles.iter().map(Role::to_string).collect::<Vec<_>>().join(" or ");
+    ensure!(
+        roles.is_empty() || tracks.iter().any(|track| track.is_used),
+        "--parts: no file has a part for {roles}"
+    );
+    Ok(())
+}
+
+fn decision_document((decision, tracks): &(Decision, Vec<TrackUse>)) -> Value {
+    let Decision { name, roles, key, bpm, first_bar, bars, remarks } = decision;
+    let track = |track: &TrackUse| json!({"name": track.name, "role": track.role, "used": track.is_used});
     json!({
         "name": name, "roles": roles, "key": key.map(|key| key.to_string()), "bpm": (bpm * 100.0).round() / 100.0,
-        "first_bar": first_bar + 1, "bars": bars, "remarks": remarks,
+        "first_bar": first_bar + 1, "bars": bars, "remarks": remarks, "tracks": tracks.iter().map(track).collect::<Value>(),
     })
 }
 
-fn decision_table(decisions: &[Decision]) -> String {
-    let row = |clip: &Decision| {
-        let mut roles = clip.roles.clone();
-        roles.sort();
-        let role = |same: &[_]| {
-            if same.len() > 1 { format!("{} ({})", same[0], same.len()) } else { format!("{}", same[0]) }
-        };
+fn decision_table(decisions: &[(Decision, Vec<TrackUse>)]) -> String {
+    let row = |(clip, tracks): &(Decision, Vec<TrackUse>)| {
+        let plays = |&role: &Role| tracks.iter().any(|track| track.is_used && track.role == role);
         vec![
             clip.name.clone(),
-            roles.chunk_by(|a, b| a == b).map(role).collect::<Vec<_>>().join(", "),
+            Role::ALL.into_iter().filter(plays).map(|role| role.to_string()).collect::<Vec<_>>().join(", "),
             clip.key.map(Key::spelt).unwrap_or_default(),
             clip.bars.to_string(),
             (clip.first_bar + 1).to_string(),
@@ -152,4 +195,19 @@ fn decision_table(decisions: &[Decision]) -> String {
         ]
     };
     table(&["File", "Role", "Key", "Bars", "From bar", "BPM", ""], decisions.iter().map(row))
+}
+
+/// For each file whose tracks are not all used, those that are and the others.
+fn track_lists(decisions: &[(Decision, Vec<TrackUse>)]) -> String {
+    let list = |(file, tracks): &(Decision, Vec<TrackUse>)| {
+        let names = |is_used: bool| {
+            let named = tracks.iter().filter(|track| track.is_used == is_used);
+            named.map(|track| format!("{} ({})", track.name, track.role)).collect::<Vec<_>>().join(", ")
+        };
+        let (used, unused) = (names(true), names(false));
+        (!used.is_empty() && !unused.is_empty()).then(|| {
+            format!("{} plays {used}.\n  Not used, unless --track asks for them: {unused}.\n", file.name)
+        })
+    };
+    decisions.iter().filter_map(list).collect()
 }

@@ -97,7 +97,7 @@ impl Browser {
                 session.run(Job::add_recordings(name.clone(), paths, *listen, *afresh))
             }
             FilePurpose::Chords => session.run(Job::learn_chords(paths)),
-            FilePurpose::Progression => session.run(Job::import_progression(paths[0].clone())),
+            FilePurpose::Progression => session.import_progression(paths[0].clone()),
             FilePurpose::Import => hand.apply(&session.load(&paths[0], &hand.controls)),
             FilePurpose::Export => session.save(&paths[0], &hand.controls),
             FilePurpose::SaveMidi(take) => session.tell(match take.save(&paths[0]) {

@@ -6,7 +6,8 @@ use super::frame;
 use crate::editor::theme::{self, BODY, DIM, LINE, LISTEN, PLAY, TEXT};
 use crate::editor::widgets::{self, Cut};
 
-const ROUTES: [(&str, &str); 8] = [
+const ROUTES: [(&str, &str); 9] = [
+    ("A band", "Most synths ignore channels. Use one Tonotope a synth, alike but for Send."),
     ("Ableton Live", "Use the VST3. On the synth's track set MIDI From to Tonotope, and Monitor to In."),
     ("Bitwig Studio", "Put the synth after Tonotope on the same track."),
     ("REAPER", "Put the synth after Tonotope, or send the track's MIDI to the synth's track."),
@@ -16,18 +17,19 @@ const ROUTES: [(&str, &str); 8] = [
     ("Logic Pro", "Run the standalone, and send its MIDI to Logic over an IAC bus."),
     ("Audio in", "The effect hears its own track. The instrument hears its sidechain."),
 ];
-const GESTURES: [(&str, &str); 6] = [
+const GESTURES: [(&str, &str); 7] = [
     ("Knobs", "Drag, with Shift for fine steps. Double-click to reset. Click the value to type it."),
     ("MIDI learn", "Right-click a control or the Play map, and move a knob on your controller."),
     ("Puck", "Drag it, or click the map and use the arrow keys. Other keys go to your DAW."),
     ("Chords", "Click the lane over the piano roll, and type a chord for each bar, as in Am F C G."),
     ("Scenes", "Click an empty pad to store one. Right-click a full one to store, rename or clear."),
+    ("Parts", "H holds a part while the rest move, and M mutes it. Its name opens channel and octave."),
     ("Window", "Drag its bottom right corner to resize it. Click the logo to zoom."),
 ];
 
 /// Returns whether it stays open.
 pub fn show(ui: &Ui) -> bool {
-    frame::show(ui, "Tonotope sends MIDI", vec2(680.0, 514.0), |ui, mut rect| {
+    frame::show(ui, "Tonotope sends MIDI", vec2(680.0, 570.0), |ui, mut rect| {
         widgets::title(ui, &mut rect.cut_top(16.0, 6.0), "Routing it to a synth", PLAY);
         table(ui, &mut rect, &ROUTES);
         widgets::title(ui, &mut rect.cut_top(16.0, 6.0), "Gestures", LISTEN);

@@ -44,7 +44,7 @@ impl Presets {
         hand: &mut Hand,
         navigation: &mut Navigation,
     ) -> bool {
-        frame::show(ui, "Presets", vec2(720.0, 430.0), |ui, mut rect| {
+        frame::show(ui, "Presets", vec2(720.0, 540.0), |ui, mut rect| {
             let finished = self.foot(ui, rect.cut_bottom(ROW, 14.0), list, session, hand, navigation);
             let listening = self
                 .factory_sounds

@@ -30,7 +30,8 @@ pub fn show(ui: &Ui, names: &[Name], field: Field, snapshot: &Snapshot, session:
             Some(pointer) => cable(ui, from, pointer, colour, 1.0),
             None => {
                 let live = snapshot.status.input.sound == Some(*sound) || response.hovered();
-                linked.inspect(|place| {
+                // With Follow at zero, links pull nothing.
+                linked.filter(|_| response.hovered() || hand[Control::Follow] != 0.0).inspect(|place| {
                     cable(ui, from, field.point(place), colour, if live { 0.9 } else { 0.4 })
                 });
             }

@@ -1,5 +1,6 @@
 //! What Tonotope plays: the Play map with its puck and path, and the page of the motifs that it is made of.
 
+mod captions;
 mod map;
 mod motif_list;
 mod path;

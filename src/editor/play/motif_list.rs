@@ -11,8 +11,8 @@ use crate::editor::snapshot::Snapshot;
 use crate::editor::theme::{self, ALARM, BODY, DIM, FAINT, GUTTER, LINE, PANEL, PLAY, RAISED, ROW, TEXT};
 use crate::editor::widgets::{self, Button, Cut, Icon, staff};
 use crate::engine::Motion;
-use crate::motifs::{MotifMap, Source};
-use crate::music::{self, Kind, Take};
+use crate::motifs::MotifMap;
+use crate::music::{self, Take};
 use crate::session::{Job, Recorder, Session};
 
 const ROW_HEIGHT: f32 = 38.0;
@@ -45,8 +45,9 @@ impl MotifList {
             }
         });
         if let Some(map) = snapshot.motifs() {
+            let noun = if map.lone_role().is_some() { "motif" } else { "section" };
             let (motifs, bars) =
-                (widgets::counted(map.sources().len(), "motif"), widgets::counted(map.bars(), "bar"));
+                (widgets::counted(map.sources().len(), noun), widgets::counted(map.bars(), "bar"));
             let summary = format!("{motifs}, each {bars} of {}", map.metre());
             widgets::label(ui, head, Align2::LEFT_CENTER, &summary, BODY, FAINT);
         }
@@ -58,7 +59,7 @@ impl MotifList {
         widgets::well(ui, rest);
         let Some(map) = snapshot.motifs() else {
             let advice =
-                "Leads, bass lines, chords or drums, of 1 to 8 bars. A whole song is cut into motifs.";
+                "Drums, bass lines, chords and leads make a band. A whole song is cut into sections.";
             return widgets::empty_state(ui, rest, "Add clips, or record one", advice, 0.0, |_| {});
         };
         widgets::rows(
@@ -100,7 +101,7 @@ impl MotifList {
         });
         ui.painter().rect_filled(card, theme::ROUND, PANEL);
         match &self.take.1 {
-            Some(take) => staff::strip(ui, card.shrink(10.0), take, PLAY),
+            Some(take) => staff::strip(ui, card.shrink(10.0), take, |_| PLAY),
             None => _ = widgets::label(ui, card, Align2::CENTER_CENTER, "Waiting for MIDI", BODY, FAINT),
         }
     }
@@ -135,7 +136,7 @@ impl MotifList {
                 .quiet(DIM)
                 .help("Removes every motif, to start again. Undo brings them back.");
             if snapshot.motifs().is_some() && new.clicked(ui) {
-                session.run(Job::edit_motifs("New motif map", |clips, _| clips.clear()));
+                session.run(Job::edit_motifs("New motif map", |sections, _| sections.clear()));
             }
         });
     }
@@ -174,13 +175,14 @@ fn row(
     widgets::from_right(ui, &mut line, |ui| {
         if Button::icon(Icon::Close, &format!("Remove {name}")).clicked(ui) {
             let name = name.clone();
-            session.run(Job::edit_motifs("Remove motif", move |clips, _| {
-                clips.retain(|clip| clip.name != name)
+            session.run(Job::edit_motifs("Remove motif", move |sections, _| {
+                sections.retain(|section| section.name != name)
             }));
         }
     });
-    if map.kind() == Kind::Pitched {
-        role(ui, line.cut_right(76.0, 2.0), &map.sources()[index], session);
+    let lone = map.sources()[index].section.lone_clip().map(|clip| clip.role());
+    if let Some(own) = lone.filter(|&role| role != music::Role::Drums) {
+        role(ui, line.cut_right(76.0, 2.0), &name, own, session);
     }
     if let Some(typed) =
         widgets::editable(ui, line, &format!("Rename {name}"), &name, BODY, Align2::LEFT_CENTER)
@@ -189,21 +191,19 @@ fn row(
     }
 }
 
-fn role(ui: &Ui, rect: Rect, source: &Source, session: &Session) {
+fn role(ui: &Ui, rect: Rect, name: &str, own: music::Role, session: &Session) {
     let roles = [music::Role::Bass, music::Role::Chords, music::Role::Lead];
-    let (name, chosen) = (source.name.clone(), roles.iter().position(|&role| role == source.role()));
+    let (name, chosen) = (name.to_owned(), roles.iter().position(|&role| role == own));
     let words = roles.iter().map(ToString::to_string);
     let (response, choice) =
-        widgets::choose(ui, rect, &format!("Role of {name}"), &source.role().to_string(), words, chosen);
+        widgets::choose(ui, rect, &format!("Role of {name}"), &own.to_string(), words, chosen);
     response.on_hover_text(
         "Over other chords, a bass moves with the root, chords are revoiced, and a lead keeps its tune.",
     );
     if let Some(role) = choice.filter(|&choice| Some(choice) != chosen).map(|choice| roles[choice]) {
-        session.run(Job::edit_motifs("Set role", move |clips, _| {
-            clips
-                .iter_mut()
-                .filter(|clip| clip.name == name)
-                .for_each(|clip| *clip = clip.clone().read_as(role, clip.key()));
+        session.run(Job::edit_motifs("Set role", move |sections, _| {
+            let named = sections.iter_mut().filter(|section| section.name == name);
+            named.for_each(|section| *section = section.clone().read_as(role));
         }));
     }
 }

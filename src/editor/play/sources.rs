@@ -2,10 +2,11 @@
 
 use egui::emath::GuiRounding;
 use egui::{
-    Align2, Color32, FontId, LayerId, Order, Pos2, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, Vec2,
+    Align2, Color32, LayerId, Order, Pos2, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, Vec2,
     WidgetInfo, vec2,
 };
 
+use super::captions;
 use crate::editor::snapshot::Snapshot;
 use crate::editor::theme::{self, DIM, HOVERED, PLAY, SMALL, TEXT, WELL};
 use crate::editor::widgets::terrain::{Field, Land, stretched};
@@ -47,12 +48,12 @@ pub fn describe(map: &MotifMap, node: usize) -> String {
 pub fn survey(map: &MotifMap) -> (Lattice, Vec<Land>) {
     let nodes = 0..map.lattice().node_count();
     let likeness = |node: usize| {
-        let (motif, source) = (map.motif(node), map.motif(nearest(map, node).node));
-        let kept = |note: &&Note| {
-            source.written().any(|own| (own.grid_beat, own.pitch) == (note.grid_beat, note.pitch))
+        let (band, source) = (map.band(node), map.band(nearest(map, node).node));
+        let kept = |&(role, note): &(_, &Note)| {
+            source[role].played().any(|own| (own.grid_beat, own.pitch) == (note.grid_beat, note.pitch))
         };
-        2.0 * motif.written().filter(kept).count() as f32
-            / (motif.written().count() + source.written().count()).max(1) as f32
+        2.0 * band.played().filter(kept).count() as f32
+            / (band.played().count() + source.played().count()).max(1) as f32
     };
     let land = |(pitch, likeness): (f32, f32)| {
         let [low, middle, high] = REGISTERS;
@@ -63,7 +64,7 @@ pub fn survey(map: &MotifMap) -> (Lattice, Vec<Land>) {
         };
         (colour, 0.14 + 0.86 * likeness.powf(1.5))
     };
-    let pitches = stretched(nodes.clone().map(|node| map.motif(node).mean_pitch()).collect());
+    let pitches = stretched(nodes.clone().map(|node| map.band(node).mean_pitch()).collect());
     (map.lattice(), pitches.into_iter().zip(stretched(nodes.map(likeness).collect())).map(land).collect())
 }
 
@@ -71,6 +72,7 @@ pub fn survey(map: &MotifMap) -> (Lattice, Vec<Land>) {
 pub fn cards(ui: &Ui, field: Field, map: &MotifMap, playing: usize) -> Vec<Response> {
     let centres: Vec<Pos2> =
         map.sources().iter().map(|source| field.point(map.lattice().place(source.node))).collect();
+    let names = captions::short_names(map.sources().iter().map(|source| source.name.as_str()).collect());
     let card = |(index, source): (usize, &Source)| {
         let others = centres.iter().filter(|&&other| other != centres[index]);
         let room =
@@ -96,14 +98,7 @@ pub fn cards(ui: &Ui, field: Field, map: &MotifMap, playing: usize) -> Vec<Respo
         let mut inside = rect.shrink(6.0 * scale);
         if scale >= NAMED_SCALE {
             let line = inside.cut_bottom(9.0, 4.0).expand2(vec2(2.0, 0.0));
-            widgets::write(
-                ui,
-                line,
-                Align2::CENTER_CENTER,
-                &source.name,
-                FontId::proportional(10.5),
-                DIM.lerp_to_gamma(TEXT, 0.4),
-            );
+            captions::write(ui, line, names[index], DIM.lerp_to_gamma(TEXT, 0.4));
         }
         staff::thumbnail(ui.painter(), inside, map, source.node, notes);
         response

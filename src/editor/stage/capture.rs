@@ -6,19 +6,21 @@ use crate::controls::Control;
 use crate::editor::hand::Hand;
 use crate::editor::navigation::{FilePurpose, Navigation, Request};
 use crate::editor::snapshot::Snapshot;
-use crate::editor::theme::{DIM, FAINT, HOVERED, PLAY, SMALL};
+use crate::editor::theme::{self, ALARM, DIM, FAINT, HOVERED, PLAY, ROUND, SMALL};
 use crate::editor::widgets::{self, Button, Cut, Icon, controls, staff};
 use crate::engine::Motion;
-use crate::music::Take;
+use crate::motifs::MotifMap;
+use crate::music::{Role, Take};
 use crate::session::Session;
 
 /// The longest is ten minutes at 200 BPM.
 const BARS: [usize; 8] = [2, 4, 8, 16, 32, 64, 128, 512];
+const WIDTH_OF_SEND: f32 = 132.0;
 const LIGHT_SECONDS: f64 = 0.18;
 /// The strip is cut from the tape no more often than this.
 const REFRESH_SECONDS: f64 = 0.25;
 
-/// What a take depends on: the bars asked for, the count of notes sent, and the beat.
+/// What a take depends on: the bars asked for, the count of notes played, and the beat.
 type Moment = (usize, u32, Option<u32>);
 
 pub struct Capture {
@@ -48,7 +50,7 @@ impl Capture {
     ) {
         // The beat counts, since a bar can end with no note sent.
         let beat = snapshot.status.motif_beat.map(|beat| beat as u32);
-        let wanted = (self.bars, snapshot.status.notes_sent, beat);
+        let wanted = (self.bars, snapshot.status.notes_played, beat);
         match self.cut {
             Some((_, cut)) if cut == wanted => {}
             Some((then, _)) if snapshot.now_s - then < REFRESH_SECONDS => {
@@ -61,11 +63,15 @@ impl Capture {
         }
 
         self.light(ui, row.cut_left(68.0, 4.0), snapshot);
+        let map = snapshot.playing();
+        if let Some(map) = map.as_deref().filter(|map| map.lone_role().is_none()) {
+            send(ui, row.cut_left(WIDTH_OF_SEND, 8.0), map, hand);
+        }
         controls::field(ui, row.cut_left(164.0, 8.0), hand, Control::Output);
         widgets::from_right(ui, &mut row, |ui| {
             let save = Button::new("Save MIDI")
                 .with(Icon::Save)
-                .help("Saves the last bars that were sent as a MIDI file");
+                .help("Saves the last bars as a MIDI file, with a track for each part");
             if save.enabled(self.take.is_some()).clicked(ui)
                 && let Some(take) = self.cut_now(snapshot, session)
             {
@@ -86,7 +92,11 @@ impl Capture {
 
         widgets::well(ui, row);
         match &self.take {
-            Some(take) => staff::strip(ui, row.shrink2(vec2(6.0, 4.0)), take, DIM),
+            Some(take) => {
+                let band = map.as_deref().filter(|map| map.lone_role().is_none());
+                let colour = |role| band.map_or(DIM, |map| theme::part_colour(role, map).gamma_multiply(0.8));
+                staff::strip(ui, row.shrink2(vec2(6.0, 4.0)), take, colour);
+            }
             None => {
                 _ = widgets::write(
                     ui,
@@ -119,4 +129,23 @@ impl Capture {
         ui.painter().circle_filled(centre, 3.5, HOVERED.lerp_to_gamma(PLAY, lit));
         widgets::label(ui, rect, Align2::LEFT_CENTER, "MIDI out", SMALL, DIM);
     }
+}
+
+/// Says which part of a band leaves this instance, and warns when the band has no such part.
+fn send(ui: &Ui, rect: Rect, map: &MotifMap, hand: &mut Hand) {
+    let sent = hand.controls.sent_part();
+    let missing = sent.filter(|role| !map.roles().contains(role));
+    let shown = match (sent, missing) {
+        (_, Some(role)) => format!("No {role} to send"),
+        (Some(role), _) => format!("Send {role}"),
+        (None, _) => "Send all parts".to_owned(),
+    };
+    let choices = ["All parts"].into_iter().chain(Role::ALL.map(Role::title));
+    let (response, choice) =
+        widgets::choose(ui, rect, "Send", &shown, choices, Some(hand[Control::Send] as usize));
+    if missing.is_some() {
+        ui.painter().rect_stroke(rect, ROUND, (1.0, ALARM), egui::StrokeKind::Inside);
+    }
+    choice.inspect(|&choice| hand.set(Control::Send, choice as f32));
+    controls::tooltip_and_menu(ui, &response, hand, Control::Send);
 }

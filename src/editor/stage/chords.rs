@@ -1,26 +1,24 @@
 //! The chords over the piano roll, and the menu in which a progression is typed, captured or imported.
 
-use egui::{Align, Align2, Popup, PopupCloseBehavior, Rect, Role, Sense, Ui, WidgetInfo, vec2};
+use egui::{Align2, Popup, PopupCloseBehavior, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 
 use crate::controls::{Control, KeyMode};
 use crate::editor::hand::Hand;
 use crate::editor::navigation::{FilePurpose, Navigation, Request};
 use crate::editor::snapshot::Snapshot;
-use crate::editor::theme::{self, ALARM, DIM, FAINT, LISTEN, PLAY, RAISED, ROW, SMALL};
-use crate::editor::widgets::{self, Cut, Icon};
+use crate::editor::theme::{self, DIM, FAINT, LISTEN, PLAY, RAISED, SMALL};
+use crate::editor::widgets::{self, Cut, Icon, Prompt};
 use crate::motifs::MotifMap;
 use crate::music::STEP_BEATS;
 use crate::session::Session;
-use crate::tonal::{Progression, ProgressionError};
+use crate::tonal::Progression;
 
 pub const HEIGHT: f32 = 15.0;
 const MENU_WIDTH: f32 = 340.0;
 
 #[derive(Default)]
 pub struct ChordLane {
-    typed: String,
-    /// Why what was last entered is no progression.
-    error: Option<ProgressionError>,
+    prompt: Prompt,
 }
 
 impl ChordLane {
@@ -43,50 +41,30 @@ impl ChordLane {
         Icon::Pencil.paint(ui.painter(), names.cut_left(gutter, 0.0).center() - vec2(5.0, 0.0), DIM);
         snapshot.playing().inspect(|map| write_names(ui, names, map, snapshot));
 
-        let just_opened = response.clicked();
-        if just_opened {
-            self.typed =
-                snapshot.preset().progression.as_ref().map(Progression::to_string).unwrap_or_default();
-            self.error = None;
+        if response.clicked() {
+            self.prompt.open(snapshot.progression().map(Progression::to_string).unwrap_or_default());
         }
         let response =
-            response.on_hover_text("The chords that the motif is played over. Click to give your own.");
+            response.on_hover_text("The chords that the parts are played over. Click to give your own.");
         let popup = Popup::menu(&response).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-        widgets::menu(popup, MENU_WIDTH, |ui| {
-            self.menu(ui, just_opened, snapshot, session, hand, navigation)
-        });
+        widgets::menu(popup, MENU_WIDTH, |ui| self.menu(ui, snapshot, session, hand, navigation));
     }
 
     fn menu(
         &mut self,
         ui: &mut Ui,
-        just_opened: bool,
         snapshot: &Snapshot,
         session: &Session,
         hand: &mut Hand,
         navigation: &mut Navigation,
     ) {
-        let (_, field) = ui.allocate_space(vec2(ui.available_width(), ROW));
-        let entered =
-            widgets::entry(ui, field, "Progression", "Am7 F C/E G7, or C . G . | Am", &mut self.typed);
-        if entered {
-            self.error = self.enter(session).err();
+        let advice = "Type a chord for each bar, and press Enter. Bar lines and dots divide a bar further.";
+        let read = |text: &str| (!text.is_empty()).then(|| text.parse::<Progression>()).transpose();
+        if let Some(progression) =
+            self.prompt.show(ui, "Progression", "Am7 F C/E G7, or C . G . | Am", advice, read)
+        {
+            session.set_progression(progression);
         }
-        if just_opened || self.error.is_some() && entered {
-            ui.memory_mut(|memory| memory.request_focus(egui::Id::unique("Progression")));
-        } else if entered {
-            ui.close();
-        }
-        let (_, note) = ui.allocate_space(vec2(ui.available_width(), 46.0));
-        let (text, colour) = match &self.error {
-            Some(error) => (error.to_string(), ALARM),
-            None => (
-                "Type a chord for each bar, and press Enter. Bar lines and dots divide a bar further."
-                    .to_owned(),
-                FAINT,
-            ),
-        };
-        widgets::paragraph(ui, note.shrink2(vec2(6.0, 5.0)), Align::LEFT, &text, colour);
 
         let followed = snapshot.status.tonality.followed;
         let capture = ui
@@ -99,8 +77,7 @@ impl ChordLane {
             .clicked()
             && let Some(progression) = followed.progression()
         {
-            self.typed = progression.to_string();
-            self.error = None;
+            self.prompt.open(progression.to_string());
             session.set_progression(Some(progression));
             // Or the last chord that was played would go on outranking it.
             hand.set(Control::KeyMode, KeyMode::Fixed);
@@ -109,18 +86,12 @@ impl ChordLane {
             navigation.request(Request::Files(FilePurpose::Progression));
             ui.close();
         }
-        if snapshot.preset().progression.is_some()
+        if snapshot.progression().is_some()
             && widgets::item(ui, Some(Icon::Close), "Play the motifs' own chords").clicked()
         {
             session.set_progression(None);
             ui.close();
         }
-    }
-
-    fn enter(&self, session: &Session) -> Result<(), ProgressionError> {
-        let typed = Some(self.typed.trim()).filter(|text| !text.is_empty());
-        session.set_progression(typed.map(str::parse).transpose()?);
-        Ok(())
     }
 }
 
@@ -131,7 +102,7 @@ fn write_names(ui: &Ui, lane: Rect, map: &MotifMap, snapshot: &Snapshot) {
     let mut changes: Vec<_> =
         beats.filter_map(|beat| Some((beat, phrase.chord_at(beat, &snapshot.program, first_bar)?))).collect();
     changes.dedup_by_key(|(_, over)| *over);
-    let (font, colour) = match &snapshot.preset().progression {
+    let (font, colour) = match snapshot.progression() {
         _ if phrase.is_following() => (theme::strong(11.0), LISTEN),
         Some(_) => (theme::strong(11.0), PLAY),
         None => (SMALL, FAINT),

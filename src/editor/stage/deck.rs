@@ -1,7 +1,8 @@
-//! The six large controls, and the scenes.
+//! The six large controls, the scenes and their chain.
 
 use egui::{Align2, Color32, Popup, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
+use super::ChainStrip;
 use crate::controls::Control;
 use crate::editor::hand::Hand;
 use crate::editor::snapshot::Snapshot;
@@ -13,14 +14,22 @@ use crate::session::Session;
 const KNOBS: [Control; 6] =
     [Control::Density, Control::Variation, Control::Follow, Control::Glide, Control::Quantise, Control::Key];
 
-pub fn show(ui: &mut Ui, mut rect: Rect, snapshot: &Snapshot, session: &Session, hand: &mut Hand) {
-    let mut knobs = widgets::panel(ui, rect.cut_left(rect.width() * 0.59, GUTTER)).expand2(vec2(6.0, 1.0));
+pub fn show(
+    ui: &mut Ui,
+    mut rect: Rect,
+    chain: &mut ChainStrip,
+    snapshot: &Snapshot,
+    session: &Session,
+    hand: &mut Hand,
+) {
+    let mut knobs = widgets::panel(ui, rect.cut_left(rect.width() * 0.57, GUTTER)).expand2(vec2(6.0, 1.0));
     let width = knobs.width() / KNOBS.len() as f32;
     for control in KNOBS {
         controls::knob(ui, knobs.cut_left(width, 0.0), hand, control);
     }
 
     let mut pads = widgets::panel(ui, rect).expand(2.0);
+    chain.show(ui, pads.cut_bottom(theme::ROW, 4.0), snapshot, session, hand);
     let size = (pads.size() - vec2(12.0, 4.0)) / vec2(4.0, 2.0);
     let mut row = pads;
     for index in 0..SCENES {
@@ -46,20 +55,21 @@ fn scene(ui: &mut Ui, rect: Rect, snapshot: &Snapshot, session: &Session, hand: 
         Some(_) => (if response.hovered() { HOVERED } else { RAISED }, Color32::TRANSPARENT, TEXT),
     };
     ui.painter().rect(rect, ROUND, fill, Stroke::new(1.0, edge), StrokeKind::Inside);
-    let inside = rect.shrink2(vec2(5.0, 5.0));
+    let mut inside = rect.shrink2(vec2(5.0, 2.0));
     let numeral = if name.is_some() && !active { DIM } else { ink };
-    widgets::write(ui, inside, Align2::LEFT_TOP, &number.to_string(), theme::strong(10.5), numeral);
+    widgets::write(
+        ui,
+        inside.cut_left(8.0, 3.0),
+        Align2::LEFT_CENTER,
+        &number.to_string(),
+        theme::strong(10.5),
+        numeral,
+    );
     match &name {
         Some(name) => {
             let tight = widgets::fitted(ui, name, SMALL, ink, inside.width()).elided;
-            widgets::write(
-                ui,
-                inside,
-                Align2::LEFT_BOTTOM,
-                name,
-                if tight { egui::FontId::proportional(9.5) } else { SMALL },
-                ink,
-            );
+            let font = if tight { egui::FontId::proportional(9.5) } else { SMALL };
+            widgets::write(ui, inside, Align2::LEFT_CENTER, name, font, ink);
         }
         None => Icon::Plus.paint(ui.painter(), rect.center(), FAINT),
     }
@@ -69,12 +79,15 @@ fn scene(ui: &mut Ui, rect: Rect, snapshot: &Snapshot, session: &Session, hand: 
         let heard = snapshot.status.pass.phrase.spot;
         let [x, y] =
             if hand.controls.is_on(Control::Freeze) { heard.place } else { hand.puck(&snapshot.status) };
-        let map = heard.scene.and_then(|index| snapshot.preset().scenes.get(index)?.as_ref()?.map.clone());
-        let scene = Scene { map, ..Scene::of(name, &hand.controls.with(Control::X, x).with(Control::Y, y)) };
+        let map = snapshot.preset().scene(heard.scene).and_then(|scene| scene.map.clone());
+        let (controls, holds) =
+            (hand.controls.with(Control::X, x).with(Control::Y, y), snapshot.status.pass.phrase.part_holds());
+        let scene = Scene { map, holds, ..Scene::of(name, &controls, snapshot.progression()) };
         session.edit("Store scene", |preset| preset.scenes[index] = Some(scene));
     };
     let Some(name) = name else {
-        if response.on_hover_text("Stores the puck and the knobs as a scene").clicked() {
+        if response.on_hover_text("Stores the puck, the knobs, the parts and the chords as a scene").clicked()
+        {
             store(hand, format!("Scene {number}"));
         }
         return;
@@ -98,7 +111,10 @@ fn scene(ui: &mut Ui, rect: Rect, snapshot: &Snapshot, session: &Session, hand: 
             ui.close();
         }
         if widgets::item(ui, Some(Icon::Close), "Clear").clicked() {
-            session.edit("Clear scene", |preset| preset.scenes[index] = None);
+            session.edit("Clear scene", |preset| {
+                preset.scenes[index] = None;
+                preset.chain.remove(index);
+            });
             ui.close();
         }
     });

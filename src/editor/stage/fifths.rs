@@ -8,7 +8,6 @@ use crate::editor::snapshot::Snapshot;
 use crate::editor::theme::{self, DIM, FAINT, LISTEN, PANEL, PLAY, RAISED, ROW, SMALL, TEXT, WELL};
 use crate::editor::widgets::{self, Cut, arc, around, controls};
 use crate::engine::Tonality;
-use crate::music::Kind;
 use crate::tonal::{Chord, Key, Musact, Tones, Triad, tones_of};
 
 /// The rings' edges as shares of the radius: major chords outside, their relative minors inside.
@@ -29,7 +28,7 @@ impl Fifths {
         widgets::title(ui, &mut rest.with_max_y(rest.top() + 14.0), "Key", DIM);
         let (centre, radius) = (rest.center() + vec2(0.0, 1.0), rest.size().min_elem() / 2.0 - 1.0);
         let mut tonality = snapshot.status.tonality;
-        let drums = snapshot.motifs().is_some_and(|map| map.kind() == Kind::Drums);
+        let drums = snapshot.motifs().is_some_and(|map| !map.is_pitched());
         tonality.key.take_if(|_| drums && tonality.chord.is_none());
         let following = hand.controls.key_mode() != KeyMode::Fixed;
 

@@ -1,28 +1,31 @@
-//! The piano roll of the motif that is playing.
+//! The piano roll of what is playing, each part in its colour.
 
-use egui::{Align2, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2};
+use egui::{Align2, Rect, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2};
 
 use super::chords::{self, ChordLane};
+use super::parts;
 use crate::editor::hand::Hand;
 use crate::editor::navigation::Navigation;
 use crate::editor::snapshot::Snapshot;
-use crate::editor::theme::{BODY, FAINT, LINE, PLAY, TEXT, WELL};
-use crate::editor::widgets::staff::{Staff, note_name};
+use crate::editor::theme::{self, BODY, FAINT, LINE, TEXT, WELL};
+use crate::editor::widgets::staff::{Mark, Staff, note_name};
 use crate::editor::widgets::{self, Cut};
 use crate::engine::Phrase;
 use crate::motifs::{MotifMap, Note};
-use crate::music::Kind;
+use crate::music::Role;
 use crate::session::Session;
 use crate::tonal::TONE_NAMES;
 
 /// How long the notes that a move changed stay marked.
 const CHANGE_SECONDS: f64 = 2.0;
 
+type Notes = Vec<(Role, Note)>;
+
 #[derive(Default)]
 pub struct Roll {
-    notes: Vec<Note>,
+    notes: Notes,
     /// The notes before the last change, and its time.
-    before: Vec<Note>,
+    before: Notes,
     changed_s: f64,
     chords: ChordLane,
 }
@@ -30,15 +33,15 @@ pub struct Roll {
 impl Roll {
     pub fn show(
         &mut self,
-        ui: &Ui,
-        rect: Rect,
+        ui: &mut Ui,
+        mut rect: Rect,
         snapshot: &Snapshot,
         session: &Session,
         hand: &mut Hand,
         navigation: &mut Navigation,
     ) {
-        widgets::well(ui, rect);
         let Some(map) = snapshot.playing() else {
+            widgets::well(ui, rect);
             widgets::label(
                 ui,
                 rect,
@@ -49,112 +52,120 @@ impl Roll {
             );
             return;
         };
-        let same = |a: &Note, b: &Note| (a.grid_beat, a.pitch) == (b.grid_beat, b.pitch);
+        parts::show(ui, &mut rect, &map, hand);
+        widgets::well(ui, rect);
         let notes = shown_notes(snapshot.status.phrase, snapshot);
-        if notes.len() != self.notes.len() || notes.iter().zip(&self.notes).any(|(a, b)| !same(a, b)) {
+        if notes.len() != self.notes.len() || notes.iter().zip(&self.notes).any(|(a, b)| !is_same(a, b)) {
             self.before = if self.notes.is_empty() { notes.clone() } else { std::mem::take(&mut self.notes) };
             self.changed_s = snapshot.now_s;
         }
         self.notes = notes;
-        let fresh = (1.0 - (snapshot.now_s - self.changed_s) / CHANGE_SECONDS).max(0.0) as f32;
-        let added = |note: &Note| !self.before.iter().any(|old| same(old, note));
-        let gone: Vec<_> = self
-            .before
-            .iter()
-            .filter(|old| fresh > 0.0 && !self.notes.iter().any(|note| same(old, note)))
-            .collect();
-        if !gone.is_empty() || (fresh > 0.0 && self.notes.iter().any(added)) {
-            ui.request_repaint();
-        }
 
         // The rows are those of all the sources, so that they hold still as the puck moves.
         let sources = map.sources().iter().flat_map(|source| {
             shown_notes(snapshot.status.phrase.moved_to(map.lattice().flat_place(source.node)), snapshot)
         });
-        let pitches = sources.chain(self.notes.iter().copied()).map(|note| note.pitch);
+        let pitches = sources.chain(self.notes.iter().copied()).map(|(role, note)| (role, note.pitch));
         let mut inside = rect.shrink(6.0);
-        let gutter_width = if map.kind() == Kind::Drums { 52.0 } else { 26.0 };
-        if map.kind() == Kind::Pitched {
+        let gutter_width = if map.roles().contains(&Role::Drums) { 52.0 } else { 26.0 };
+        if map.is_pitched() {
             let lane = inside.cut_top(chords::HEIGHT, 2.0);
             self.chords.show(ui, (lane, gutter_width + 2.0), snapshot, session, hand, navigation);
         }
         let gutter = inside.cut_left(gutter_width, 2.0);
-        let staff = Staff::new(inside, map.beats(), map.kind() == Kind::Drums, pitches);
+        let staff = Staff::new(inside, map.beats(), pitches);
         rule(ui, &staff, gutter, &map);
+        self.paint(ui, rect, &staff, &map, snapshot);
 
+        let response = ui.interact(inside, ui.scope_id().with("roll"), Sense::hover());
+        response.widget_info(|| {
+            WidgetInfo::labeled(egui::Role::Image, true, format!("Piano roll of {} notes", self.notes.len()))
+        });
+        response.on_hover_text("What is playing. Notes light up when a move changes them.");
+    }
+
+    fn paint(&self, ui: &Ui, rect: Rect, staff: &Staff, map: &MotifMap, snapshot: &Snapshot) {
         let (painter, playhead) = (ui.painter_at(rect), snapshot.status.motif_beat);
-        let place = |note: &Note| staff.note(note.beat, note.length, note.pitch, [4.0, 10.0]);
-        for note in gone {
-            painter.rect_stroke(
-                place(note),
-                2.0,
-                Stroke::new(1.0, TEXT.gamma_multiply(0.5 * fresh)),
-                StrokeKind::Inside,
-            );
+        let fresh = (1.0 - (snapshot.now_s - self.changed_s) / CHANGE_SECONDS).max(0.0) as f32;
+        let lacks = |notes: &Notes, note| fresh > 0.0 && !notes.iter().any(|other| is_same(other, note));
+        let thinnest = if map.lone_role().is_some() { 4.0 } else { 2.5 };
+        let place = |&(role, Note { beat, length, pitch, .. }): &(Role, Note)| {
+            staff.note(Mark { role, beat, length, pitch }, [thinnest, 10.0])
+        };
+        // In a band, the outlines of all that has gone would hide what is there.
+        for gone in self.before.iter().filter(|&old| map.lone_role().is_some() && lacks(&self.notes, old)) {
+            let outline = Stroke::new(1.0, TEXT.gamma_multiply(0.5 * fresh));
+            painter.rect_stroke(place(gone), 2.0, outline, StrokeKind::Inside);
+            ui.request_repaint();
         }
-        for note in &self.notes {
-            let sounding =
-                playhead.is_some_and(|beat| (note.beat..note.beat + note.length.max(0.2)).contains(&beat));
-            let weight = if sounding { 1.0 } else { 0.4 + 0.5 * f32::from(note.velocity) / 127.0 };
-            let mark = if added(note) { fresh.sqrt() } else { 0.0 };
-            if sounding {
-                painter.rect_filled(place(note).expand(2.5), 4.0, PLAY.gamma_multiply(0.25));
+        for shown @ &(role, note) in &self.notes {
+            let (colour, is_muted) = (theme::part_colour(role, map), snapshot.status.phrase.is_muted(role));
+            let is_under = |beat: f64| (note.beat..note.beat + note.length.max(0.2)).contains(&beat);
+            let mut weight = if is_muted { 0.18 } else { 0.4 + 0.5 * f32::from(note.velocity) / 127.0 };
+            if playhead.is_some_and(is_under) && !is_muted {
+                painter.rect_filled(place(shown).expand(2.5), 4.0, colour.gamma_multiply(0.25));
+                weight = 1.0;
             }
-            let fill = WELL.lerp_to_gamma(PLAY, weight).lerp_to_gamma(TEXT, mark);
-            let rim = if added(note) { Stroke::new(1.0, TEXT) } else { Stroke::NONE };
-            painter.rect(place(note), 2.0, fill, rim, StrokeKind::Middle);
+            let mark = if lacks(&self.before, shown) && !is_muted { 0.75 * fresh.sqrt() } else { 0.0 };
+            if mark > 0.0 {
+                ui.request_repaint();
+            }
+            painter.rect_filled(
+                place(shown),
+                2.0,
+                WELL.lerp_to_gamma(colour, weight).lerp_to_gamma(TEXT, mark),
+            );
         }
         if let Some(beat) = playhead {
             painter.vline(staff.x(beat), rect.y_range(), Stroke::new(1.0, TEXT.gamma_multiply(0.8)));
         }
-        let response = ui.interact(inside, ui.scope_id().with("roll"), Sense::hover());
-        response.widget_info(|| {
-            WidgetInfo::labeled(Role::Image, true, format!("Piano roll of {} notes", self.notes.len()))
-        });
-        response.on_hover_text(
-            "The motif that is playing. Notes with a white rim are those that the last move changed.",
-        );
     }
+}
+
+fn is_same((role, note): &(Role, Note), (other_role, other): &(Role, Note)) -> bool {
+    (role, note.grid_beat, note.pitch) == (other_role, other.grid_beat, other.pitch)
 }
 
 /// Keyswitches lie far from the music, and would leave it no room.
-fn shown_notes(phrase: Phrase, snapshot: &Snapshot) -> Vec<Note> {
-    let mut notes = phrase.notes(&snapshot.program, snapshot.status.pass.first_bar);
-    notes.retain(|note| !note.is_keyswitch());
-    notes
+fn shown_notes(phrase: Phrase, snapshot: &Snapshot) -> Notes {
+    let of_part = |role: Role| {
+        let notes = phrase.notes(role, &snapshot.program, snapshot.status.pass.first_bar);
+        notes.into_iter().filter(|note| !note.is_keyswitch()).map(move |note| (role, note))
+    };
+    Role::ALL.into_iter().flat_map(of_part).collect()
 }
 
-/// Bars, beats, the black keys' rows, and the names of as many rows as fit.
+/// Bars, beats, every other drum's row and the white keys', and the names of as many rows as fit.
 fn rule(ui: &Ui, staff: &Staff, gutter: Rect, map: &MotifMap) {
-    let (drums, mut last_name) = (map.kind() == Kind::Drums, f32::MAX);
-    for (index, &pitch) in staff.rows.iter().enumerate() {
-        let row = staff.row(pitch);
-        if if drums { index % 2 == 0 } else { !TONE_NAMES[usize::from(pitch % 12)].contains('#') } {
+    let drums =
+        staff.rows.drums().iter().enumerate().map(|(index, drum)| (Role::Drums, drum, index % 2 == 0));
+    let is_white = |pitch: u8| !TONE_NAMES[usize::from(pitch % 12)].contains('#');
+    let pitches = staff.rows.pitches();
+    let mut last_name = f32::MAX;
+    for (role, pitch, is_lit) in
+        drums.chain(pitches.clone().map(|pitch| (Role::Lead, pitch, is_white(pitch))))
+    {
+        let row = staff.row(role, pitch);
+        if is_lit && row.height() >= 2.0 {
             ui.painter().rect_filled(row, 0.0, TEXT.gamma_multiply(0.022));
         }
-        if (drums || pitch % 12 == 0 || staff.rows.len() < 12 && index == 0)
-            && last_name - row.center().y >= 9.0
-        {
+        let has_name =
+            role == Role::Drums || pitch % 12 == 0 || pitches.len() < 12 && pitch == *pitches.start();
+        if has_name && last_name - row.center().y >= 9.0 {
             last_name = row.center().y;
-            let name = if drums { drum_name(pitch) } else { note_name(pitch) };
-            ui.painter().text(
-                pos2(gutter.left() + 2.0, last_name),
-                Align2::LEFT_CENTER,
-                name,
-                egui::FontId::proportional(10.0),
-                FAINT,
-            );
+            let name = if role == Role::Drums { drum_name(pitch) } else { note_name(pitch) };
+            let font = egui::FontId::proportional(10.0);
+            ui.painter().text(pos2(gutter.left() + 2.0, last_name), Align2::LEFT_CENTER, name, font, FAINT);
         }
     }
-    for half in 0..=(2.0 * map.beats()) as usize {
-        let beat = half as f64 / 2.0;
-        let strength =
-            if beat % map.metre().beats_per_bar() == 0.0 { 1.0 } else { 0.45 * f32::from(half % 2 == 0) };
-        ui.painter().vline(
-            staff.x(beat),
-            staff.rect.y_range(),
-            Stroke::new(1.0, LINE.gamma_multiply(strength)),
-        );
+    let (metre, pulse) = (map.metre(), map.metre().pulse_beats());
+    for bar in 0..=map.bars() {
+        let pulses = if bar < map.bars() { (metre.beats_per_bar() / pulse).ceil() as usize } else { 1 };
+        for index in 0..pulses {
+            let x = staff.x(bar as f64 * metre.beats_per_bar() + index as f64 * pulse);
+            let colour = LINE.gamma_multiply(if index == 0 { 1.0 } else { 0.45 });
+            ui.painter().vline(x, staff.rect.y_range(), Stroke::new(1.0, colour));
+        }
     }
 }
 
@@ -170,6 +181,10 @@ fn drum_name(pitch: u8) -> String {
         41 | 43 | 45 | 47 | 48 | 50 => "Tom",
         49 | 52 | 55 | 57 => "Crash",
         51 | 53 | 59 => "Ride",
+        54 => "Tamb.",
+        56 => "Cowbell",
+        60..=64 => "Conga",
+        69 | 70 | 82 => "Shaker",
         _ => return note_name(pitch),
     };
     name.to_owned()

@@ -171,7 +171,7 @@ pub fn typed_value(ui: &mut Ui, rect: Rect, hand: &mut Hand, control: Control, a
 }
 
 /// The menu has Reset and MIDI learn.
-fn tooltip_and_menu(ui: &Ui, response: &Response, hand: &mut Hand, control: Control) {
+pub fn tooltip_and_menu(ui: &Ui, response: &Response, hand: &mut Hand, control: Control) {
     if hand.learn.waiting == Some(control) {
         ui.painter().rect_stroke(
             response.rect.expand(2.0),

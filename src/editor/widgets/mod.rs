@@ -3,6 +3,7 @@
 mod button;
 pub mod controls;
 mod icon;
+mod prompt;
 pub mod staff;
 pub mod terrain;
 mod text;
@@ -13,6 +14,7 @@ use egui::{Align, Align2, Color32, Layout, Rect, Stroke, StrokeKind, Ui, UiBuild
 use super::theme::{self, DIM, FAINT, LINE, PADDING, PANEL, ROUND, ROW, TEXT, WELL};
 pub use button::{Button, choose, item, menu, segmented};
 pub use icon::Icon;
+pub use prompt::Prompt;
 pub use text::{counted, editable, entry, fitted, label, paragraph, write};
 
 /// Slices strips off a rectangle, leaving `gap` between the strip and the rest.

@@ -3,14 +3,14 @@
 use egui::emath::GuiRounding;
 use egui::{Color32, Mesh, Painter, Rect, Stroke, Ui, pos2, vec2};
 
-use crate::editor::theme::LINE;
+use crate::editor::theme::{self, LINE};
 use crate::motifs::MotifMap;
-use crate::music::Kind;
-use crate::music::Take;
+use crate::music::{Role, Rows, Take};
 use crate::tonal::TONE_NAMES;
 
-/// A roll spans at least these rows, so that a motif on one note is not one fat bar.
-const FEWEST_ROWS: u8 = 7;
+/// Under pitched parts, a drum's row is as high as its name, but the kit takes no more than this share.
+const DRUM_ROW: f32 = 10.0;
+const MOST_DRUMS_SHARE: f32 = 0.4;
 
 /// With middle C as C4.
 pub fn note_name(pitch: u8) -> String {
@@ -21,53 +21,48 @@ pub fn note_name(pitch: u8) -> String {
 pub struct Staff {
     pub rect: Rect,
     beats: f64,
-    /// The pitch of each row, from the bottom.
-    pub rows: Vec<u8>,
+    pub rows: Rows,
+    /// Of all the drums' rows.
+    drums_height: f32,
+}
+
+/// A note as it is drawn.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    pub role: Role,
+    pub beat: f64,
+    pub length: f64,
+    pub pitch: u8,
 }
 
 impl Staff {
-    /// Drums get a row each; pitches keep their distances.
-    pub fn new(rect: Rect, beats: f64, drums: bool, pitches: impl Iterator<Item = u8>) -> Self {
-        let mut rows: Vec<u8> = pitches.collect();
-        rows.sort_unstable();
-        rows.dedup();
-        if let (false, Some(&low), Some(&high)) = (drums, rows.first(), rows.last()) {
-            let margin = FEWEST_ROWS.saturating_sub(high - low) / 2;
-            rows = (low.saturating_sub(margin)..=high.saturating_add(margin)).collect();
-        }
-        Self { rect, beats, rows }
+    pub fn new(rect: Rect, beats: f64, notes: impl Iterator<Item = (Role, u8)>) -> Self {
+        let rows = Rows::new(notes);
+        let shared = (DRUM_ROW * rows.drums().len() as f32).min(MOST_DRUMS_SHARE * rect.height());
+        let drums_height = if rows.pitches().is_empty() { rect.height() } else { shared };
+        Self { rect, beats, rows, drums_height }
     }
 
     pub fn x(&self, beat: f64) -> f32 {
         egui::lerp(self.rect.x_range(), (beat / self.beats).clamp(0.0, 1.0) as f32)
     }
 
-    pub fn row(&self, pitch: u8) -> Rect {
-        let height = self.rect.height() / self.rows.len().max(1) as f32;
-        let bottom = self.rect.bottom() - height * self.rows.partition_point(|&row| row < pitch) as f32;
+    pub fn row(&self, role: Role, pitch: u8) -> Rect {
+        let (index, drums) = (self.rows.index(role, pitch), self.rows.drums().len());
+        let (floor, height, index) = match role {
+            Role::Drums => (0.0, self.drums_height / drums as f32, index),
+            _ => {
+                let height = (self.rect.height() - self.drums_height) / self.rows.pitches().len() as f32;
+                (self.drums_height, height, index - drums)
+            }
+        };
+        let bottom = self.rect.bottom() - floor - height * index as f32;
         self.rect.with_min_y(bottom - height).with_max_y(bottom)
     }
 
-    /// Small notes, as beat, length and pitch. They lie on whole pixels, since they are not smoothed.
-    pub fn specks(
-        &self,
-        notes: impl Iterator<Item = (f64, f64, u8)>,
-        painter: &Painter,
-        thickest: f32,
-        colour: Color32,
-    ) -> Mesh {
-        let (mut mesh, scale) = (Mesh::default(), painter.pixels_per_point());
-        for (beat, length, pitch) in notes {
-            let rect = self.note(beat, length, pitch, [2.0, thickest]);
-            let size = rect.size().max(vec2(2.0, 0.0)).round_to_pixels(scale);
-            mesh.add_colored_rect(Rect::from_min_size(rect.min.round_to_pixels(scale), size), colour);
-        }
-        mesh
-    }
-
     /// `thickness` is the least and the most, in points.
-    pub fn note(&self, beat: f64, length: f64, pitch: u8, thickness: [f32; 2]) -> Rect {
-        let (row, left) = (self.row(pitch), self.x(beat));
+    pub fn note(&self, Mark { role, beat, length, pitch }: Mark, thickness: [f32; 2]) -> Rect {
+        let (row, left) = (self.row(role, pitch), self.x(beat));
         let size = vec2(
             (self.x(beat + length) - left - 1.0).max(1.5),
             (row.height() - 1.0).clamp(thickness[0], thickness[1]),
@@ -76,25 +71,45 @@ impl Staff {
     }
 }
 
-pub fn thumbnail(painter: &Painter, rect: Rect, map: &MotifMap, node: usize, colour: Color32) {
-    let motif = map.motif(node);
-    let staff =
-        Staff::new(rect, map.beats(), map.kind() == Kind::Drums, motif.played().map(|note| note.pitch));
-    painter.add(staff.specks(
-        motif.played().map(|note| (note.beat, note.length, note.pitch)),
-        painter,
-        2.0,
-        colour,
-    ));
+/// Small notes over so many `beats`. They lie on whole pixels, since they are not smoothed.
+fn specks(
+    painter: &Painter,
+    (rect, beats): (Rect, f64),
+    notes: impl Iterator<Item = Mark> + Clone,
+    thickest: f32,
+    colour: impl Fn(Role) -> Color32,
+) {
+    let staff = Staff::new(rect, beats, notes.clone().map(|note| (note.role, note.pitch)));
+    let (mut mesh, scale) = (Mesh::default(), painter.pixels_per_point());
+    let is_band = notes.clone().zip(notes.clone().skip(1)).any(|(a, b)| a.role != b.role);
+    let thinnest = if is_band { 1.0 } else { 2.0 };
+    for note in notes {
+        let rect = staff.note(note, [thinnest, thickest]);
+        let size = rect.size().max(vec2(thinnest, 0.0)).round_to_pixels(scale);
+        mesh.add_colored_rect(Rect::from_min_size(rect.min.round_to_pixels(scale), size), colour(note.role));
+    }
+    painter.add(mesh);
 }
 
-pub fn strip(ui: &Ui, rect: Rect, take: &Take, colour: Color32) {
-    let staff = Staff::new(rect, take.beats, false, take.notes.iter().map(|note| note.pitch));
+/// A map of one part is drawn in `colour`, and a band in those of its parts.
+pub fn thumbnail(painter: &Painter, rect: Rect, map: &MotifMap, node: usize, colour: Color32) {
+    let notes = map.band(node).played();
+    let notes =
+        notes.map(|(role, note)| Mark { role, beat: note.beat, length: note.length, pitch: note.pitch });
+    let colour = |role| if map.lone_role().is_some() { colour } else { theme::part_colour(role, map) };
+    specks(painter, (rect, map.beats()), notes, 2.0, colour);
+}
+
+pub fn strip(ui: &Ui, rect: Rect, take: &Take, colour: impl Fn(Role) -> Color32) {
     let bar = take.metres.first().map_or(4.0, |(_, metre)| metre.beats_per_bar());
     let bars = (take.beats / bar).round() as usize;
     for line in (1..bars).step_by(bars.div_ceil(32).max(1)) {
-        ui.painter().vline(staff.x(line as f64 * bar), rect.y_range(), Stroke::new(1.0, LINE));
+        let x = egui::lerp(rect.x_range(), line as f32 / bars as f32);
+        ui.painter().vline(x, rect.y_range(), Stroke::new(1.0, LINE));
     }
-    let notes = take.notes.iter().map(|note| (note.beat, note.length, note.pitch));
-    ui.painter().add(staff.specks(notes, ui.painter(), 6.0, colour));
+    let notes = take.notes.iter().enumerate().map(|(index, note)| {
+        let part = take.tracks.iter().find(|track| track.notes.contains(&index)).and_then(|track| track.part);
+        Mark { role: part.unwrap_or_default(), beat: note.beat, length: note.length, pitch: note.pitch }
+    });
+    specks(ui.painter(), (rect, take.beats), notes, 6.0, colour);
 }

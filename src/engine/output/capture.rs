@@ -1,12 +1,12 @@
 //! Cuts whole bars off the tape. Never on the audio thread.
 
 use super::tape::{LoopBar, Mark, Tape};
-use crate::motifs::MOST_BARS;
-use crate::music::{EARLY_BEATS, Message, Metre, Take, take_of};
+use crate::motifs::MOST_LOOP_BARS;
+use crate::music::{EARLY_BEATS, Message, Metre, Take, take_of, take_of_parts};
 
 /// Bars read beyond those asked for: a loop that is unfinished, one to round up to, and one more for a
 /// hit that was sent in the take but played ahead of it.
-const SPARE_BARS: usize = 2 * MOST_BARS + 1;
+const SPARE_BARS: usize = 2 * MOST_LOOP_BARS + 1;
 /// Rounding aside, a bar that is marked twice has one line.
 const SAME_BEAT: f64 = 1e-6;
 
@@ -32,7 +32,7 @@ fn last_marks(tape: &Tape, bars: usize) -> Vec<(f64, Mark)> {
     let (mut marks, mut lines, mut last_line, mut past_silence) = (Vec::new(), 0, f64::MAX, false);
     for (beat, mark) in tape.newest_first(0) {
         marks.push((beat, mark));
-        past_silence |= matches!(mark, Mark::Sent(Message::NoteOn { .. }));
+        past_silence |= matches!(mark, Mark::Sent(_, Message::NoteOn { .. }));
         if past_silence && matches!(mark, Mark::Bar(..)) && beat < last_line - SAME_BEAT {
             last_line = beat;
             lines += 1;
@@ -55,7 +55,7 @@ fn bars_in(marks: &[(f64, Mark)]) -> Vec<Bar> {
                 let in_loop = in_loop.or(same.and_then(|bar| bar.in_loop));
                 bars.push(Bar { line: beat, end: beat + metre.beats_per_bar(), in_loop, has_notes });
             }
-            Mark::Sent(Message::NoteOn { .. }) => {
+            Mark::Sent(_, Message::NoteOn { .. }) => {
                 if let Some(bar) = bars.iter_mut().rfind(|bar| bar.line <= beat + SAME_BEAT) {
                     bar.has_notes = true;
                 }
@@ -117,10 +117,10 @@ fn cut(marks: &[(f64, Mark)], start: f64, end: f64) -> Take {
     // Rounding must not push a downbeat out of its bar.
     let from_start = |beat: f64| ((beat - start) * 1e6).round() / 1e6;
     let messages = marks.iter().filter_map(|&(beat, mark)| match mark {
-        Mark::Sent(message) => Some((from_start(beat), message)),
+        Mark::Sent(part, message) => Some((from_start(beat), part, message)),
         _ => None,
     });
-    let mut take = take_of(messages, from_start(end));
+    let mut take = take_of_parts(messages, from_start(end));
     for &(beat, mark) in marks.iter().filter(|(beat, _)| (0.0..take.beats).contains(&from_start(*beat))) {
         match mark {
             Mark::Bar(metre, _) => note_change(&mut take.metres, from_start(beat), metre),

@@ -1,6 +1,18 @@
 //! A note that has begun, and what will end it.
 
 use crate::engine::time::{Clock, Time};
+use crate::music::Role;
+
+/// Whose a message is, and how far it goes. The tape and the preview get them all.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Port {
+    pub part: Option<Role>,
+    pub reaches_host: bool,
+}
+
+impl Port {
+    pub const LABELS: Self = Self { part: None, reaches_host: true };
+}
 
 /// Who holds a note, and until when.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,6 +31,7 @@ pub(crate) enum Holder {
 
 #[derive(Clone, Copy)]
 pub(crate) struct HeldNote {
+    pub port: Port,
     pub channel: u8,
     pub pitch: u8,
     pub holder: Holder,
@@ -26,7 +39,7 @@ pub(crate) struct HeldNote {
 
 impl HeldNote {
     pub fn is_motif(&self) -> bool {
-        matches!(self.holder, Holder::Motif { .. })
+        self.port.part.is_some()
     }
 
     pub fn end_sample(&self, clock: &Clock) -> u64 {

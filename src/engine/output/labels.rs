@@ -1,6 +1,6 @@
 //! Sends what was heard: a note for the label, and CCs for its place and confidence.
 
-use super::held::{HeldNote, Holder};
+use super::held::{HeldNote, Holder, Port};
 use super::outlet::Outlet;
 use crate::controls::{Control, Controls};
 use crate::engine::time::{Clock, Time};
@@ -57,9 +57,17 @@ impl Labels {
             let holder = Holder::Hit { until_sample: now + clock.samples_in(HIT_SECONDS) };
             // Only the tape goes by this beat, and it keeps a hit where it was played.
             let beat = clock.beat_at(now.saturating_sub(samples_since_onset.into()));
-            outlet.start(Time { sample: now, beat }, HeldNote { channel, pitch, holder }, velocity);
+            outlet.start(
+                Time { sample: now, beat },
+                HeldNote { port: Port::LABELS, channel, pitch, holder },
+                velocity,
+            );
         } else if !outlet.held().any(is_flow) {
-            outlet.start(time, HeldNote { channel, pitch, holder: Holder::Flow }, velocity);
+            outlet.start(
+                time,
+                HeldNote { port: Port::LABELS, channel, pitch, holder: Holder::Flow },
+                velocity,
+            );
         }
     }
 
@@ -73,7 +81,7 @@ impl Labels {
             let Some(value) = wanted.take().filter(|_| number > 0) else { continue };
             let message = Message::Cc { channel, number, value };
             if sent.replace(message) != Some(message) {
-                outlet.send(time, message);
+                outlet.send(time, Port::LABELS, message);
                 self.next_cc_sample = time.sample + clock.samples_in(CC_GAP_SECONDS);
             }
         }

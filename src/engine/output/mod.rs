@@ -9,7 +9,7 @@ mod outlet;
 mod synth;
 mod tape;
 
-pub(super) use held::{HeldNote, Holder};
+pub(super) use held::{HeldNote, Holder, Port};
 pub(super) use labels::Labels;
 pub(super) use outlet::{Outlet, Outputs};
 pub(super) use tape::{LoopBar, Mark, Tape};

@@ -5,16 +5,16 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 
 use super::delivery::Delivery;
-use super::held::HeldNote;
+use super::held::{HeldNote, Port};
 use super::synth::Synth;
 use super::tape::{Mark, Recorder, Tape};
 use crate::controls::{Control, Controls};
-use crate::engine::block::Sent;
+use crate::engine::block::{Frame, Sent};
 use crate::engine::time::{Clock, Time};
-use crate::music::Message;
+use crate::music::{Message, Role};
 
-/// Far more than two hands or a drum kit hold; past it the oldest note makes room.
-const MOST_HELD: usize = 64;
+/// Far more than a band holds; past it the oldest note makes room.
+const MOST_HELD: usize = 128;
 
 /// What lasts from one block to the next.
 pub(crate) struct Outputs {
@@ -22,7 +22,8 @@ pub(crate) struct Outputs {
     delivery: Delivery,
     pub recorder: Recorder,
     pub synth: Synth,
-    /// Counts up, and wraps.
+    /// Both count up, and wrap: the notes of all parts, and those that the host was given.
+    pub notes_played: u32,
     pub notes_sent: u32,
 }
 
@@ -33,6 +34,7 @@ impl Outputs {
             delivery: Delivery::default(),
             recorder: Recorder::new(tape),
             synth: Synth::new(sample_rate),
+            notes_played: 0,
             notes_sent: 0,
         }
     }
@@ -46,9 +48,10 @@ impl Outputs {
         &'a mut self,
         start: Time,
         host: &'a mut dyn FnMut(Sent) -> bool,
-        preview: &'a mut [f32],
+        preview: &'a mut [Frame],
     ) -> Outlet<'a> {
-        self.delivery.resend_refused(&mut |message| host(Sent { offset: 0, beat: start.beat, message }));
+        self.delivery
+            .resend_refused(&mut |message| host(Sent { offset: 0, beat: start.beat, part: None, message }));
         Outlet { outputs: self, host, preview, start_sample: start.sample, rendered: 0 }
     }
 }
@@ -57,23 +60,26 @@ impl Outputs {
 pub(crate) struct Outlet<'a> {
     pub outputs: &'a mut Outputs,
     host: &'a mut dyn FnMut(Sent) -> bool,
-    preview: &'a mut [f32],
+    preview: &'a mut [Frame],
     start_sample: u64,
     /// How much of `preview` is written.
     rendered: usize,
 }
 
 impl Outlet<'_> {
-    /// A pitch that is already held ends first, so that none is ever doubled.
+    /// A pitch that is already held ends first, so that none is ever doubled. A part that the host does not
+    /// get cuts no other's notes.
     pub fn start(&mut self, time: Time, note: HeldNote, velocity: u8) {
         let (channel, pitch) = (note.channel & 0x0f, note.pitch & 0x7f);
-        self.release(time, |held| (held.channel, held.pitch) == (channel, pitch));
+        let meets = |port: Port| port.part == note.port.part || port.reaches_host && note.port.reaches_host;
+        self.release(time, |held| (held.channel, held.pitch) == (channel, pitch) && meets(held.port));
         if self.outputs.held.is_full() {
             self.end(time, 0);
         }
         self.outputs.held.push(HeldNote { channel, pitch, ..note });
-        self.outputs.notes_sent = self.outputs.notes_sent.wrapping_add(1);
-        self.send(time, Message::NoteOn { channel, pitch, velocity: velocity.clamp(1, 127) });
+        self.outputs.notes_played = self.outputs.notes_played.wrapping_add(1);
+        self.outputs.notes_sent = self.outputs.notes_sent.wrapping_add(note.port.reaches_host.into());
+        self.send(time, note.port, Message::NoteOn { channel, pitch, velocity: velocity.clamp(1, 127) });
     }
 
     pub fn release(&mut self, time: Time, which: impl Fn(&HeldNote) -> bool) {
@@ -93,24 +99,25 @@ impl Outlet<'_> {
     }
 
     fn end(&mut self, time: Time, index: usize) {
-        let HeldNote { channel, pitch, .. } = self.outputs.held.remove(index);
-        self.send(time, Message::NoteOff { channel, pitch });
+        let HeldNote { port, channel, pitch, .. } = self.outputs.held.remove(index);
+        self.send(time, port, Message::NoteOff { channel, pitch });
     }
 
     /// Notes go by [`Self::start`] and [`Self::release`].
-    pub fn send(&mut self, time: Time, message: Message) {
-        self.outputs.recorder.write(time.beat, Mark::Sent(message));
-        self.preview(time.sample, message);
-        let offset = (time.sample - self.start_sample) as usize;
-        self.outputs
-            .delivery
-            .send(message, &mut |message| (self.host)(Sent { offset, beat: time.beat, message }));
+    pub fn send(&mut self, time: Time, Port { part, reaches_host }: Port, message: Message) {
+        self.outputs.recorder.write(time.beat, Mark::Sent(part, message));
+        self.preview(time.sample, part.unwrap_or_else(|| Role::Lead.or_drums(message.channel())), message);
+        if reaches_host {
+            let offset = (time.sample - self.start_sample) as usize;
+            let mut offer = |message| (self.host)(Sent { offset, beat: time.beat, part, message });
+            self.outputs.delivery.send(message, &mut offer);
+        }
     }
 
-    /// Plays `message` on the preview synth alone.
-    pub fn preview(&mut self, now: u64, message: Message) {
+    /// Plays `message` on the preview synth alone, with the sound of this `role`.
+    pub fn preview(&mut self, now: u64, role: Role, message: Message) {
         self.render_to(now);
-        self.outputs.synth.play(message);
+        self.outputs.synth.play(role, message);
     }
 
     /// Returns whether the preview is on.

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
 use crate::engine::time::{Clock, SLACK_BEATS};
-use crate::music::{Message, Metre};
+use crate::music::{Message, Metre, Role};
 
 /// Ten minutes of four CCs at their top rate and a hundred notes a second, in 4 MB.
 const CAPACITY: usize = 1 << 18;
@@ -21,7 +21,8 @@ pub(crate) struct LoopBar {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Mark {
-    Sent(Message),
+    /// By a part, or as a label, whether or not Send let it out.
+    Sent(Option<Role>, Message),
     /// From the MIDI input, while a motif is being recorded.
     Played(Message),
     Bar(Metre, Option<LoopBar>),
@@ -32,9 +33,9 @@ pub(crate) enum Mark {
 
 impl Mark {
     fn to_bits(self) -> u64 {
-        let (kind, message) = match self {
-            Self::Sent(message) => (0, message),
-            Self::Played(message) => (1, message),
+        let (kind, part, message) = match self {
+            Self::Sent(part, message) => (0, part, message),
+            Self::Played(message) => (1, None, message),
             Self::Bar(metre, in_loop) => {
                 let LoopBar { index, count } = in_loop.unwrap_or(LoopBar { index: 0, count: 0 });
                 return u64::from_le_bytes([2, metre.numerator, metre.denominator, index, count, 0, 0, 0]);
@@ -48,11 +49,11 @@ impl Mark {
             Message::Bend { channel, value } => [3, channel, value as u8, (value >> 8) as u8],
             Message::Tuning { channel, pitch, cents } => [4, channel, pitch, cents as u8],
         };
-        u64::from_le_bytes([kind, which, channel, a, b, 0, 0, 0])
+        u64::from_le_bytes([kind, which, channel, a, b, part.map_or(u8::MAX, |role| role as u8), 0, 0])
     }
 
     fn from_bits(bits: u64) -> Self {
-        let [kind, which, channel, a, b, ..] = bits.to_le_bytes();
+        let [kind, which, channel, a, b, part, ..] = bits.to_le_bytes();
         let message = match which {
             0 => Message::NoteOn { channel, pitch: a, velocity: b },
             1 => Message::NoteOff { channel, pitch: a },
@@ -61,7 +62,7 @@ impl Mark {
             _ => Message::Tuning { channel, pitch: a, cents: b as i8 },
         };
         match kind {
-            0 => Self::Sent(message),
+            0 => Self::Sent(Role::ALL.get(usize::from(part)).copied(), message),
             1 => Self::Played(message),
             2 => Self::Bar(
                 Metre { numerator: which, denominator: channel },

@@ -1,4 +1,4 @@
-//! Writing mono WAV: files in 32-bit float, so that nothing clips, and small previews.
+//! Writing WAV: files in 32-bit float, so that nothing clips, and small previews.
 
 use std::io;
 use std::path::Path;
@@ -13,31 +13,32 @@ const MOST_SAMPLES: u64 = (1 << 30) - 64;
 
 pub fn write_wav(path: &Path, audio: &Audio) -> Result<(), FileError> {
     let batch = Batch::default();
-    stream_wav(&batch, path, audio.sample_rate, None, |append| append(&audio.samples))?;
+    stream_wav(&batch, path, audio.sample_rate, 1, None, |append| append(&audio.samples))?;
     batch.commit()
 }
 
-/// Writes the blocks that `render` hands to its argument. If `expected_samples` would not fit, it is
-/// never called.
+/// Writes the blocks that `render` hands to its argument, with their channels interleaved. If `expected_frames`
+/// would not fit, it is never called.
 pub fn stream_wav(
     batch: &Batch,
     path: &Path,
     sample_rate: u32,
-    expected_samples: Option<u64>,
+    channels: u16,
+    expected_frames: Option<u64>,
     render: impl FnOnce(&mut dyn FnMut(&[f32]) -> Result<(), FileError>) -> Result<(), FileError>,
 ) -> Result<(), FileError> {
-    let spec = WavSpec { channels: 1, sample_rate, bits_per_sample: 32, sample_format: SampleFormat::Float };
+    let spec = WavSpec { channels, sample_rate, bits_per_sample: 32, sample_format: SampleFormat::Float };
     let check_length = |samples: u64| {
         if samples <= MOST_SAMPLES {
             return Ok(());
         }
-        let minutes = MOST_SAMPLES / u64::from(sample_rate) / 60;
+        let minutes = MOST_SAMPLES / u64::from(sample_rate) / u64::from(channels) / 60;
         Err(FileError::new(
             path,
             format!("a WAV file holds at most 4 GB, or {minutes} minutes; make the take shorter"),
         ))
     };
-    check_length(expected_samples.unwrap_or(0))?;
+    check_length(expected_frames.unwrap_or(0).saturating_mul(channels.into()))?;
     batch.write(path, |file| {
         let mut wav = WavWriter::new(file, spec).map_err(io::Error::other)?;
         let mut append = |block: &[f32]| {

@@ -219,7 +219,9 @@ impl Span {
     pub fn cut(self, notes: &[ClipNote], metre: Metre) -> Vec<ClipNote> {
         let (start, beats) =
             (self.first_bar as f64 * metre.beats_per_bar(), self.bars as f64 * metre.beats_per_bar());
-        let end = beats - if self.closing_downbeat || self.is_repeated { EARLY_BEATS } else { 0.0 };
+        // Only in a loop is a note just ahead of the end the first bar's downbeat.
+        let is_cut_off = self.closing_downbeat || self.is_repeated || self.bars > 2 * MOST_BARS;
+        let end = beats - if is_cut_off { EARLY_BEATS } else { 0.0 };
         let moved = notes.iter().map(|note| ClipNote { beat: note.beat - start, ..*note });
         let (before, mut kept): (Vec<_>, Vec<_>) =
             moved.filter(|note| note.beat < end).partition(|note| note.beat < 0.0);
@@ -227,11 +229,9 @@ impl Span {
         let lead_in = if self.pickup { metre.beats_per_bar() } else { EARLY_BEATS };
         for note in before.into_iter().filter(|note| note.beat >= -lead_in) {
             let is_early = note.beat >= -EARLY_BEATS;
-            // In a loop, what leads into the first bar is heard at the end of the last.
-            if self.bars <= MOST_BARS && (is_early || note.beat + beats > last_onset + EARLY_BEATS) {
+            // What leads into the first bar is heard at the end of the last, though a song loses its pickup.
+            if is_early || self.bars <= MOST_BARS && note.beat + beats > last_onset + EARLY_BEATS {
                 kept.push(ClipNote { beat: (note.beat + beats).min(beats.next_down()), ..note });
-            } else if is_early {
-                kept.push(ClipNote { beat: 0.0, ..note });
             }
         }
         kept.sort_by(ClipNote::by_beat_and_pitch);

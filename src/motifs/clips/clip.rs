@@ -1,23 +1,17 @@
 //! A musician's material: whole bars of one part in one metre.
 
-use std::collections::BTreeMap;
-
 use super::role_of_notes;
 use crate::music::{ClipNote, EARLY_BEATS, Kind, Metre, MidiNote, Role, nearest_step, playable};
 use crate::tonal::{Arrangement, Chart, Key};
 
-/// What the key of a song adds to its fit in a passage of it, which must differ plainly to be in another.
-const SONG_KEY_FIT: f32 = 0.12;
-
 /// The steps and pitches of a motif, sorted: enough to tell a repeat, or a neighbour in a song.
 pub(crate) type Outline = Vec<(usize, u8)>;
 
-/// A clip of any length. Training cuts those that are longer than the map's loop.
+/// A clip of any length.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Clip {
+    /// That of its file, or of its track where the file has several parts.
     pub name: String,
-    /// Where on the map it should lie, each axis from 0 to 1; by default wherever it fits best.
-    pub place: Option<[f32; 2]>,
     pub(crate) role: Role,
     pub(crate) metre: Metre,
     pub(crate) bars: usize,
@@ -26,14 +20,8 @@ pub struct Clip {
     pub(crate) notes: Vec<ClipNote>,
     /// Notes that switch a sampler's articulation. Nothing moves them, and they count for nothing.
     pub(crate) keyswitches: Vec<ClipNote>,
-    /// What comes before and after it, if it was cut from a song.
-    pub(crate) context: Option<[Outline; 2]>,
-    /// Its first bar in the song, counted from 0, if it is only a passage of one.
-    pub(crate) first_bar: Option<usize>,
-    /// The file does not say where its bars are, so no note can be early for one.
-    pub(crate) unbarred: bool,
-    /// The musician has given the key, so it holds for every passage.
-    pub(crate) key_is_given: bool,
+    /// It belongs to another section, and fills a gap in this one.
+    pub(crate) is_borrowed: bool,
 }
 
 impl Clip {
@@ -56,17 +44,13 @@ impl Clip {
         notes.sort_by(ClipNote::by_beat_and_pitch);
         Self {
             name: name.to_owned(),
-            place: None,
             role,
             metre,
             bars,
             chart,
             notes,
             keyswitches: Vec::new(),
-            context: None,
-            first_bar: None,
-            unbarred: false,
-            key_is_given: false,
+            is_borrowed: false,
         }
     }
 
@@ -94,10 +78,6 @@ impl Clip {
         }
         notes.sort_by(ClipNote::by_beat_and_pitch);
         Self::new(name, role_of_notes(kind, &notes), metre, bars, notes)
-    }
-
-    pub fn is_like(&self, kind: Kind, metre: Metre) -> bool {
-        (self.role.kind(), self.metre) == (kind, metre)
     }
 
     pub fn role(&self) -> Role {
@@ -144,6 +124,12 @@ impl Clip {
         }
     }
 
+    /// How hard it drives: its strikes a bar, each by its velocity.
+    pub(crate) fn energy(&self) -> f32 {
+        let strikes = self.notes.chunk_by(|a, b| self.role != Role::Drums && a.is_struck_with(b));
+        strikes.map(|strike| f32::from(strike[0].velocity)).sum::<f32>() / self.bars as f32
+    }
+
     pub(crate) fn outline(&self) -> Outline {
         let steps = nearest_step(self.beats());
         let mut outline: Outline =
@@ -152,53 +138,32 @@ impl Clip {
         outline
     }
 
-    /// The stretches of `bars` that have notes, each named for its first bar.
-    pub fn cut(&self, bars: usize) -> Vec<Self> {
-        let beats = bars as f64 * self.metre.beats_per_bar();
-        let early = if self.unbarred { 0.0 } else { EARLY_BEATS };
-        let last = self.bars.div_ceil(bars) - 1;
-        let mut stretches: BTreeMap<usize, Vec<ClipNote>> = BTreeMap::new();
-        for note in &self.notes {
-            let own = (note.beat / beats) as usize;
-            // An early downbeat goes with the bar that it opens, and wraps to that loop's end.
-            let index = (((note.beat + early) / beats) as usize).min(last);
-            let beat = (note.beat - own as f64 * beats).clamp(0.0, beats.next_down());
-            stretches.entry(index).or_default().push(ClipNote { beat, ..*note });
-        }
-        let piece = |(index, notes)| (index, self.piece(index * bars, bars, notes));
-        let pieces: BTreeMap<usize, Self> = stretches.into_iter().map(piece).collect();
-        let outlines: BTreeMap<usize, Outline> =
-            pieces.iter().map(|(&index, piece)| (index, piece.outline())).collect();
-        let outline = |index| outlines.get(&index).cloned().unwrap_or_default();
-        let in_context = |(index, piece): (usize, Self)| Self {
-            context: Some([outline(index.wrapping_sub(1)), outline(index + 1)]),
-            ..piece
-        };
-        pieces.into_iter().map(in_context).collect()
-    }
-
-    /// The `bars` from `first` on, which hold these `notes`. A remainder at the end is no longer than it is.
-    fn piece(&self, first: usize, bars: usize, notes: Vec<ClipNote>) -> Self {
+    /// The `bars` from `first` on, if they have notes. A note that is no more than `early` ahead of a bar
+    /// line goes with the bar that it opens, and wraps to the passage's end.
+    pub(crate) fn passage(&self, first: usize, bars: usize, early: f64) -> Option<Self> {
         let bar_beats = self.metre.beats_per_bar();
-        let left = (self.bars - first).min(bars);
+        let (start, beats) = (first as f64 * bar_beats, bars as f64 * bar_beats);
+        let index = |beat: f64| self.notes.partition_point(|note| note.beat + early < beat);
+        let own = self.notes.get(index(start)..index(self.beats().min(start + beats)))?;
+        // The clip's own early downbeat has wrapped to its end already.
+        let wrapped = &self.notes[if first == 0 { index(self.beats()) } else { self.notes.len() }..];
+        let moved = |(note, start): (&ClipNote, f64)| {
+            let beat = note.beat - start + if note.beat < start { beats } else { 0.0 };
+            ClipNote { beat: beat.clamp(0.0, beats.next_down()), ..*note }
+        };
+        let notes =
+            own.iter().map(|note| (note, start)).chain(wrapped.iter().map(|note| (note, self.beats())));
+        let notes: Vec<ClipNote> = notes.map(moved).collect();
+        // A remainder at the end is no longer than it is.
+        let left = self.bars.checked_sub(first)?.min(bars);
         let bars = if notes.iter().all(|note| note.beat < left as f64 * bar_beats) { left } else { bars };
-        let progression = self.chart.progression.passage(first, bars);
-        let chords = progression.tones().map(|(tone, bars)| (tone, bars * bar_beats / 2.0));
-        let heard = chords.chain(notes.iter().map(|note| (note.pitch, note.length)));
-        let own = Key::likeliest(heard, |key| SONG_KEY_FIT * f32::from(key == self.chart.key));
-        let key =
-            if self.key_is_given || own.shares_tones_with(self.chart.key) { self.chart.key } else { own };
-        let first_bar = self.first_bar.unwrap_or(0) + first;
-        let name = format!("{} bar {}", self.name, first_bar + 1);
-        Self {
-            keyswitches: Self::switches_within(
-                &self.keyswitches,
-                first as f64 * bar_beats,
-                bars as f64 * bar_beats,
-            ),
-            first_bar: Some(first_bar),
-            ..Self::charted(&name, self.role, self.metre, bars, notes, Chart { key, progression })
-        }
+        (!notes.is_empty()).then(|| {
+            let chart = Chart { progression: self.chart.progression.passage(first, bars), ..self.chart };
+            Self {
+                keyswitches: Self::switches_within(&self.keyswitches, start, bars as f64 * bar_beats),
+                ..Self::charted(&self.name, self.role, self.metre, bars, notes, chart)
+            }
+        })
     }
 
     /// The keyswitches of the `beats` from `start` on. The last one before them still holds, so it moves
@@ -217,7 +182,7 @@ impl Clip {
         (self.bars..bars).find(|&period| bars.is_multiple_of(period)).unwrap_or(bars)
     }
 
-    /// The clip over a loop of `bars`, moved by `semitones`.
+    /// The clip over a loop of `bars`, moved by `semitones` unless it is drums.
     pub(crate) fn looped(&self, bars: usize, semitones: i32) -> Self {
         let period = self.period(bars);
         let period_beats = period as f64 * self.metre.beats_per_bar();
@@ -236,7 +201,7 @@ impl Clip {
         Self {
             bars,
             chart: Chart { progression, ..self.chart }.transposed(semitones),
-            notes: repeated(&self.notes, semitones),
+            notes: repeated(&self.notes, if self.role == Role::Drums { 0 } else { semitones }),
             keyswitches: repeated(&self.keyswitches, 0),
             ..self.clone()
         }

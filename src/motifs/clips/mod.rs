@@ -1,10 +1,9 @@
-//! Reading music: MIDI files as clips, and which of them a map holds. Never on the audio thread.
+//! Reading music: MIDI files as sections of clips. Never on the audio thread.
 //!
 //! A [`Reading`] decides what one file holds, from its `parts`, their `roles`, its `names`, its `tempo`
-//! and its `bars`. `folders` lets the files beside it settle what is in doubt.
+//! and its `bars`, and which of its `tracks` play. `folders` lets the files beside it settle what is in doubt.
 
 mod bars;
-mod choice;
 mod clip;
 mod folders;
 mod hints;
@@ -13,12 +12,16 @@ mod names;
 mod parts;
 mod reading;
 mod roles;
+mod section;
 mod tempo;
+mod tracks;
 
-pub(super) use choice::Choice;
 pub use clip::Clip;
 pub(super) use clip::Outline;
 pub use folders::{read, read_all, read_progression};
 pub use hints::Corrections;
 pub use reading::{Decision, Reading};
 pub(super) use roles::role_of_notes;
+pub use section::Section;
+pub(crate) use section::{Lineup, Origin};
+pub use tracks::{PartChoice, TrackUse};

@@ -4,10 +4,11 @@ use std::borrow::Cow;
 
 use super::bars::{Span, Stretch};
 use super::hints::{Corrections, Neighbours};
+use super::section::{Origin, Section};
 use super::tempo::{self, Tempo};
-use super::{Clip, keyswitches, names, parts, roles};
+use super::{Clip, PartChoice, TrackUse, keyswitches, names, parts, roles};
 use crate::motifs::options::MOST_BARS;
-use crate::music::{ClipNote, DRUM_CHANNEL, Metre, MidiNote, Pitches, Role, Song, Track};
+use crate::music::{ClipNote, DRUM_CHANNEL, EARLY_BEATS, Metre, MidiNote, Pitches, Role, Song, Track};
 use crate::tonal::{Arrangement, Chart, Key, Progression};
 
 // What other evidence adds to a key's fit, which is about 1. Only notes in quite another key outweigh a name.
@@ -31,6 +32,7 @@ pub struct Reading {
 #[derive(Debug, Clone, Copy)]
 struct Part {
     role: Role,
+    role_is_guessed: bool,
     keyswitches: Pitches,
 }
 
@@ -156,34 +158,58 @@ impl Reading {
         }
     }
 
-    /// One for each part and passage. A file of one part gives them its name; otherwise each part adds its own.
-    pub fn clips(&self) -> Vec<Clip> {
-        let charts: Vec<Chart> = self.passages.iter().map(|passage| self.chart(passage)).collect();
-        let mut clips = Vec::new();
-        for (index, (track, part)) in self.song.tracks.iter().zip(&self.parts).enumerate() {
-            let name = match (self.parts.len(), track.name.as_str()) {
-                (1, _) => self.name.clone(),
-                (_, "") => format!("{} part {}", self.name, index + 1),
-                (_, own) => format!("{} {own}", self.name),
-            };
-            for (passage, chart) in self.passages.iter().zip(&charts) {
-                let (span, all) = (passage.span, passage.notes_of(track));
+    /// What `choice` makes of each of its tracks.
+    pub fn tracks(&self, choice: &PartChoice) -> Vec<TrackUse> {
+        choice.uses(&self.song.tracks, &self.parts.iter().map(|part| part.role).collect::<Vec<_>>())
+    }
+
+    /// With the best track for each role.
+    pub fn sections(&self) -> Vec<Section> {
+        self.sections_of(&PartChoice::default())
+    }
+
+    /// One for each passage, under the file's name. Tracks that all have one role are loose clips, and
+    /// where there are several, each adds its own name.
+    pub fn sections_of(&self, choice: &PartChoice) -> Vec<Section> {
+        let all = self.song.tracks.iter().zip(&self.parts).zip(self.tracks(choice));
+        let used: Vec<_> = all.filter(|(_, usage)| usage.is_used).collect();
+        let is_band = used.iter().any(|(_, usage)| usage.role != used[0].1.role);
+        let mut sections = Vec::new();
+        for passage in &self.passages {
+            let (chart, span) = (self.chart(passage), passage.span);
+            let first_bar = passage.bars_before + span.first_bar;
+            let mut clips = Vec::new();
+            for ((track, part), TrackUse { name, role, .. }) in &used {
+                let all = passage.notes_of(track);
                 let notes = span.cut(&part.played(&all), passage.metre);
                 if notes.is_empty() {
                     continue;
                 }
-                let first_bar = passage.bars_before + span.first_bar;
                 let is_whole = all.len() == track.notes.len() && (span.bars <= MOST_BARS || first_bar == 0);
-                clips.push(Clip {
-                    keyswitches: part.switched(&all, passage),
+                let origin = Origin {
                     first_bar: (!is_whole).then_some(first_bar),
                     unbarred: passage.unbarred,
                     key_is_given: self.key_is_given,
-                    ..Clip::charted(&name, part.role, passage.metre, span.bars, notes, chart.clone())
-                });
+                    role_is_guessed: part.role_is_guessed,
+                };
+                let name = match used.len() {
+                    1 => self.name.clone(),
+                    _ if is_band => name.clone(),
+                    _ => format!("{} {name}", self.name),
+                };
+                let clip = Clip::charted(&name, *role, passage.metre, span.bars, notes, chart.clone());
+                clips.push((Clip { keyswitches: part.switched(&all, passage), ..clip }, origin));
+            }
+            if !is_band {
+                sections.extend(clips.into_iter().map(|(clip, origin)| Section { origin, ..clip.into() }));
+            } else if let Some(origin) =
+                clips.iter().map(|&(_, origin)| origin).max_by_key(|origin| origin.first_bar)
+            {
+                let clips = clips.into_iter().map(|(clip, _)| clip).collect();
+                sections.push(Section { origin, ..Section::new(&self.name, clips) });
             }
         }
-        clips
+        sections
     }
 
     /// The chords of all its bars, one passage after another. `None` if it has only drums.
@@ -292,9 +318,9 @@ impl Part {
 }
 
 impl Passage {
-    /// Timed from the start of the stretch.
+    /// Timed from the start of the stretch, with the early downbeat that opens it.
     fn notes_of(&self, track: &Track) -> Vec<ClipNote> {
-        let index = |beat: f64| track.notes.partition_point(|note| note.beat < beat);
+        let index = |beat: f64| track.notes.partition_point(|note| note.beat < beat - EARLY_BEATS);
         let moved = |note: &MidiNote| ClipNote { beat: note.beat - self.beats.start, ..note.into() };
         track.notes[index(self.beats.start)..index(self.beats.end)].iter().map(moved).collect()
     }
@@ -325,7 +351,7 @@ fn assign_roles(
     let second_kits: Vec<bool> = tracks.iter().map(|track| roles::is_second_kit(track, &tracks)).collect();
     for (mut track, is_second_kit) in tracks.into_iter().zip(second_kits) {
         track.drums |= is_second_kit;
-        let role = roles::role_of(&track, name, corrections, neighbours);
+        let (role, role_is_guessed) = roles::role_of(&track, name, corrections, neighbours);
         track.drums = role == Role::Drums;
         for note in &mut track.notes {
             note.channel = if track.drums {
@@ -344,6 +370,7 @@ fn assign_roles(
         let notes: Vec<ClipNote> = track.notes.iter().map(ClipNote::from).collect();
         parts.push(Part {
             role,
+            role_is_guessed,
             keyswitches: if track.drums { Pitches::NONE } else { keyswitches::of(&notes) },
         });
         song.tracks.push(track);

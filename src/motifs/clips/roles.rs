@@ -6,7 +6,7 @@ use super::hints::{Corrections, Neighbours};
 use super::{keyswitches, names};
 use crate::music::{CYMBALS, ClipNote, HATS, KICKS, Kind, Pitches, Role, SNARES, TOMS, Track, nearest_step};
 
-const BASS_PROGRAMS: RangeInclusive<u8> = 32..=39;
+pub(super) const BASS_PROGRAMS: RangeInclusive<u8> = 32..=39;
 /// The numbers of GS drum kits, which a file may also set on a channel other than 10.
 const KIT_PROGRAMS: [u8; 8] = [0, 8, 16, 24, 25, 26, 40, 48];
 /// From the hat's edge of Roland kits to the second ride.
@@ -21,12 +21,13 @@ const LOWEST_LEAD: u8 = 40;
 
 /// Goes by the channel, the track's name and the file's, and then by the notes. The folder's name and the
 /// clips in it choose among the roles that the notes allow. `file_name` is empty if it cannot be this part's.
+/// Also says whether the role is a guess from the notes.
 pub(super) fn role_of(
     part: &Track,
     file_name: &str,
     corrections: &Corrections,
     neighbours: &Neighbours,
-) -> Role {
+) -> (Role, bool) {
     let notes: Vec<ClipNote> = part.notes.iter().map(ClipNote::from).collect();
     let mut roles = possible_roles(&notes, part.program);
     let mut named = part.drums.then_some(Role::Drums).or(names::role(&part.name));
@@ -42,11 +43,9 @@ pub(super) fn role_of(
         None => {}
     }
     let named = named.filter(|role| kind.is_none_or(|kind| kind == role.kind()));
-    let hinted = names::role(&neighbours.folder_name)
-        .into_iter()
-        .chain(neighbours.role)
-        .find(|role| roles.contains(role));
-    corrections.role.or(named).or(hinted).unwrap_or(roles[0])
+    let allowed = |role: Option<Role>| role.filter(|role| roles.contains(role));
+    let told = corrections.role.or(named).or(allowed(names::role(&neighbours.folder_name)));
+    (told.or(allowed(neighbours.role)).unwrap_or(roles[0]), told.is_none() && corrections.kind.is_none())
 }
 
 /// In a file whose bass has a bass's program, short notes on the main drums under a kit's are a second kit.

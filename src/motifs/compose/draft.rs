@@ -1,5 +1,8 @@
 //! A node's rhythm: for each cell of its leader's form, the cell of a source that is played there.
 
+use fastrand::Rng;
+
+use super::form::KICK_LANE;
 use super::pattern::{Cell, Feel, Palette, Pattern};
 use crate::music::STEP_BEATS;
 
@@ -67,6 +70,35 @@ impl<'a> Draft<'a> {
             before.iter().for_each(|&(cell, pick)| self.write(cell, pick));
         }
         flows
+    }
+
+    /// Ends the loop with a lick: one cell in its last half bar, and no other that is tied to it, plays what
+    /// some source has on that beat of any bar. The kick stays with the bass, and the beats stay struck.
+    pub fn vary_turnaround(&mut self, random: &mut Rng) {
+        let (grid, mut licks) = (self.palette.grid, Vec::new());
+        let last_half = grid.cells_per_lane() - grid.cells_per_half()..grid.cells_per_lane();
+        for cell in grid.cells().filter(|cell| last_half.contains(&(cell % grid.cells_per_lane()))) {
+            let own = self.content(self.picks[cell]).rhythm;
+            let lost_beat = own & u32::from(grid.metre.accent(grid.first_step(cell)) > 0.5);
+            for source in (0..self.palette.patterns.len())
+                .filter(|_| grid.lanes == 1 || grid.lane_of(cell) != KICK_LANE)
+            {
+                let picks =
+                    (0..grid.bars).map(|back| Pick { source, cell: cell - back * grid.cells_per_bar });
+                let differs = |&pick: &Pick| ![0, own].contains(&self.content(pick).rhythm);
+                let keeps_beat = |&pick: &Pick| self.content(pick).rhythm & lost_beat == lost_beat;
+                let is_alike = self.palette.patterns[source].shuffles == self.leader().shuffles;
+                licks.extend(
+                    picks.filter(|_| is_alike).filter(differs).filter(keeps_beat).map(|pick| (cell, pick)),
+                );
+            }
+        }
+        if let Some((cell, pick)) = random.choice(licks) {
+            let before = std::mem::replace(&mut self.picks[cell], pick);
+            if !self.flows_through(cell) {
+                self.picks[cell] = before;
+            }
+        }
     }
 
     /// Takes as many as will flow of these changes, which are in order, and each beat whole if it can.

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use ndarray::Array2;
 
 use super::form::Grid;
-use super::pattern::{Palette, Pattern, Strike};
+use super::pattern::{Pattern, Strike};
+use super::score::{Part, Score};
 use crate::motifs::clips::Outline;
-use crate::motifs::{Clip, Metric, Options};
+use crate::motifs::{Metric, Options, Section};
 use crate::music::{Pitches, Role, nearest_step};
 use crate::som::{Cancelled, Lattice, Progress, Som, Training};
 
@@ -21,15 +22,15 @@ const MOST_SWEEPS: usize = 60;
 /// Spreading gets stuck, so it is shaken up: this many times, over the cube of the number of sources.
 const SHAKING: usize = 100_000;
 
-/// The node of each clip, no two alike. A clip with a place gets the free node nearest to it.
+/// The node of each section, no two alike. One with a place gets the free node nearest to it.
 pub(super) fn arrange(
-    palette: &Palette,
-    clips: &[Clip],
+    score: &Score,
+    sections: &[Section],
     lattice: Lattice,
     options: &Options,
     progress: &Progress,
 ) -> Result<Vec<usize>, Cancelled> {
-    let distances = distances(palette, clips, options);
+    let distances = distances(score, sections, options);
     // Motifs have no mean, so the map learns each source's distances to all the others.
     let training = Training { seed: options.seed, ..Training::default() };
     let som = Som::train(distances.view(), lattice, &training, progress)?;
@@ -37,18 +38,18 @@ pub(super) fn arrange(
 
     let mut floor = Floor::new(lattice, &distances);
     let (pinned, free): (Vec<usize>, Vec<usize>) =
-        (0..clips.len()).partition(|&clip| clips[clip].place.is_some());
+        (0..sections.len()).partition(|&source| sections[source].place.is_some());
     for &source in pinned.iter().chain(&free) {
-        let wanted = clips[source].place.map_or(matches[source].node, |place| lattice.node_at(place));
+        let wanted = sections[source].place.map_or(matches[source].node, |place| lattice.node_at(place));
         let strain_at = |node| floor.strain(source, node);
-        floor.nodes[source] = match clips[source].place {
+        floor.nodes[source] = match sections[source].place {
             None if !pinned.is_empty() => floor.best_vacancy(strain_at),
             _ => floor.best_vacancy(|node| lattice.distance(node, wanted)),
         };
     }
     floor.settle(&free, progress)?;
     let mut random = fastrand::Rng::with_seed(options.seed);
-    for _ in 0..if free.len() > 2 { SHAKING / clips.len().max(10).pow(3) } else { 0 } {
+    for _ in 0..if free.len() > 2 { SHAKING / sections.len().max(10).pow(3) } else { 0 } {
         let (before, strain) = (floor.nodes.clone(), floor.total_strain());
         let [a, b, c] = [(); 3].map(|()| free[random.usize(..free.len())]);
         floor.nodes.swap(a, b);
@@ -136,22 +137,33 @@ impl Floor {
 }
 
 /// How unlike each pair is, scaled to a mean of 1.
-fn distances(palette: &Palette, clips: &[Clip], options: &Options) -> Array2<f32> {
-    let count = clips.len();
+fn distances(score: &Score, sections: &[Section], options: &Options) -> Array2<f32> {
+    let count = sections.len();
     let table = |distance: &dyn Fn(usize, usize) -> f32| {
         let table = Array2::from_shape_fn((count, count), |(a, b)| distance(a, b));
         let mean = table.sum() / (count * (count - 1)).max(1) as f32;
         table / mean.max(f32::MIN_POSITIVE)
     };
-    let patterns = &palette.patterns;
-    let own = table(&|a, b| unlikeness(options.metric, palette.grid, &patterns[a], &patterns[b]));
+    let of_part = |part: &Part| {
+        let both =
+            |a, b| Some(unlikeness(options.metric, part.palette.grid, part.pattern(a)?, part.pattern(b)?));
+        let mut table = table(&|a, b| both(a, b).unwrap_or(0.0));
+        let greatest = table.fold(1.0, |greatest: f32, &distance| greatest.max(distance));
+        // A part that comes in is as great a change as it can make.
+        let enters =
+            |&((a, b), _): &((usize, usize), &mut f32)| part.index(a).is_some() != part.index(b).is_some();
+        table.indexed_iter_mut().filter(enters).for_each(|(_, distance)| *distance = greatest);
+        table
+    };
+    let parts: Vec<Array2<f32>> = score.parts.iter().map(of_part).collect();
+    let own = table(&|a, b| parts.iter().map(|part| part[[a, b]]).sum());
     if !options.context {
         return own;
     }
     // Clips that were not cut from a song follow one another in the order given.
     let beside = |index: usize, side: usize| -> Outline {
-        let neighbour = &clips[(index + [count - 1, 1][side]) % count];
-        clips[index].context.as_ref().map_or_else(|| neighbour.outline(), |context| context[side].clone())
+        let neighbour = &sections[(index + [count - 1, 1][side]) % count];
+        sections[index].context.as_ref().map_or_else(|| neighbour.outline(), |context| context[side].clone())
     };
     let context = |side| {
         let outlines: Vec<BTreeSet<_>> =

@@ -1,23 +1,20 @@
-//! Composes the motifs between the sources. Never on the audio thread.
+//! Composes the band between the sources. Never on the audio thread.
 //!
-//! `pattern` writes each source as strikes in half-beat cells, and `form` finds the cells that repeat.
-//! `layout` places the sources, and `blend` gives each node its shares of them. A node takes its key,
-//! chords and form from the leading source. Its `draft` says whose rhythm each cell has, and `relax`
-//! evens the drafts out. `render` then times the notes, `line` and `chords` pitch them, and `density`
-//! ranks them.
+//! The `score` has each part of each source as a `pattern` of strikes in half-beat cells, whose `form` says
+//! which cells repeat. `layout` places the sources, and `blend` gives each node its shares of them. A node
+//! takes its key, chords, form and parts from the leading source. Under one `plan`, each part's `draft` says
+//! whose rhythm a cell has, and `relax` evens the drafts out. The `notes` folder then makes them music.
 
 mod blend;
-mod chords;
-mod density;
 mod draft;
 mod form;
 mod layout;
-mod line;
 mod morph;
+mod notes;
 mod pattern;
-mod placed;
+mod plan;
 mod relax;
-mod render;
+mod score;
 mod training;
 
 pub use morph::morph;

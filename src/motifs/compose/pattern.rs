@@ -6,12 +6,11 @@ use std::sync::Arc;
 use super::form::{Form, Grid};
 use crate::motifs::{Clip, Motif, Note};
 use crate::music::{
-    ClipNote, HATS, KICKS, Pitches, Role, SNARES, STEP_BEATS, STEPS_PER_BEAT, TOMS, nearest_step,
+    CRASHES, ClipNote, HATS, KICKS, Pitches, Role, SNARES, STEP_BEATS, STEPS_PER_BEAT, TOMS, nearest_step,
 };
 use crate::tonal::{Chart, ChordScale};
 
 const RIDES: &[u8] = &[51, 53, 59];
-const CRASHES: &[u8] = &[49, 52, 55, 57];
 /// The drums of each lane. The last has all the rest.
 const DRUM_LANES: [&[&[u8]]; 5] = [&[KICKS], &[SNARES], &[HATS, RIDES], &[TOMS, CRASHES], &[]];
 /// In each of the first three lanes, the drums that can stand in for one another.
@@ -21,7 +20,7 @@ const ROLL_BEATS: Range<f64> = 0.05..0.2;
 const AHEAD_BEATS: f64 = 0.07;
 const LONGEST_STRUM_BEATS: f64 = 0.5;
 
-/// All the sources of a map.
+/// One part of all the sources in which it plays.
 pub(super) struct Palette {
     pub grid: Grid,
     pub patterns: Vec<Pattern>,
@@ -73,6 +72,8 @@ pub(super) struct Cell {
     pub strikes: Range<usize>,
     /// A bit for each onset.
     pub rhythm: u32,
+    /// In a bass, the [`Self::steps`] of the kick that it was played with.
+    pub kicks: u32,
     pub feel: Feel,
     /// When its first and last strikes begin, in beats from its start.
     pub onsets: [f32; 2],
@@ -96,8 +97,9 @@ pub(super) struct Lane {
 }
 
 impl Palette {
-    /// The clips have one kind, metre and length.
-    pub fn new(clips: &[Clip]) -> Self {
+    /// The clips have one role, metre and length, and each has the chart of its band.
+    pub fn new(sources: &[(&Clip, &Arc<Chart>)]) -> Self {
+        let clips: Vec<&Clip> = sources.iter().map(|&(clip, _)| clip).collect();
         let lanes = if clips[0].role == Role::Drums { DRUM_LANES.len() } else { 1 };
         let grid = Grid::new(clips[0].metre, clips[0].bars, lanes);
         let rising = |measure: fn(&ClipNote) -> f64| {
@@ -106,7 +108,7 @@ impl Palette {
             values.dedup();
             values
         };
-        let repeats = |clip: &Clip| {
+        let repeats = |clip: &&Clip| {
             let mut last = [f64::NEG_INFINITY; 128];
             let gaps = clip.notes.iter().map(move |note| {
                 note.beat - std::mem::replace(&mut last[usize::from(note.pitch)], note.beat)
@@ -115,7 +117,7 @@ impl Palette {
         };
         Self {
             grid,
-            patterns: clips.iter().map(|clip| Pattern::new(clip, grid)).collect(),
+            patterns: sources.iter().map(|&(clip, chart)| Pattern::new(clip, chart, grid)).collect(),
             lengths: rising(|note| note.length),
             places: rising(|note| note.beat.fract()),
             least_repeat: clips.iter().map(repeats).fold(grid.beats(), f64::min),
@@ -162,13 +164,8 @@ impl Strike {
 }
 
 impl Pattern {
-    fn new(clip: &Clip, grid: Grid) -> Self {
+    fn new(clip: &Clip, chart: &Arc<Chart>, grid: Grid) -> Self {
         let strikes = strikes(clip, grid);
-        let pitches = clip.notes.iter().map(|note| note.pitch);
-        let chart = Chart {
-            key: clip.chart.key.inflected(pitches.clone()),
-            progression: clip.chart.progression.clone(),
-        };
         let notes = strikes.iter().flat_map(|strike| &strike.voices).map(|&(_, note)| note).collect();
         let lanes: Vec<Lane> = (0..grid.lanes).map(|lane| Lane::new(&strikes, lane, grid)).collect();
         let cells: Vec<Cell> =
@@ -185,10 +182,10 @@ impl Pattern {
         let repeats =
             strikes.iter().zip(strikes.iter().cycle().skip(1)).filter(|(a, b)| a.pitches() == b.pitches());
         Self {
-            motif: Motif::new(notes, clip.role, Arc::new(chart)),
+            motif: Motif::new(notes, clip.role, chart.clone()),
             keyswitches: clip.keyswitches.iter().map(|&note| Note::new(note, Note::KEYSWITCH_LANE)).collect(),
             form: Form::new(grid, &rhythms),
-            pitches: pitches.collect(),
+            pitches: clip.notes.iter().map(|note| note.pitch).collect(),
             mean_velocity: clip.notes.iter().map(|note| f32::from(note.velocity)).sum::<f32>()
                 / clip.notes.len() as f32,
             repeats_notes: 4 * repeats.clone().count() >= strikes.len(),
@@ -242,6 +239,11 @@ impl Lane {
 }
 
 impl Cell {
+    /// A bit for each of its two steps that is struck.
+    pub fn steps(&self) -> u32 {
+        u32::from(self.rhythm & 0x5555_5555 != 0) | u32::from(self.rhythm & 0xAAAA_AAAA != 0) << 1
+    }
+
     fn new(strikes: &[Strike], cell: usize, lane: Lane, grid: Grid) -> Self {
         let index = |cell: usize| strikes.partition_point(|strike| strike.cell < cell);
         let (mut own, first_step) =

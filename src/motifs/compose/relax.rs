@@ -10,7 +10,7 @@ use super::draft::{Draft, Pick};
 use super::form::{Grid, KICK_LANE, SNARE_LANE};
 use super::pattern::{Cell, Feel, Palette, Pattern};
 use crate::music::Role;
-use crate::som::{Cancelled, Lattice, Progress};
+use crate::som::{Cancelled, Progress};
 
 const SWEEPS: usize = 12;
 /// The most that a change may raise the cost in the first sweep. The last sweeps allow no rise.
@@ -25,6 +25,8 @@ const DENSITY_COST: f32 = 4.0;
 const RHYME_COST: f32 = 1.5;
 /// For lacking a strike that holds the groove: one of the leader's, or a drum of any source by its claim.
 const LOST_ACCENT_COST: f32 = 12.0;
+/// For a bass that misses a kick which its sources strike with, or strikes with one that they leave alone.
+const KICK_COST: f32 = 8.0;
 /// For a shuffled cell under a straight leader, or the reverse.
 const FEEL_COST: f32 = 4.0;
 /// For playing just the rhythm of another node. Pitched nodes also differ in their pitches.
@@ -33,24 +35,34 @@ const TWIN_COSTS: [f32; 2] = [5.0, 20.0];
 const INVENTIONS: usize = 4;
 const TWIN_SLOTS: usize = 1 << 16;
 
-/// A draft for each blend. Those on the nodes of the `sources` stay as written.
+/// A node on which the part plays.
+pub(super) struct Site {
+    pub node: usize,
+    pub blend: Blend,
+    /// Indices of other sites.
+    pub neighbours: ArrayVec<usize, 6>,
+    pub is_source: bool,
+    /// For a bass, the steps of each cell on which the node's kick is struck.
+    pub kicks: Vec<u32>,
+}
+
+/// A draft for each site. Those of sources stay as written.
 pub(super) fn relax<'a>(
     palette: &'a Palette,
-    blends: &[Blend],
+    sites: &[Site],
     luck: &Luck,
-    (lattice, sources): (Lattice, &[usize]),
     seed: u64,
     progress: &Progress,
 ) -> Result<Vec<Draft<'a>>, Cancelled> {
-    let mut relaxation = Relaxation::new(palette, blends, luck, lattice, seed);
-    let mut free: Vec<usize> = (0..blends.len()).filter(|node| !sources.contains(node)).collect();
+    let mut relaxation = Relaxation::new(palette, sites, luck, seed);
+    let mut free: Vec<usize> = (0..sites.len()).filter(|&node| !sites[node].is_source).collect();
     for sweep in 1..=SWEEPS {
         let done = sweep as f32 / SWEEPS as f32;
         relaxation.temperature = FIRST_TEMPERATURE * (1.0 - 1.25 * done).max(0.0);
         relaxation.random.shuffle(&mut free);
         for &node in &free {
             progress.report(done)?;
-            relaxation.visit(node, &blends[node]);
+            relaxation.visit(node, &sites[node]);
         }
     }
     Ok(relaxation.nodes.into_iter().map(|node| node.draft).collect())
@@ -82,7 +94,8 @@ struct Node<'a> {
 
 impl<'a> Node<'a> {
     /// Each cell starts with the source that has the best claim on it.
-    fn new(palette: &'a Palette, blend: &Blend, luck: &Luck, neighbours: ArrayVec<usize, 6>) -> Self {
+    fn new(palette: &'a Palette, site: &Site, luck: &Luck) -> Self {
+        let blend = &site.blend;
         let (grid, mut draft) = (palette.grid, Draft::new(palette, blend.leader()));
         let (mut choices, mut costs) = (Vec::<Choice>::new(), vec![0.0; grid.cells().len()]);
         for cell in draft.leader().form.firsts() {
@@ -97,7 +110,7 @@ impl<'a> Node<'a> {
                         cell,
                         pick,
                         rhythm,
-                        cost: own_cost(palette, &draft, &claims, cell, pick),
+                        cost: own_cost(palette, (&draft, site), &claims, cell, pick),
                     });
                 }
             }
@@ -138,7 +151,7 @@ impl<'a> Node<'a> {
                 .enumerate()
                 .fold(0, |all, (cell, &rhythm)| all ^ fingerprint(cell, rhythm)),
             draft,
-            neighbours,
+            neighbours: site.neighbours.clone(),
             choices,
             rhythms,
             costs,
@@ -147,7 +160,13 @@ impl<'a> Node<'a> {
 }
 
 /// How far `pick` in `cell` and its ties is from what the sources play there, by their `claims`.
-fn own_cost(palette: &Palette, draft: &Draft, claims: &[(usize, f32)], cell: usize, pick: Pick) -> f32 {
+fn own_cost(
+    palette: &Palette,
+    (draft, site): (&Draft, &Site),
+    claims: &[(usize, f32)],
+    cell: usize,
+    pick: Pick,
+) -> f32 {
     let (own, leader) = (draft.content(pick), draft.leader());
     let is_foreign = own.feel != Feel::Either && palette.patterns[pick.source].shuffles != leader.shuffles;
     let in_cell = |&cell: &usize| {
@@ -166,9 +185,25 @@ fn own_cost(palette: &Palette, draft: &Draft, claims: &[(usize, f32)], cell: usi
             true if leader.role() == Role::Drums => lost,
             _ => 0.0,
         };
-        FAITHLESS_COST * misses.sum::<f32>() + LOST_ACCENT_COST * lost + FEEL_COST * f32::from(is_foreign)
+        let kicks = site.kicks.get(cell).map_or(0.0, |&kicks| parts_from(kicks, own, palette, claims, cell));
+        FAITHLESS_COST * misses.sum::<f32>()
+            + LOST_ACCENT_COST * lost
+            + FEEL_COST * f32::from(is_foreign)
+            + KICK_COST * kicks
     };
     leader.form.tied(cell).iter().map(in_cell).sum()
+}
+
+/// How far the bass of `own` parts from these `kicks`, going by the sources that have each of them.
+fn parts_from(kicks: u32, own: &Cell, palette: &Palette, claims: &[(usize, f32)], cell: usize) -> f32 {
+    let at_kick = |step: u32| {
+        let written = claims.iter().map(|&(source, claim)| (&palette.patterns[source].cells[cell], claim));
+        let kicking = written.filter(|(theirs, _)| theirs.kicks & step != 0);
+        let unlike = kicking.clone().filter(|(theirs, _)| (theirs.steps() ^ own.steps()) & step != 0);
+        let all: f32 = kicking.map(|(_, claim)| claim).sum();
+        unlike.map(|(_, claim)| claim / all).sum::<f32>()
+    };
+    [1, 2].into_iter().filter(|step| kicks & step != 0).map(at_kick).sum()
 }
 
 /// Whether a strike that begins this cell is a downbeat, a change of chord or a backbeat.
@@ -194,18 +229,17 @@ struct Relaxation<'a, 'b> {
 }
 
 impl<'a, 'b> Relaxation<'a, 'b> {
-    fn new(palette: &'a Palette, blends: &[Blend], luck: &'b Luck, lattice: Lattice, seed: u64) -> Self {
-        let node = |(node, blend)| Node::new(palette, blend, luck, lattice.neighbours(node).collect());
-        let nodes: Vec<Node> = blends.par_iter().enumerate().map(node).collect();
+    fn new(palette: &'a Palette, sites: &[Site], luck: &'b Luck, seed: u64) -> Self {
+        let nodes: Vec<Node> = sites.par_iter().map(|site| Node::new(palette, site, luck)).collect();
         let mut twins = vec![0; TWIN_SLOTS];
         nodes.iter().for_each(|node| twins[slot(node.fingerprint)] += 1);
-        let steps = nodes.chunks(lattice.width()).flat_map(|row| row.windows(2));
-        let onsets: f32 = steps.map(|pair| distance(&pair[0], &pair[1])).sum();
+        let in_rows = (1..nodes.len()).filter(|&next| nodes[next].neighbours.contains(&(next - 1)));
+        let onsets: f32 = in_rows.map(|next| distance(&nodes[next - 1], &nodes[next])).sum();
         let jump_onsets = JUMP_STEPS * (onsets / nodes.len() as f32).max(1.0);
         Self { palette, luck, nodes, twins, jump_onsets, temperature: 0.0, random: Rng::with_seed(seed) }
     }
 
-    fn visit(&mut self, node: usize, blend: &Blend) {
+    fn visit(&mut self, node: usize, site: &Site) {
         self.twins[slot(self.nodes[node].fingerprint)] -= 1;
         let own = &self.nodes[node];
         let mut distances = own.neighbours.iter().map(|&other| distance(own, &self.nodes[other])).collect();
@@ -231,7 +265,7 @@ impl<'a, 'b> Relaxation<'a, 'b> {
         self.nodes[node].choices = choices;
         for _ in 0..INVENTIONS {
             if self.twins[slot(self.nodes[node].fingerprint)] > 0
-                && let Some(choice) = self.invention(node, blend)
+                && let Some(choice) = self.invention(node, site)
             {
                 self.offer(node, &[choice], &mut distances);
             }
@@ -240,8 +274,8 @@ impl<'a, 'b> Relaxation<'a, 'b> {
     }
 
     /// What the leader plays on another beat. Whatever every source strikes is the style itself, and stays.
-    fn invention(&mut self, node: usize, blend: &Blend) -> Option<Choice> {
-        let (grid, draft) = (self.palette.grid, &self.nodes[node].draft);
+    fn invention(&mut self, node: usize, site: &Site) -> Option<Choice> {
+        let (grid, draft, blend) = (self.palette.grid, &self.nodes[node].draft, &site.blend);
         let cell = draft.leader().form.first(self.random.usize(grid.cells()));
         let origin = grid.after(cell, 2 * self.random.usize(..grid.cells_per_lane()));
         let pick = Pick { source: blend.leader(), cell: origin };
@@ -257,7 +291,12 @@ impl<'a, 'b> Relaxation<'a, 'b> {
             && !loses_anchor
             && rhythm != self.nodes[node].rhythms[cell];
         let claims: Vec<_> = self.luck.claims(blend, cell).collect();
-        fits.then(|| Choice { cell, pick, rhythm, cost: own_cost(self.palette, draft, &claims, cell, pick) })
+        fits.then(|| Choice {
+            cell,
+            pick,
+            rhythm,
+            cost: own_cost(self.palette, (draft, site), &claims, cell, pick),
+        })
     }
 
     /// Makes the `changes` if that lowers the cost, or nearly so. Returns whether it did.
@@ -266,7 +305,7 @@ impl<'a, 'b> Relaxation<'a, 'b> {
         let half_cells = grid.cells_per_half();
         let form = &own.draft.leader().form;
         let (mut rise, mut print, mut moved) = (0.0, own.fingerprint, distances.clone());
-        let mut added = [0.0; 2 * crate::motifs::MOST_BARS];
+        let mut added = [0.0; 2 * crate::motifs::MOST_LOOP_BARS];
         for change in changes {
             let (old, new) = (own.rhythms[change.cell], change.rhythm);
             let further = |from: u32| (new ^ from).count_ones() as f32 - (old ^ from).count_ones() as f32;

@@ -1,24 +1,16 @@
-//! Clips in, map out.
+//! Sections in, map out.
 
-use std::collections::HashSet;
-
-use rayon::prelude::*;
-
-use super::blend::{Blend, Luck};
-use super::density::with_densities;
+use super::blend::Blend;
 use super::layout;
-use super::pattern::Palette;
-use super::relax::relax;
-use super::render::{Rendering, Variation};
-use crate::motifs::clips::Choice;
+use super::plan::Plan;
+use super::score::Score;
+use crate::motifs::clips::Origin;
 use crate::motifs::map::Contents;
-use crate::motifs::{Clip, LeftOut, Motif, MotifError, MotifMap, Note, Options, Source};
-use crate::music::{Kind, nearest_step};
+use crate::motifs::sections::{Choice, looped};
+use crate::motifs::{Band, Clip, LeftOut, MotifError, MotifMap, Options, Section, Source};
+use crate::music::Role;
 use crate::som::{Cancelled, Progress};
 use crate::tonal::Key;
-
-/// Tries at a note or a voicing of its own, for a node that plays just what another does.
-const VARIATIONS: usize = 9;
 
 pub struct Trained {
     pub map: MotifMap,
@@ -30,125 +22,87 @@ pub struct Trained {
 /// Trains a map. Sources of `previous` with the same names stay where they are, unless the options
 /// ask for another layout.
 pub fn train(
-    clips: &[Clip],
+    sections: &[Section],
     options: &Options,
     previous: Option<&MotifMap>,
     progress: &Progress,
 ) -> Result<Trained, MotifError> {
     options.check()?;
-    let Choice { mut clips, bars, lattice, left_out, repeats } =
-        Choice::new(clips, options, previous.map(MotifMap::lattice))?;
-    let (kind, metre) = (clips[0].role.kind(), clips[0].metre);
+    let Choice { mut sections, bars, lattice, left_out, repeats } =
+        Choice::new(sections, options, previous.map(MotifMap::lattice))?;
     if let Some(previous) = previous {
-        keep_places(&mut clips, previous, options);
+        keep_places(&mut sections, previous, options);
     }
-    let home = (options.align_keys && kind == Kind::Pitched).then(|| home_key(&clips, previous));
-    let looped = |clip: &Clip| clip.looped(bars, home.map_or(0, |home| semitones_between(clip.key(), home)));
-    let loops: Vec<Clip> = clips.iter().map(looped).collect();
-    let key = commonest_key(&loops.iter().map(Clip::key).collect::<Vec<_>>());
-    let palette = Palette::new(&loops);
-
-    let nodes = layout::arrange(&palette, &clips, lattice, options, &progress.stage(0.0, 0.2))?;
-    let blends = Blend::over(lattice, &nodes);
-    let luck = Luck::new(palette.grid, clips.iter().map(|clip| clip.name.as_str()), options.seed);
-    let drafts = relax(&palette, &blends, &luck, (lattice, &nodes), options.seed, &progress.stage(0.2, 0.9))?;
-    let rendering = |(blend, draft)| Rendering {
-        palette: &palette,
-        blend,
-        draft,
-        luck: Some(&luck),
-        metric: options.metric,
+    let home = options.align_keys.then(|| home_key(&sections, previous));
+    let in_loop = |section: &Section| {
+        looped(section, bars, section.key().zip(home).map_or(0, |(own, home)| semitones_between(own, home)))
     };
-    let renderings: Vec<Rendering> = blends.iter().zip(&drafts).map(rendering).collect();
-    let motifs = render(&renderings, &nodes, options.seed, progress)?;
+    let loops: Vec<Vec<Clip>> = sections.iter().map(in_loop).collect();
+    let pitched = loops.iter().filter_map(|clips| clips.iter().find(|clip| clip.role != Role::Drums));
+    let key = commonest_key(&pitched.map(Clip::key).collect::<Vec<_>>());
+    let score = Score::new(&loops);
+
+    let nodes = layout::arrange(&score, &sections, lattice, options, &progress.stage(0.0, 0.2))?;
+    let names = sections.iter().map(|section| section.name.as_str());
+    let sources = names.zip(nodes.iter().copied()).collect();
+    let plan = Plan { score: &score, lattice, sources, blends: Blend::over(lattice, &nodes), options };
+    let bands = bands(&plan, &progress.stage(0.2, 1.0))?;
     progress.report(1.0)?;
 
-    let source = |(mut clip, node): (Clip, usize)| {
-        let name = std::mem::take(&mut clip.name);
-        Source {
-            name,
-            node,
-            clip: Clip { place: None, first_bar: None, unbarred: false, key_is_given: false, ..clip },
-        }
+    let metre = sections[0].metre();
+    let source = |(section, node): (Section, usize)| Source {
+        name: section.name.clone(),
+        node,
+        section: Section { place: None, origin: Origin::default(), ..section },
     };
-    let sources = clips.into_iter().zip(nodes).map(source).collect();
-    let map = MotifMap(Contents {
-        lattice,
-        metre,
-        bars,
-        key,
-        options: *options,
-        sources,
-        motifs,
-        mixes_harmonies: false,
-    });
-    Ok(Trained { map, left_out, repeats })
+    let sources = sections.into_iter().zip(nodes).map(source).collect();
+    let contents =
+        Contents { lattice, metre, bars, key, options: *options, sources, bands, mixes_harmonies: false };
+    Ok(Trained { map: MotifMap::new(contents), left_out, repeats })
 }
 
-/// Every node's motif: as written on the nodes of the `sources`, and elsewhere unlike any other if it can be.
-fn render(
-    renderings: &[Rendering],
-    sources: &[usize],
-    seed: u64,
-    progress: &Progress,
-) -> Result<Vec<Motif>, Cancelled> {
-    let first_notes = |(node, rendering): (usize, &Rendering)| {
-        progress.report(0.9)?;
-        Ok(if sources.contains(&node) {
-            rendering.draft.leader().motif.notes().to_vec()
-        } else {
-            rendering.notes(&[])
-        })
+/// The bass waits for the kick's rhythm, and both lines for the chords' notes.
+fn bands(plan: &Plan, progress: &Progress) -> Result<Vec<Band>, Cancelled> {
+    let (first, second) = (progress.stage(0.0, 0.5), progress.stage(0.5, 0.9));
+    let rhythm_section = || {
+        let drums = plan.drafts(Role::Drums, None, &first)?;
+        Ok((plan.drafts(Role::Bass, drums.as_ref(), &second)?, drums))
     };
-    let mut notes: Vec<Vec<Note>> =
-        renderings.par_iter().enumerate().map(first_notes).collect::<Result<_, Cancelled>>()?;
-    let outline = |notes: &[Note]| {
-        let mut outline: Vec<_> = notes
-            .iter()
-            .map(|note| (nearest_step(note.beat), note.pitch, note.microtone.to_bits()))
-            .collect();
-        outline.sort_unstable();
-        outline
+    let upper_parts = || {
+        let chords = plan.drafts(Role::Chords, None, &first)?;
+        let chords = plan.notes(chords.as_ref(), &[], progress)?;
+        let lead = plan.drafts(Role::Lead, None, &second)?;
+        Ok((plan.notes(lead.as_ref(), &chords, progress)?, chords))
     };
-    let mut heard: HashSet<_> = sources.iter().map(|&node| outline(&notes[node])).collect();
-    let is_twin = |&node: &usize| !sources.contains(&node) && !heard.insert(outline(&notes[node]));
-    let twins: Vec<usize> = (0..notes.len()).filter(is_twin).collect();
-    for node in twins.into_iter().filter(|&node| renderings[node].palette.grid.lanes == 1) {
-        progress.report(0.9)?;
-        let mut random = fastrand::Rng::with_seed(seed ^ node as u64);
-        let mut variation =
-            || Variation { strike: random.u32(..) as usize, side: if random.bool() { 1 } else { -1 } };
-        let mut tries = (0..VARIATIONS).map(|tried| {
-            renderings[node].notes(&[(); 3].map(|()| variation())[..1 + 3 * tried / VARIATIONS])
-        });
-        if let Some(varied) = tries.find(|varied| heard.insert(outline(varied))) {
-            notes[node] = varied;
-        }
-    }
-    let ranked = |(rendering, notes): (&Rendering, Vec<Note>)| {
-        with_densities(rendering.palette, rendering.blend, notes)
+    let (lower, upper): (Result<_, Cancelled>, Result<_, Cancelled>) =
+        rayon::join(rhythm_section, upper_parts);
+    let ((bass, drums), (lead, chords)) = (lower?, upper?);
+    let bass = plan.notes(bass.as_ref(), &chords, progress)?;
+    let mut notes = [plan.notes(drums.as_ref(), &[], progress)?, bass, chords, lead];
+    let band = |(node, blend): (usize, &Blend)| {
+        Band::new(&plan.score.charts[blend.leader()], |role| std::mem::take(&mut notes[role as usize][node]))
     };
-    Ok(renderings.par_iter().zip(notes).map(ranked).collect())
+    Ok(plan.blends.iter().enumerate().map(band).collect())
 }
 
-fn keep_places(clips: &mut [Clip], previous: &MotifMap, options: &Options) {
+fn keep_places(sections: &mut [Section], previous: &MotifMap, options: &Options) {
     let layout = |options: &Options| (options.metric, options.context, options.align_keys, options.seed);
     let kept = layout(options) == layout(&previous.options());
-    for clip in clips {
-        let known = previous.source_named(&clip.name).map(|source| previous.sources()[source].node);
+    for section in sections {
+        let known = previous.source_named(&section.name).map(|source| previous.sources()[source].node);
         let place = known.map(|node| previous.lattice().flat_place(node));
-        clip.place = clip.place.or(place).filter(|_| kept);
+        section.place = section.place.or(place).filter(|_| kept);
     }
 }
 
-/// The key that an aligned map already has, or else the one that leaves most clips where they are.
-fn home_key(clips: &[Clip], previous: Option<&MotifMap>) -> Key {
-    let aligned = previous.filter(|map| map.options().align_keys && map.kind() == Kind::Pitched);
+/// The key that an aligned map already has, or else the one that leaves most sections where they are.
+fn home_key(sections: &[Section], previous: Option<&MotifMap>) -> Key {
+    let aligned = previous.filter(|map| map.options().align_keys && map.is_pitched());
     let keys: Vec<Key> = match aligned {
-        Some(map) if clips.iter().any(|clip| clip.place.is_some()) => {
-            map.sources().iter().map(|source| source.key()).collect()
+        Some(map) if sections.iter().any(|section| section.place.is_some()) => {
+            map.sources().iter().filter_map(|source| source.section.key()).collect()
         }
-        _ => clips.iter().map(Clip::key).collect(),
+        _ => sections.iter().filter_map(Section::key).collect(),
     };
     commonest_key(&keys)
 }

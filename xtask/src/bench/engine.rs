@@ -58,7 +58,7 @@ fn play_block(engine: &mut Engine, controls: &Controls, audio: &[f32], index: us
     let transport = Transport::steady(BPM, (index * BLOCK) as u64, 48_000.0);
     engine.process(
         &Block { audio, transport, controls, midi: &[] },
-        &mut [0.0; BLOCK][..audio.len()],
+        &mut [[0.0; 2]; BLOCK][..audio.len()],
         &mut |_| true,
     );
 }
@@ -87,7 +87,7 @@ fn worst_blocks(controls: &Controls, audio: &Audio) {
             let own_core = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread");
             while !done.load(Relaxed) {
                 _ = own_core.install(|| {
-                    tonotope::motifs::train(&map.clips(), &map.options(), None, &Default::default())
+                    tonotope::motifs::train(&map.sections(), &map.options(), None, &Default::default())
                 });
             }
         });

@@ -1,7 +1,7 @@
 //! Training, morphing and restoring motif maps, on random clips that have nothing in common.
 
 use anyhow::Result;
-use tonotope::motifs::{self, Clip, Options};
+use tonotope::motifs::{self, Clip, Options, Section};
 use tonotope::music::{ClipNote, Metre, Role};
 use tonotope::preset::Preset;
 use tonotope::som::Progress;
@@ -14,27 +14,40 @@ const KIT: [(u8, f32); 6] = [(36, 0.3), (38, 0.25), (42, 0.6), (45, 0.05), (46, 
 
 pub fn run() -> Result<()> {
     for (count, bars, side) in [(12, 2, 16), (30, 2, 24), (30, 8, 24), (256, 2, 64)] {
-        for (material, role, voices) in
-            [("lines", Role::Lead, 1), ("chords", Role::Chords, 3), ("drums", Role::Drums, 0)]
-        {
-            let clips: Vec<Clip> = (0..count).map(|seed| clip(seed, role, voices, bars)).collect();
-            let options = Options { size: Some([side; 2]), ..Options::default() };
-            let train = || motifs::train(&clips, &options, None, &Progress::default());
-            let map = train()?.map;
-            let job = format!("{count} clips of {material}, {bars} bars, {side}x{side}");
-            print(&format!("train {job}"), 1e3 * best_seconds(if side > 24 { 1 } else { 3 }, train), "ms");
-            if count == 30 {
-                let saved = Preset::default().with_motifs(Some(map.clone().into())).to_bytes();
-                print("  morph in 16 motifs", 1e3 * best_seconds(3, || motifs::morph(&map, 0, 1, 16)), "ms");
-                print("  restore", 1e3 * best_seconds(3, || Preset::from_bytes(&saved)), "ms");
-                print("  saved", saved.len() as f64 / 1e6, "MB");
-            }
+        for (material, role) in [("lines", Role::Lead), ("chords", Role::Chords), ("drums", Role::Drums)] {
+            let clips: Vec<Section> = (0..count).map(|seed| clip(seed, role, bars).into()).collect();
+            time(&format!("{count} clips of {material}, {bars} bars"), &clips, side, count == 30)?;
         }
+    }
+    for (count, side) in [(12, 16), (64, 32)] {
+        let parts = |seed: u64| Role::ALL.map(|role| clip(4 * seed + role as u64, role, 4)).into();
+        let sections: Vec<Section> =
+            (0..count).map(|seed| Section::new(&seed.to_string(), parts(seed))).collect();
+        time(&format!("{count} sections of four parts, 4 bars"), &sections, side, count == 12)?;
     }
     Ok(())
 }
 
-fn clip(seed: u64, role: Role, voices: usize, bars: usize) -> Clip {
+fn time(job: &str, sections: &[Section], side: usize, in_full: bool) -> Result<()> {
+    let options = Options { size: Some([side; 2]), ..Options::default() };
+    let train = || motifs::train(sections, &options, None, &Progress::default());
+    let map = train()?.map;
+    print(
+        &format!("train {job}, {side}x{side}"),
+        1e3 * best_seconds(if side > 24 { 1 } else { 3 }, train),
+        "ms",
+    );
+    if in_full {
+        let saved = Preset::default().with_motifs(Some(map.clone().into())).to_bytes();
+        print("  morph in 16 motifs", 1e3 * best_seconds(3, || motifs::morph(&map, 0, 1, 16)), "ms");
+        print("  restore", 1e3 * best_seconds(3, || Preset::from_bytes(&saved)), "ms");
+        print("  saved", saved.len() as f64 / 1e6, "MB");
+    }
+    Ok(())
+}
+
+fn clip(seed: u64, role: Role, bars: usize) -> Clip {
+    let (voices, octaves_down) = (if role == Role::Chords { 3 } else { 1 }, u8::from(role == Role::Bass) * 2);
     let mut random = fastrand::Rng::with_seed(seed);
     let (mut notes, mut step, mut degree) = (Vec::new(), 0, 5_usize);
     while step < 16 * bars {
@@ -44,7 +57,12 @@ fn clip(seed: u64, role: Role, voices: usize, bars: usize) -> Clip {
             Role::Drums => {
                 KIT.iter().filter(|(_, often)| random.f32() < *often).map(|&(drum, _)| drum).collect()
             }
-            _ => SCALE[degree..].iter().step_by(2).take(voices).copied().collect(),
+            _ => SCALE[degree..]
+                .iter()
+                .step_by(2)
+                .take(voices)
+                .map(|pitch| pitch - 12 * octaves_down)
+                .collect(),
         };
         let (beat, length) = (step as f64 / 4.0 + f64::from(random.u8(..12)) / 480.0, 0.225 * steps as f64);
         notes.extend(pitches.into_iter().map(|pitch| ClipNote {

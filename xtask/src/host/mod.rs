@@ -7,7 +7,6 @@ use std::path::Path;
 use tonotope::controls::Control;
 use tonotope::engine::{Received, Transport};
 use tonotope::files::audio::{self, Audio};
-use tonotope::music::Kind;
 use tonotope::music::Message;
 use tonotope::preset::factory;
 
@@ -86,7 +85,7 @@ pub trait Host {
 /// Something to listen to: a factory drum map's tour on the preview kit, also saved at `path`.
 pub fn drummer(bars: u32, bpm: f64, path: &Path) -> anyhow::Result<Audio> {
     let plays_drums =
-        |preset: &&factory::Factory| preset.preset().motifs.is_some_and(|map| map.kind() == Kind::Drums);
+        |preset: &&factory::Factory| preset.preset().motifs.is_some_and(|map| !map.is_pitched());
     let preset = factory::MOTIFS.iter().find(plays_drums).map_or("", |preset| preset.id);
     let words =
         format!("play --preset {preset} --bpm {bpm} --bars {bars} --set path=loop --set path_bars={bars}");

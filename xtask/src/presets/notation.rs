@@ -1,6 +1,6 @@
 //! Notes as text: `A2.A2! -C3 (Am7)x..x`.
 //!
-//! Each word is one beat, divided evenly among its events; `|` is for the eye. An event is a pitch
+//! Each word is one felt beat, divided evenly among its events; `|` is for the eye. An event is a pitch
 //! (`C4` is middle C), `.` for a rest, `-` to hold, or a stroke of the chord or drum last named in
 //! brackets: `X` hard, `x` plain, `o` soft. After a pitch, `!` is hard, `?` soft, and `~` slides into
 //! the next note. `/` starts another layer, and a short layer repeats.
@@ -8,7 +8,7 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail, ensure};
-use tonotope::music::ClipNote;
+use tonotope::music::{ClipNote, Metre};
 
 const HARD: u8 = 118;
 const PLAIN: u8 = 98;
@@ -32,7 +32,9 @@ enum Event {
 }
 
 impl Notation {
-    pub fn notes(&self, text: &str, beats: usize) -> Result<Vec<ClipNote>> {
+    pub fn notes(&self, text: &str, bars: usize, metre: Metre) -> Result<Vec<ClipNote>> {
+        let pulse = metre.pulse_beats();
+        let beats = bars * (metre.beats_per_bar() / pulse) as usize;
         let mut notes: Vec<ClipNote> = Vec::new();
         for layer in text.split('/') {
             let words: Vec<&str> = layer.split_whitespace().filter(|&word| word != "|").collect();
@@ -40,7 +42,7 @@ impl Notation {
             let (mut stroke, mut sounding) = (&[][..], notes.len());
             for (beat, word) in words.iter().cycle().take(beats).enumerate() {
                 let events = self.events(word, &mut stroke).with_context(|| format!("in {word}"))?;
-                let span = 1.0 / events.len() as f64;
+                let span = pulse / events.len() as f64;
                 for (index, event) in events.into_iter().enumerate() {
                     let offset = index as f64 * span;
                     match event {
@@ -51,7 +53,7 @@ impl Notation {
                             let velocity = velocity - LIGHTER_OFF_BEAT * divisions;
                             let length =
                                 if slides { span + SLIDE_OVERLAP_BEATS } else { span - self.gap_beats };
-                            let beat = beat as f64 + offset;
+                            let beat = beat as f64 * pulse + offset;
                             sounding = notes.len();
                             notes.extend(pitches.into_iter().map(|pitch| ClipNote {
                                 beat,

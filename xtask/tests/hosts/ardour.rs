@@ -4,8 +4,9 @@ use std::fs;
 use std::process::Command;
 use std::time::Duration;
 
+use tonotope::controls::Control;
 use tonotope::files::midi;
-use tonotope::music::{DRUM_CHANNEL, MidiNote};
+use tonotope::music::{DRUM_CHANNEL, MidiNote, Role};
 use xtask::bundle::copy_tree;
 use xtask::host::Setup;
 
@@ -38,16 +39,20 @@ fn record(plugin: &str) -> Vec<MidiNote> {
     let songs = files.iter().filter_map(|file| midi::read(file).ok());
     let mut notes: Vec<_> = songs.flat_map(|song| song.tracks).flat_map(|part| part.notes).collect();
     notes.retain(|note| note.beat < 7.9);
-    notes.sort_by(|a, b| a.beat.total_cmp(&b.beat));
+    notes.sort_by(|a, b| a.beat.total_cmp(&b.beat).then(a.pitch.cmp(&b.pitch)));
     notes
 }
 
-fn assert_motifs_are_on_their_beats(recorded: &[MidiNote]) {
-    let sent = load("vst3", Setup::effect(48_000)).perform(&DRUMS, 120.0, 512, &[]).unwrap().midi;
-    let beats = onsets(&sent, 0).into_iter().map(|(sample, pitch)| (sample as f64 / 24_000.0, pitch));
+fn assert_motifs_are_on_their_beats(recorded: &[MidiNote], role: Role) {
+    let channel = role.channel(false);
+    let sent = load("vst3", Setup::effect(48_000))
+        .perform(&DRUMS, 120.0, 512, &[(Control::Send, 0.0)])
+        .unwrap()
+        .midi;
+    let beats = onsets(&sent, channel).into_iter().map(|(sample, pitch)| (sample as f64 / 24_000.0, pitch));
     let expected: Vec<_> = beats.filter(|&(beat, _)| beat < 7.9).collect();
     let recorded: Vec<_> =
-        recorded.iter().filter(|note| note.channel == 0).map(|note| (note.beat, note.pitch)).collect();
+        recorded.iter().filter(|note| note.channel == channel).map(|note| (note.beat, note.pitch)).collect();
     assert_eq!(
         expected[0].0, 0.0,
         "the default motif must begin on the first beat for this to show anything"
@@ -64,7 +69,7 @@ fn assert_motifs_are_on_their_beats(recorded: &[MidiNote]) {
 #[ignore = "needs Ardour"]
 fn ardour_records_the_effects_motifs_and_the_labels_of_its_track() {
     let recorded = record("Tonotope");
-    assert_motifs_are_on_their_beats(&recorded);
+    assert_motifs_are_on_their_beats(&recorded, Role::Chords);
     let labels: Vec<_> = recorded.iter().filter(|note| note.channel == DRUM_CHANNEL).collect();
     assert_eq!(labels.iter().map(|note| note.pitch).collect::<Vec<_>>(), [36, 42].repeat(4));
     for (beat, note) in (0..).zip(labels) {
@@ -75,6 +80,7 @@ fn ardour_records_the_effects_motifs_and_the_labels_of_its_track() {
 
 #[test]
 #[ignore = "needs Ardour"]
-fn ardour_records_the_instruments_motifs_from_the_first_beat() {
-    assert_motifs_are_on_their_beats(&record("Tonotope Instrument"));
+fn ardour_records_the_instruments_four_channels_from_the_first_beat() {
+    let recorded = record("Tonotope Instrument");
+    Role::ALL.into_iter().for_each(|role| assert_motifs_are_on_their_beats(&recorded, role));
 }

@@ -39,7 +39,9 @@ if plugin_name == "Tonotope" then
 else
   source = midi_track("Source", true)
 end
-set(insert(source, plugin_name, ARDOUR.PluginType.VST3), "Output", 2)
+-- The effect sends its one part and the labels, and the instrument the whole band.
+local tonotope = insert(source, plugin_name, ARDOUR.PluginType.VST3)
+if plugin_name == "Tonotope" then set(tonotope, "Output", 2) else set(tonotope, "Send", 0) end
 
 local take = midi_track("Take")
 assert(source:output():midi(0):connect(take:input():midi(0):name()) == 0)

@@ -18,8 +18,12 @@ fn clap_vst3_and_play_send_the_same_midi_at_any_block_size() {
         audio::write_wav(&wav, &DRUMS).unwrap();
     }
     let recording = audio::read(&wav).unwrap();
-    let settings =
-        [(Control::Output, Output::Both.into()), (Control::Follow, 1.0), (Control::Variation, 0.5)];
+    let settings = [
+        (Control::Output, Output::Both.into()),
+        (Control::Follow, 1.0),
+        (Control::Variation, 0.5),
+        (Control::Send, 0.0),
+    ];
     let perform = |format, block| {
         load(format, Setup::effect(recording.sample_rate))
             .perform(&recording, 133.0, block, &settings)
@@ -27,7 +31,7 @@ fn clap_vst3_and_play_send_the_same_midi_at_any_block_size() {
             .midi
     };
     let reference = perform("clap", 64);
-    assert!(onsets(&reference, 0).len() > 8 && onsets(&reference, DRUM_CHANNEL).len() > 8);
+    assert!(onsets(&reference, 2).len() > 8 && onsets(&reference, DRUM_CHANNEL).len() > 8);
 
     for block in [1, 64, 441, 4096] {
         for format in FORMATS {
@@ -116,7 +120,7 @@ fn a_loop_point_inside_a_clap_block_repeats_the_bar_on_the_sample() {
         );
     }
     let bar = |index: usize| -> Vec<_> {
-        onsets(&midi, 0)
+        onsets(&midi, 2)
             .into_iter()
             .filter(|(at, _)| at / BAR == index)
             .map(|(at, pitch)| (at % BAR, pitch))

@@ -4,6 +4,7 @@
 mod allocations;
 #[cfg(target_os = "linux")]
 mod ardour;
+mod band;
 #[cfg(target_os = "linux")]
 mod editor;
 mod formats;

@@ -14,9 +14,9 @@ const RATE: u32 = 16_000;
 const BLOCK: usize = 4000;
 const SONG_BLOCKS: usize = 48;
 const LEARNT: [Control; 5] = [Control::X, Control::Density, Control::Scene, Control::Freeze, Control::Octave];
-const AUTOMATED: [Control; 10] = {
+const AUTOMATED: [Control; 13] = {
     use Control::*;
-    [X, Y, Density, Variation, Glide, Scene, Path, Freeze, RhythmLock, PitchLock]
+    [X, Y, Density, Variation, Glide, Scene, Path, Freeze, RhythmLock, PitchLock, Drums, Bass, Chain]
 };
 
 /// Lanes of automation and a MIDI clip, by block.
@@ -42,7 +42,8 @@ fn any_keys(dice: &mut Rng) -> [Vec<Message>; 2] {
 
 impl Song {
     fn new(dice: &mut Rng) -> Self {
-        let mut lanes = vec![(Control::KeyMode, vec![1.0; SONG_BLOCKS])];
+        let mut lanes =
+            vec![(Control::KeyMode, vec![1.0; SONG_BLOCKS]), (Control::Send, vec![0.0; SONG_BLOCKS])];
         for control in AUTOMATED {
             let mut value = if dice.bool() { control.spec().default } else { any_value(control, dice) };
             let lane = (0..SONG_BLOCKS).map(|_| {
@@ -132,7 +133,7 @@ impl<'a> Daw<'a> {
 }
 
 fn project() -> Vec<u8> {
-    let mut preset = factory::find("house-bass").unwrap().preset();
+    let mut preset = factory::default_preset();
     preset.learnt.extend((70..).zip(LEARNT));
     with_preset(&load("clap", Setup::effect(RATE)).save().unwrap(), &preset)
 }

@@ -1,47 +1,39 @@
-//! A General MIDI kit in the manner of an analogue drum machine: a falling sine and bright noise.
+//! One drum of the kit, while it rings.
 
 use std::f32::consts::TAU;
 
+use super::bus::{Bus, placed};
 use super::envelope::{SILENT, decay};
+use super::filter::Filter;
+use super::kit::{self, CLOSED_HATS, OPEN_HATS, Recipe};
 
-const SWEEP_SECONDS: f32 = 0.02;
+const LEVEL: f32 = 0.62;
+const SWEEP_SECONDS: f32 = 0.018;
 const ATTACK_SECONDS: f32 = 0.0003;
 const CHOKE_SECONDS: f32 = 0.01;
-const OPEN_HAT: u8 = 46;
-const CLOSED_HATS: [u8; 2] = [42, 44];
-
-/// The tone's pitch in Hz, how many times higher it starts, its level and its decay in seconds; then
-/// the noise's lowest pitch, level and decay.
-type Recipe = ([f32; 4], [f32; 3]);
-
-fn recipe(pitch: u8) -> Recipe {
-    const NO_TONE: [f32; 4] = [0.0, 0.0, 0.0, 0.01];
-    let tuned_hz = |at: u8, hz: f32| hz * ((f32::from(pitch) - f32::from(at)) / 10.0).exp2();
-    match pitch {
-        0..=21 | 27..=36 => ([50.0, 2.5, 1.1, 0.11], [2000.0, 0.08, 0.004]),
-        37 | 75..=77 => ([900.0, 0.3, 0.4, 0.012], [2500.0, 0.15, 0.006]),
-        38 | 40 => ([185.0, 0.5, 0.5, 0.045], [1200.0, 0.5, 0.06]),
-        39 => (NO_TONE, [800.0, 0.6, 0.05]),
-        22..=25 | 42 | 44 | 54 | 69 | 70 | 82 => (NO_TONE, [6500.0, 0.4, 0.018]),
-        26 | OPEN_HAT => (NO_TONE, [6500.0, 0.35, 0.13]),
-        41 | 43 | 45 | 47 | 48 | 50 => ([tuned_hz(41, 80.0), 0.6, 0.7, 0.12], [1500.0, 0.08, 0.015]),
-        49 | 52 | 55 | 57 => (NO_TONE, [3500.0, 0.3, 0.45]),
-        51 | 53 | 59 => ([3100.0, 0.0, 0.03, 0.2], [5500.0, 0.2, 0.25]),
-        _ => ([tuned_hz(64, 260.0).min(2500.0), 0.2, 0.45, 0.06], [2000.0, 0.06, 0.006]),
-    }
-}
+/// Between the hands of a clap, and how fast each but the last dies away.
+const REPEAT_SECONDS: [f32; 2] = [0.009, 0.004];
+/// No two are in tune.
+const METAL_HZ: [f32; 6] = [317.0, 449.0, 563.0, 677.0, 811.0, 1103.0];
 
 #[derive(Default)]
 pub(crate) struct Drum {
     pitch: u8,
+    recipe: Recipe,
+    /// In turns, and turns a sample.
     phase: f32,
     speed: f32,
     /// The sweep, the tone, the noise and what the attack still holds back; each falls by its `falls`.
     envelopes: [f32; 4],
     falls: [f32; 4],
-    noise: u32,
-    rumble: f32,
-    rumble_speed: f32,
+    /// The samples until the noise is struck again, and between such strikes.
+    repeat_samples: [u32; 2],
+    /// What is left of the noise's last strike, and how it falls while more are to come.
+    burst: [f32; 2],
+    white: u32,
+    metal: [[u32; 2]; METAL_HZ.len()],
+    filter: Filter,
+    gains: Bus,
     /// The last sample, and what remains of one that was cut off by a new strike.
     last: f32,
     carried: f32,
@@ -52,46 +44,72 @@ impl Drum {
         self.envelopes[1] + self.envelopes[2]
     }
 
+    /// A drum that is struck again takes over from itself, and so is the first choice.
+    pub fn claim_against(&self, pitch: u8) -> f32 {
+        if self.pitch == pitch && self.recipe.noise.metal == 0.0 { -1.0 } else { self.level() }
+    }
+
     pub fn strike(&mut self, pitch: u8, strength: f32, sample_rate: f32) {
-        let ([hz, sweep, tone, tone_seconds], [lowest_hz, noise, noise_seconds]) = recipe(pitch);
-        let gain = strength * strength.sqrt();
+        let recipe @ Recipe { tone, noise, pan, room } = kit::recipe(pitch);
+        let (gain, between) = (LEVEL * strength * strength.sqrt(), (REPEAT_SECONDS[0] * sample_rate) as u32);
+        // At a higher rate, less of the white noise falls in the band.
+        let noise_gain = gain * (sample_rate / 48_000.0).sqrt();
         *self = Self {
             pitch,
-            speed: (hz / sample_rate).min(0.1),
-            envelopes: [sweep, tone * gain, noise * gain, 1.0],
-            falls: [SWEEP_SECONDS, tone_seconds, noise_seconds, ATTACK_SECONDS]
+            recipe,
+            speed: (tone.hz / sample_rate).min(0.1),
+            envelopes: [tone.sweep, tone.level * gain, noise.level * noise_gain, 1.0],
+            falls: [SWEEP_SECONDS, tone.seconds, noise.seconds, ATTACK_SECONDS]
                 .map(|time| decay(time, sample_rate)),
-            rumble_speed: 1.0 - (-TAU * lowest_hz / sample_rate).exp(),
-            noise: self.noise,
+            repeat_samples: [between * u32::from(noise.repeats), between.max(1)],
+            burst: [1.0, decay(REPEAT_SECONDS[1], sample_rate)],
+            white: self.white,
+            metal: METAL_HZ.map(|hz| [0, (hz / sample_rate * u32::MAX as f32) as u32]),
+            gains: placed(pan, room),
             carried: self.last,
             ..Self::default()
         };
+        self.filter.tune(noise.hz, noise.q, sample_rate);
     }
 
-    /// A hi-hat that closes stops ringing.
+    /// A hi-hat that is struck or closed stops ringing.
     pub fn choke_for(&mut self, struck: u8, sample_rate: f32) {
-        if self.pitch == OPEN_HAT && CLOSED_HATS.contains(&struck) {
+        if OPEN_HATS.contains(&self.pitch) && (CLOSED_HATS.contains(&struck) || OPEN_HATS.contains(&struck)) {
             self.falls[2] = decay(CHOKE_SECONDS, sample_rate);
         }
     }
 
-    pub fn add_to(&mut self, out: &mut [f32]) {
-        for sample in out {
+    pub fn add_to(&mut self, out: &mut [Bus]) {
+        for frame in out {
             if self.level() < SILENT {
                 return;
             }
             let [sweep, tone, noise, unborn] = self.envelopes;
             self.phase += self.speed * (1.0 + sweep);
             self.phase -= f32::from(self.phase >= 1.0);
-            self.noise = self.noise.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-            let white = self.noise as i32 as f32 / i32::MAX as f32;
-            self.rumble += self.rumble_speed * (white - self.rumble);
-            let struck = tone * (TAU * self.phase).sin() + noise * (white - self.rumble);
+            let body = if tone < SILENT { 0.0 } else { tone * (TAU * self.phase).sin() };
+            let struck = body + if noise < SILENT { 0.0 } else { noise * self.next_noise() };
             self.last = struck + unborn * (self.carried - struck);
-            *sample += self.last;
+            *frame = std::array::from_fn(|bus| frame[bus] + self.last * self.gains[bus]);
             // The floor keeps finished envelopes clear of slow denormal numbers.
             self.envelopes =
                 std::array::from_fn(|index| (self.envelopes[index] * self.falls[index]).max(1e-9));
         }
+    }
+
+    fn next_noise(&mut self) -> f32 {
+        let [left, between] = &mut self.repeat_samples;
+        if *left > 0 {
+            *left -= 1;
+            self.burst[0] = if left.is_multiple_of(*between) { 1.0 } else { self.burst[0] * self.burst[1] };
+        }
+        self.white = self.white.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        let mut source = self.white as i32 as f32 / i32::MAX as f32;
+        if self.recipe.noise.metal > 0.0 {
+            self.metal = self.metal.map(|[phase, speed]| [phase.wrapping_add(speed), speed]);
+            let clang = self.metal.iter().map(|[phase, _]| phase >> 31).sum::<u32>() as f32 - 3.0;
+            source += self.recipe.noise.metal * (0.7 * clang - source);
+        }
+        self.filter.next(source * self.burst[0]).band
     }
 }

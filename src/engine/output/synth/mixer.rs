@@ -1,32 +1,40 @@
 //! Gives each note a voice or a drum, and mixes them.
 
+use super::bus::Bus;
 use super::drum::Drum;
 use super::envelope::{SILENT, decay};
+use super::room::Room;
 use super::voice::Voice;
-use crate::music::{DRUM_CHANNEL, Message};
+use crate::engine::block::Frame;
+use crate::music::{Message, Role};
 
-/// Room for two overlapping five-note chords.
-const VOICES: usize = 12;
-const DRUMS: usize = 8;
+/// Room for two overlapping six-note chords, over a bass and a lead.
+const VOICES: usize = 16;
+const DRUMS: usize = 10;
 /// Long enough to hide a switch or a move of the level.
 const FADE_SECONDS: f32 = 0.005;
+const ROOM_LEVEL: f32 = 0.16;
+/// The mix is untouched up to here, and above bends toward full scale without reaching it.
+const KNEE: f32 = 0.7;
+const CHUNK_FRAMES: usize = 64;
 
 pub(crate) struct Synth {
     sample_rate: f32,
     voices: [Voice; VOICES],
     drums: [Drum; DRUMS],
-    bend_semitones: f32,
+    room: Room,
+    /// By role.
+    bend_semitones: [f32; Role::ALL.len()],
     gain: f32,
     wanted_gain: f32,
-    /// Besides channel 10.
-    pub drum_channel: u8,
 }
 
 impl Synth {
+    /// Allocates.
     pub fn new(sample_rate: f32) -> Self {
-        let (voices, drums) = Default::default();
-        let drum_channel = DRUM_CHANNEL;
-        Self { sample_rate, voices, drums, bend_semitones: 0.0, gain: 0.0, wanted_gain: 0.0, drum_channel }
+        let (voices, drums, bend_semitones) = Default::default();
+        let room = Room::new(sample_rate);
+        Self { sample_rate, voices, drums, room, bend_semitones, gain: 0.0, wanted_gain: 0.0 }
     }
 
     /// From 0 to 1. At 0 the synth fades out, and then costs nothing.
@@ -38,65 +46,76 @@ impl Synth {
         self.gain > 0.0 || self.wanted_gain > 0.0
     }
 
-    pub fn play(&mut self, message: Message) {
-        let rate = self.sample_rate;
+    pub fn play(&mut self, role: Role, message: Message) {
+        let (rate, bend) = (self.sample_rate, &mut self.bend_semitones[role as usize]);
+        let is_on = |key| move |voice: &&mut Voice| voice.role == role && voice.key == Some(key);
         match message {
             Message::NoteOn { channel, pitch, velocity } if self.wanted_gain > 0.0 => {
                 let strength = f32::from(velocity) / 127.0;
-                if [DRUM_CHANNEL, self.drum_channel].contains(&channel) {
+                if role == Role::Drums {
                     self.drums.iter_mut().for_each(|drum| drum.choke_for(pitch, rate));
-                    quietest(&mut self.drums, Drum::level).strike(pitch, strength, rate);
+                    weakest(&mut self.drums, |drum| drum.claim_against(pitch)).strike(pitch, strength, rate);
                 } else {
-                    let voice = quietest(&mut self.voices, Voice::claim);
-                    voice.pluck((channel, pitch), strength, rate);
-                    voice.tune(f32::from(pitch) + self.bend_semitones, rate);
+                    let voice = weakest(&mut self.voices, Voice::claim);
+                    voice.pluck(role, (channel, pitch), strength, rate);
+                    voice.tune(f32::from(pitch) + *bend);
+                    self.balance(role);
                 }
             }
             Message::NoteOff { channel, pitch } => {
-                self.voice_on(channel, pitch).for_each(|voice| voice.release(rate))
+                self.voices.iter_mut().filter(is_on((channel, pitch))).for_each(Voice::release)
             }
             Message::Bend { value, .. } => {
-                self.bend_semitones =
-                    (f32::from(value) / f32::from(Message::NO_BEND) - 1.0) * Message::BEND_SEMITONES;
+                *bend = (f32::from(value) / f32::from(Message::NO_BEND) - 1.0) * Message::BEND_SEMITONES;
             }
             Message::Tuning { channel, pitch, cents } => {
                 let tuned = f32::from(pitch) + f32::from(cents) / 100.0;
-                self.voice_on(channel, pitch).for_each(|voice| voice.tune(tuned, rate));
+                self.voices.iter_mut().filter(is_on((channel, pitch))).for_each(|voice| voice.tune(tuned));
             }
             _ => {}
         }
     }
 
+    /// A whole chord is as loud as one note of an arpeggio.
+    fn balance(&mut self, role: Role) {
+        let is_held = |voice: &Voice| voice.role == role && voice.key.is_some();
+        let share = (self.voices.iter().filter(|voice| is_held(voice)).count() as f32).sqrt().recip();
+        self.voices.iter_mut().filter(|voice| is_held(voice)).for_each(|voice| voice.share = share);
+    }
+
     pub fn release_all(&mut self) {
-        self.voices.iter_mut().for_each(|voice| voice.release(self.sample_rate));
+        self.voices.iter_mut().for_each(Voice::release);
     }
 
-    fn voice_on(&mut self, channel: u8, pitch: u8) -> impl Iterator<Item = &mut Voice> {
-        self.voices.iter_mut().filter(move |voice| voice.key == Some((channel, pitch)))
-    }
-
-    pub fn render(&mut self, out: &mut [f32]) {
-        out.fill(0.0);
+    pub fn render(&mut self, out: &mut [Frame]) {
         if !self.is_on() {
-            return;
+            return out.fill([0.0; 2]);
         }
-        self.voices.iter_mut().for_each(|voice| voice.add_to(out));
-        self.drums.iter_mut().for_each(|drum| drum.add_to(out));
         let fade = 1.0 - decay(FADE_SECONDS, self.sample_rate);
-        for sample in out {
-            let gap = self.wanted_gain - self.gain;
-            self.gain = if gap.abs() < SILENT { self.wanted_gain } else { self.gain + fade * gap };
-            // Linear at playing level, and never past full scale.
-            let loud = *sample * self.gain;
-            *sample = loud / (1.0 + loud * loud).sqrt();
+        for chunk in out.chunks_mut(CHUNK_FRAMES) {
+            let buses = &mut [Bus::default(); CHUNK_FRAMES][..chunk.len()];
+            self.voices.iter_mut().for_each(|voice| voice.add_to(buses));
+            self.drums.iter_mut().for_each(|drum| drum.add_to(buses));
+            for (frame, &mut [left, right, sent]) in chunk.iter_mut().zip(buses) {
+                let gap = self.wanted_gain - self.gain;
+                self.gain = if gap.abs() < SILENT { self.wanted_gain } else { self.gain + fade * gap };
+                let room = self.room.next(ROOM_LEVEL * sent);
+                *frame = [left + room[0], right + room[1]].map(|sample| limited(sample * self.gain));
+            }
         }
         if !self.is_on() {
             (self.voices, self.drums) = Default::default();
+            self.room.clear();
         }
     }
 }
 
-fn quietest<T, const N: usize>(players: &mut [T; N], level: fn(&T) -> f32) -> &mut T {
-    let index = (0..N).min_by(|&a, &b| level(&players[a]).total_cmp(&level(&players[b])));
+fn limited(sample: f32) -> f32 {
+    let over = (sample.abs() - KNEE).max(0.0);
+    (sample.abs().min(KNEE) + over / (1.0 + over / (1.0 - KNEE))).copysign(sample)
+}
+
+fn weakest<T, const N: usize>(players: &mut [T; N], claim: impl Fn(&T) -> f32) -> &mut T {
+    let index = (0..N).min_by(|&a, &b| claim(&players[a]).total_cmp(&claim(&players[b])));
     &mut players[index.unwrap_or(0)]
 }

@@ -1,8 +1,12 @@
-//! The preview synth: one plucked voice and a small drum kit, so that a map can be heard at once.
+//! The preview synth: a sound for each pitched role and a drum kit, in a small room, so that a map can be heard at once.
 
+mod bus;
 mod drum;
 mod envelope;
+mod filter;
+mod kit;
 mod mixer;
+mod room;
 mod voice;
 
 pub(crate) use mixer::Synth;

@@ -104,20 +104,19 @@ impl TryFrom<MotifMap> for motifs::MotifMap {
         let role = if matches!(saved.kind, Kind::Drums) { Role::Drums } else { Role::Lead };
         let key = saved.key.try_into()?;
         let chart = Arc::new(Chart::steady(key));
-        let motif = |saved: Motif| {
+        let band = |saved: Motif| {
             let notes = Vec::try_from(saved)?
                 .into_iter()
                 .map(|note: Note| Note { lane: note.lane.min(Note::KEYSWITCH_LANE - 1), ..note });
-            Ok(motifs::Motif::new(notes.collect(), role, chart.clone()))
+            Ok(motifs::Band::alone(role, notes.collect(), &chart))
         };
         let source = |Source { name, node, clip }| {
             let (notes, chart) =
                 (clip.notes.into_iter().map(Into::into).collect(), Chart::steady(clip.key.try_into()?));
-            let clip = motifs::Clip {
-                context: clip.context,
-                ..motifs::Clip::charted("", role, clip.metre.into(), clip.bars, notes, chart)
-            };
-            Ok(motifs::Source { name, node, clip })
+            let own = motifs::Clip::charted(&name, role, clip.metre.into(), clip.bars, notes, chart);
+            let section =
+                motifs::Section { lineup: motifs::Lineup::Open, context: clip.context, ..own.into() };
+            Ok(motifs::Source { name, node, section })
         };
         let contents = motifs::Contents {
             lattice: saved.lattice.try_into()?,
@@ -126,7 +125,7 @@ impl TryFrom<MotifMap> for motifs::MotifMap {
             key,
             options: saved.options.into(),
             sources: saved.sources.into_iter().map(source).collect::<Result<_, PresetError>>()?,
-            motifs: saved.motifs.into_iter().map(motif).collect::<Result<_, PresetError>>()?,
+            bands: saved.motifs.into_iter().map(band).collect::<Result<_, PresetError>>()?,
             mixes_harmonies: true,
         };
         Ok(Self::try_from(contents).map_err(PresetError::damaged)?.with_harmonies_found())

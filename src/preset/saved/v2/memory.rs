@@ -15,6 +15,8 @@ pub struct Memory {
     pub by_cc: Settings,
     pub by_scene: Settings,
     pub scene: Option<usize>,
+    pub recalled: Option<usize>,
+    pub off_scene_chords: bool,
     pub off_path: bool,
     pub holds: Holds,
     pub harmony: Option<Harmony>,
@@ -25,6 +27,12 @@ pub struct Holds {
     pub freeze: Option<Held>,
     pub rhythm_lock: Option<Held>,
     pub pitch_lock: Option<Held>,
+    pub drums: Option<Held>,
+    pub bass: Option<Held>,
+    pub chords: Option<Held>,
+    pub lead: Option<Held>,
+    /// The place whose chords the held parts keep.
+    pub harmony: Option<Held>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -59,6 +67,8 @@ impl From<&preset::Memory> for Memory {
             by_cc: (&overrides.by_cc.settings()).into(),
             by_scene: (&overrides.by_scene.settings()).into(),
             scene: overrides.scene,
+            recalled: overrides.recalled,
+            off_scene_chords: overrides.off_scene_chords,
             off_path: overrides.off_path,
             holds: (*holds).into(),
             harmony: harmony.map(harmony_of),
@@ -74,6 +84,8 @@ impl TryFrom<Memory> for preset::Memory {
             by_cc: Layer::of(&saved.by_cc.try_into()?),
             by_scene: Layer::of(&saved.by_scene.try_into()?),
             scene: saved.scene.filter(|&index| index < SCENES),
+            recalled: saved.recalled.filter(|&index| index < SCENES),
+            off_scene_chords: saved.off_scene_chords,
             off_path: saved.off_path,
         };
         Ok(Self {
@@ -104,25 +116,29 @@ impl From<preset::Holds> for Holds {
             scene,
             added_density,
         };
-        let [freeze, rhythm_lock, pitch_lock] = holds.map(|hold| hold.map(held));
-        Self { freeze, rhythm_lock, pitch_lock }
+        let [freeze, rhythm_lock, pitch_lock, drums, bass, chords, lead, harmony] =
+            holds.map(|hold| hold.map(held));
+        Self { freeze, rhythm_lock, pitch_lock, drums, bass, chords, lead, harmony }
     }
 }
 
 impl TryFrom<Holds> for preset::Holds {
     type Error = PresetError;
 
-    fn try_from(Holds { freeze, rhythm_lock, pitch_lock }: Holds) -> Result<Self, PresetError> {
+    fn try_from(
+        Holds { freeze, rhythm_lock, pitch_lock, drums, bass, chords, lead, harmony }: Holds,
+    ) -> Result<Self, PresetError> {
         let held = |Held { place, frame, scene, added_density }| {
             let fits = place.iter().all(|side| (0.0..=1.0).contains(side)) && added_density.abs() <= 1.0;
             let held = preset::Held { spot: Spot { place, frame, scene }, added_density };
-            fits.then_some(held)
-                .ok_or_else(|| PresetError::damaged("a frozen or locked place is out of range"))
+            fits.then_some(held).ok_or_else(|| PresetError::damaged("a held place is out of range"))
         };
-        Ok([
-            freeze.map(held).transpose()?,
-            rhythm_lock.map(held).transpose()?,
-            pitch_lock.map(held).transpose()?,
-        ])
+        let mut holds = Self::default();
+        for (hold, saved) in
+            holds.iter_mut().zip([freeze, rhythm_lock, pitch_lock, drums, bass, chords, lead, harmony])
+        {
+            *hold = saved.map(held).transpose()?;
+        }
+        Ok(holds)
     }
 }

@@ -1,4 +1,5 @@
-//! Format 2. Motifs have roles and chords, scenes keep the maps that they were stored on, and a project keeps its memory.
+//! Format 2. A node is a band with its chords, scenes keep the maps that they were stored on and form a chain,
+//! and a project keeps its memory.
 
 mod memory;
 mod motifs;

@@ -26,6 +26,8 @@ pub struct Preset {
     pub path: Option<Route>,
     pub progression: Option<Progression>,
     pub scenes: [Option<Scene>; 8],
+    /// The index of each scene, and its bars.
+    pub chain: Vec<(usize, usize)>,
     pub settings: Settings,
     pub holds: Holds,
     pub learnt: BTreeMap<u8, ControlId>,
@@ -38,6 +40,16 @@ pub struct Scene {
     pub settings: Settings,
     /// An index into `earlier_maps`.
     pub map: Option<usize>,
+    pub chords: SceneChords,
+    pub holds: Holds,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SceneChords {
+    Presets,
+    Own,
+    Given(Progression),
 }
 
 impl TryFrom<v1::Preset> for Preset {
@@ -46,7 +58,13 @@ impl TryFrom<v1::Preset> for Preset {
     fn try_from(
         v1::Preset { name, sounds, motifs, links, path, scenes, settings, learnt, chords }: v1::Preset,
     ) -> Result<Self, PresetError> {
-        let scene = |v1::preset::Scene { name, settings }| Scene { name, settings, map: None };
+        let scene = |v1::preset::Scene { name, settings }| Scene {
+            name,
+            settings,
+            map: None,
+            chords: SceneChords::Presets,
+            holds: Holds::default(),
+        };
         let motifs = motifs.map(crate::motifs::MotifMap::try_from).transpose()?;
         Ok(Self {
             name,
@@ -54,6 +72,7 @@ impl TryFrom<v1::Preset> for Preset {
             motifs: motifs.as_ref().map(Into::into),
             progression: None,
             earlier_maps: Vec::new(),
+            chain: Vec::new(),
             links,
             path,
             scenes: scenes.map(|slot| slot.map(scene)),
@@ -74,10 +93,16 @@ impl From<&preset::Preset> for Preset {
                 earlier_maps.len() - 1
             })
         };
-        let mut scene = |preset::Scene { name, settings, map }: &preset::Scene| Scene {
+        let mut scene = |preset::Scene { name, settings, map, chords, holds }: &preset::Scene| Scene {
             name: name.clone(),
             settings: settings.into(),
             map: map.clone().map(&mut index_of),
+            chords: match chords {
+                preset::SceneChords::Presets => SceneChords::Presets,
+                preset::SceneChords::Own => SceneChords::Own,
+                preset::SceneChords::Given(progression) => SceneChords::Given(progression.into()),
+            },
+            holds: (*holds).into(),
         };
         Self {
             name: preset.name.clone(),
@@ -85,6 +110,7 @@ impl From<&preset::Preset> for Preset {
             motifs: preset.motifs.as_deref().map(Into::into),
             scenes: preset.scenes.each_ref().map(|slot| slot.as_ref().map(&mut scene)),
             earlier_maps: earlier_maps.iter().map(|map| (&**map).into()).collect(),
+            chain: preset.chain.passages().iter().map(|passage| (passage.scene, passage.bars)).collect(),
             links: preset.links.iter().map(Into::into).collect(),
             progression: preset.progression.as_ref().map(Into::into),
             path: preset.path.as_ref().map(Into::into),
@@ -108,15 +134,23 @@ impl TryFrom<Preset> for preset::Preset {
         let earlier_maps = earlier_maps.collect::<Result<Vec<_>, _>>();
         let mut scenes = [const { None }; preset::SCENES];
         for (slot, scene) in scenes.iter_mut().zip(saved.scenes) {
-            let Some(Scene { name, settings, map }) = scene else { continue };
+            let Some(Scene { name, settings, map, chords, holds }) = scene else { continue };
             let settings = settings.try_into()?;
             let missing = || PresetError::damaged("a scene's map is missing");
             let stored_on = |index: usize| earlier_maps.clone()?.get(index).cloned().ok_or_else(missing);
-            *slot = Some(preset::Scene { name, settings, map: map.map(stored_on).transpose()? });
+            let chords = match chords {
+                SceneChords::Presets => preset::SceneChords::Presets,
+                SceneChords::Own => preset::SceneChords::Own,
+                SceneChords::Given(progression) => preset::SceneChords::Given(progression.try_into()?),
+            };
+            let (map, holds) = (map.map(stored_on).transpose()?, holds.try_into()?);
+            *slot = Some(preset::Scene { name, settings, map, chords, holds });
         }
+        let passages = saved.chain.into_iter().map(|(scene, bars)| preset::Passage { scene, bars });
         Ok(Self {
             name: saved.name,
             scenes,
+            chain: preset::Chain::new(passages.collect()).map_err(PresetError::damaged)?,
             settings,
             learnt,
             holds: saved.holds.try_into()?,

@@ -28,7 +28,7 @@ pub fn maps(songs: &Songs, role: Role) -> Result<Vec<MotifMap>> {
             song[random.usize(..song.len())].save(&clips.join(format!("clip {index}.mid")))?;
         }
         let (readings, _) = motifs::read_all(&[clips], &Corrections::default(), &Progress::default())?;
-        let clips: Vec<_> = readings.iter().flat_map(Reading::clips).collect();
+        let clips: Vec<_> = readings.iter().flat_map(Reading::sections).collect();
         Ok(motifs::train(&clips, &Options::default(), None, &Progress::default())?.map)
     };
     (0..DRAWS).map(draw).collect()
@@ -60,7 +60,7 @@ pub fn clips(song: &Song, role: Role) -> Vec<Take> {
     let window = |note: &MidiNote| ((note.beat + EARLY_BEATS - FIRST_BEAT) / BEATS).floor();
     let moved = |note: &MidiNote| {
         let beat = (note.beat - FIRST_BEAT - window(note) * BEATS).max(0.0);
-        MidiNote { beat, length: note.length.min(BEATS - beat), channel: role.kind().channel(), ..*note }
+        MidiNote { beat, length: note.length.min(BEATS - beat), channel: role.channel(true), ..*note }
     };
     let windows =
         track.notes.chunk_by(|a, b| window(a) == window(b)).map(|notes| notes.iter().map(moved).collect());
@@ -73,7 +73,8 @@ pub fn clips(song: &Song, role: Role) -> Vec<Take> {
 pub fn print(title: &str, all: &[Figures]) {
     println!("{title:<64} {:>8} {:>8} {:>8}", "mean", "least", "most");
     for (row, (name, _)) in all[0].iter().enumerate() {
-        let values = || all.iter().map(|figures| figures[row].1);
+        // A map with nothing to measure has no figure.
+        let values = || all.iter().map(|figures| figures[row].1).filter(|value| value.is_finite());
         let (least, most) = (values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max));
         println!("  {name:<62} {:>8.3} {least:>8.3} {most:>8.3}", mean(values()));
     }

@@ -37,9 +37,9 @@ pub fn figures(map: &MotifMap, role: Role) -> Figures {
         };
         let program = Program::new(preset);
         for node in (0..map.lattice().node_count()).step_by(NODES_APART) {
-            let played = Phrase::at(Spot::at(map.lattice().flat_place(node))).notes(&program, 0.0);
+            let played = Phrase::at(Spot::at(map.lattice().flat_place(node))).notes(role, &program, 0.0);
             passes.push(Pass {
-                written: map.motif(node).written().copied().collect(),
+                written: map.band(node)[role].written().copied().collect(),
                 played,
                 progression: progression.clone(),
             });

@@ -1,5 +1,6 @@
 //! How clips are read, and how musical the nodes between them are, judged from their notes alone.
 
+mod bands;
 mod draws;
 mod following;
 mod nodes;
@@ -25,6 +26,7 @@ pub fn run(data: &Path) -> Result<()> {
                 .collect();
             print(&format!("{role}, {half}"), &figures);
         }
+        bands::run(&songs, half)?;
     }
     Ok(())
 }

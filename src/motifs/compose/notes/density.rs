@@ -1,10 +1,11 @@
 //! The order in which Density takes a motif's notes away, and the notes that it adds.
 
-use super::blend::Blend;
-use super::form::Grid;
-use super::pattern::{Palette, Pattern};
+use crate::motifs::Note;
+use crate::motifs::compose::blend::Blend;
+use crate::motifs::compose::form::Grid;
+use crate::motifs::compose::pattern::{Palette, Pattern};
+use crate::motifs::compose::score::Score;
 use crate::motifs::motif::WRITTEN_DENSITY;
-use crate::motifs::{Motif, Note};
 use crate::music::{ClipNote, HATS, Pitches, Role, SNARES, STEP_BEATS, STEPS_PER_BEAT, nearest_step};
 
 /// Extra notes are softer than the written ones, so the riff stays in front.
@@ -13,8 +14,46 @@ const GHOST_SNARE_VELOCITY: f32 = 0.45;
 /// Full Density at most doubles a motif, but gives a sparse one at least this many notes more.
 const FEWEST_EXTRAS: usize = 8;
 
+/// Density has to rise a little before the first extra note comes, so a knob near the middle is safe.
+const FIRST_EXTRA_DENSITY: f32 = WRITTEN_DENSITY + 0.05;
+/// Below this a band is silent. From the drums up, each further part comes in this much later.
+const FIRST_PART_DENSITY: f32 = 0.02;
+const DENSITY_BETWEEN_PARTS: f32 = 0.1;
+/// By role, the share of a part that comes in at once: a pulse, the roots, the changes, and most of a tune.
+const CORE_SHARES: [f32; 4] = [0.1, 0.25, 0.25, 0.6];
+/// By role, the share of its extra notes that a part plays in a band, where they would crowd the tune.
+const EXTRA_SHARES: [f32; 4] = [1.0, 0.7, 0.4, 0.25];
+
+/// How a part comes in as Density rises.
+#[derive(Clone, Copy)]
+pub(in crate::motifs::compose) struct Entrance {
+    density: f32,
+    core_share: f32,
+    extra_share: f32,
+}
+
+impl Entrance {
+    /// For this part, where `leader` leads. A map of one part never falls silent.
+    pub fn of(role: Role, score: &Score, leader: usize) -> Self {
+        if score.parts.len() == 1 {
+            return Self { density: 0.0, core_share: 0.0, extra_share: 1.0 };
+        }
+        let under = score.roles_in(leader).into_iter().filter(|&other| other < role).count();
+        Self {
+            density: FIRST_PART_DENSITY + DENSITY_BETWEEN_PARTS * under as f32,
+            core_share: CORE_SHARES[role as usize],
+            extra_share: EXTRA_SHARES[role as usize],
+        }
+    }
+}
+
 /// Ranks the written notes, and adds the extra ones and the leader's keyswitches.
-pub(super) fn with_densities(palette: &Palette, blend: &Blend, mut notes: Vec<Note>) -> Motif {
+pub(in crate::motifs::compose) fn with_densities(
+    palette: &Palette,
+    blend: &Blend,
+    entrance: Entrance,
+    mut notes: Vec<Note>,
+) -> Vec<Note> {
     let (grid, leader) = (palette.grid, &palette.patterns[blend.leader()]);
     notes.sort_by(|a, b| a.beat.total_cmp(&b.beat).then(a.pitch.cmp(&b.pitch)));
     // The notes of a chord come and go together.
@@ -29,23 +68,34 @@ pub(super) fn with_densities(palette: &Palette, blend: &Blend, mut notes: Vec<No
         };
         accent(grid, step_of(note, grid)) + weight
     };
-    let mut written: Vec<(f32, Note)> =
-        strikes.iter().flat_map(|strike| strike.iter().map(|note| (strength(&strike[0]), *note))).collect();
+    // A thinned band still marks each change of chord.
+    let marks_changes = entrance.core_share > 0.0 && matches!(leader.role(), Role::Bass | Role::Chords);
+    let over = |strike: &[Note]| leader.motif.written_over(&strike[0], grid.metre);
+    let mut written: Vec<(f32, Note)> = Vec::new();
+    for (index, strike) in strikes.iter().enumerate() {
+        let is_change = marks_changes && (index == 0 || over(strikes[index - 1]) != over(strike));
+        written.extend(
+            strike.iter().map(|&note| (if is_change { f32::MAX } else { strength(&strike[0]) }, note)),
+        );
+    }
     let slots = slots(grid, leader, &notes);
     let mut extras = match leader.role() {
         Role::Drums => extra_hits(palette, blend, &notes, &slots),
         _ => extra_notes(palette, blend, &strikes, &slots),
     };
-    rank(&mut written, 0.0, WRITTEN_DENSITY);
+    rank(&mut written, entrance.core_share, entrance.density, WRITTEN_DENSITY);
     extras.sort_by(|a, b| b.0.total_cmp(&a.0));
-    if let Some(&(too_weak, _)) = extras.get(notes.len().max(FEWEST_EXTRAS)) {
+    let most_extras = entrance.extra_share * notes.len().max(FEWEST_EXTRAS) as f32;
+    if let Some(&(too_weak, _)) = extras.get(most_extras as usize) {
         extras.retain(|&(strength, _)| strength > too_weak);
     }
-    // Density has to rise a little before the first extra note comes, so a knob near the middle is safe.
-    rank(&mut extras, WRITTEN_DENSITY + 0.05, 1.0);
-    let notes =
-        written.into_iter().chain(extras).map(|(_, note)| note).chain(leader.keyswitches.iter().copied());
-    Motif::new(notes.collect(), leader.role(), leader.motif.chart().clone())
+    rank(&mut extras, 0.0, 1.0 - entrance.extra_share * (1.0 - FIRST_EXTRA_DENSITY), 1.0);
+    written
+        .into_iter()
+        .chain(extras)
+        .map(|(_, note)| note)
+        .chain(leader.keyswitches.iter().copied())
+        .collect()
 }
 
 fn step_of(note: &Note, grid: Grid) -> usize {
@@ -68,12 +118,13 @@ fn support(palette: &Palette, blend: &Blend, counts: impl Fn(Pitches) -> bool) -
     support
 }
 
-/// Sorts the strongest first, and spreads their densities evenly, in whole percents.
-fn rank(notes: &mut [(f32, Note)], lowest: f32, highest: f32) {
+/// Sorts the strongest first, and spreads their densities evenly, in whole percents. The first `core_share` has the `lowest`.
+fn rank(notes: &mut [(f32, Note)], core_share: f32, lowest: f32, highest: f32) {
     notes.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (count, mut stronger) = (notes.len() as f32, 0.0);
     for equals in notes.chunk_by_mut(|a, b| a.0 == b.0) {
-        let density = ((lowest + (highest - lowest) * stronger / count) * 100.0).round() / 100.0;
+        let share = (stronger / count - core_share).max(0.0) / (1.0 - core_share);
+        let density = ((lowest + (highest - lowest) * share) * 100.0).round() / 100.0;
         equals.iter_mut().for_each(|(_, note)| note.density = density);
         stronger += equals.len() as f32;
     }

@@ -1,4 +1,4 @@
-//! What Freeze or a lock holds, now and at the next start.
+//! What Freeze, a lock or a part holds, now and at the next start.
 
 use crate::preset::Held;
 
@@ -37,15 +37,25 @@ impl Hold {
         self.pinned_beat = None;
     }
 
+    /// Holds what a scene says, in place of what it has.
+    pub fn take(&mut self, held: Held) -> Option<Held> {
+        self.now = Some(held);
+        self.resumes = false;
+        self.now
+    }
+
     /// What it holds as a change lands. If it has just come `on`, that is what was `playing`.
     pub fn land(&mut self, on: bool, playing: Held, sounding: bool) -> Option<Held> {
         if on != self.now.is_some() {
             let resumed = self.lasting.filter(|_| self.resumes);
             self.now = on.then(|| resumed.unwrap_or(playing));
             self.resumes = false;
-            if !self.pinned || (self.lasting.is_none() && sounding) {
+            if self.lasting.is_none() && sounding {
                 self.lasting = self.now;
             }
+        }
+        if !self.pinned && !self.resumes {
+            self.lasting = self.now;
         }
         self.now
     }

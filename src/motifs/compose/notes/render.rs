@@ -1,11 +1,11 @@
 //! A draft as notes, with their lengths and velocities.
 
-use super::blend::{Blend, Luck};
-use super::draft::Draft;
 use super::line::Borrowing;
-use super::pattern::{Palette, Pattern, Strike};
 use super::placed::{Placed, place};
 use super::{chords, line};
+use crate::motifs::compose::blend::{Blend, Luck};
+use crate::motifs::compose::draft::Draft;
+use crate::motifs::compose::pattern::{Palette, Pattern, Strike};
 use crate::motifs::{Metric, Note};
 use crate::music::{ClipNote, Pitches, Role, STEPS_PER_BEAT};
 
@@ -16,18 +16,20 @@ const HOOK_WEIGHTS: [f32; 2] = [2.0, 8.0];
 const SAME_STROKE_BEATS: f64 = 0.04;
 
 /// One node's draft, with the sources that say how to play it.
-pub(super) struct Rendering<'a> {
+pub(in crate::motifs::compose) struct Rendering<'a> {
     pub palette: &'a Palette,
     pub blend: &'a Blend,
     pub draft: &'a Draft<'a>,
     /// A morph has none, and every note has the pitch of the source whose rhythm it is.
     pub luck: Option<&'a Luck>,
     pub metric: Metric,
+    /// What the band's chord part plays under a line.
+    pub chords: &'a [Note],
 }
 
 /// A small change that tells a node from its twin: the notes of one cell move up or down.
 #[derive(Clone, Copy)]
-pub(super) struct Variation {
+pub(in crate::motifs::compose) struct Variation {
     /// An index into the node's strikes, taken round.
     pub strike: usize,
     pub side: i32,
@@ -57,7 +59,13 @@ impl<'a> Rendering<'a> {
                 let register = self.blend.mean(self.palette, |source| source.motif.mean_pitch());
                 chords::pitches(&placed, leader, grid, register - leader.motif.mean_pitch(), varied)
             }
-            _ => line::pitches(&placed, leader, (grid, borrowing), |own| self.lender(own), varied),
+            _ => line::pitches(
+                &placed,
+                (leader, self.chords),
+                (grid, borrowing),
+                |own| self.lender(own),
+                varied,
+            ),
         };
         let level = self.blend.mean(self.palette, |source| source.mean_velocity);
         let mut notes: Vec<Note> = Vec::new();

@@ -1,8 +1,8 @@
 //! A draft's strikes at their places in the loop, before they have pitches.
 
-use super::draft::Draft;
-use super::form::Grid;
-use super::pattern::{Palette, Pattern, Strike};
+use crate::motifs::compose::draft::Draft;
+use crate::motifs::compose::form::Grid;
+use crate::motifs::compose::pattern::{Palette, Pattern, Strike};
 use crate::motifs::following::is_stressed;
 use crate::music::{Role, STEP_BEATS, STEPS_PER_BEAT};
 use crate::tonal::ChordScale;

@@ -15,6 +15,38 @@ pub(super) struct Backing {
     pub is_typed: bool,
 }
 
+/// A chart, laid on the bars of the song.
+#[derive(Clone, Copy)]
+pub(super) struct Laid<'a> {
+    pub chart: &'a Chart,
+    /// The bar of the song on which it begins.
+    pub first_bar: f64,
+    pub is_typed: bool,
+}
+
+impl Laid<'_> {
+    pub fn at(self, bar: f64) -> Backing {
+        Backing { over: self.chart.at(bar - self.first_bar), is_typed: self.is_typed }
+    }
+}
+
+/// Where in the song a pass of the loop is played.
+#[derive(Clone, Copy)]
+pub(super) struct Position<'a> {
+    /// The bar on which it begins.
+    pub first_bar: f64,
+    /// The bar that is under way, whose chords are settled.
+    pub settled: Option<&'a BarChart>,
+    /// Whether the musician's progression counts.
+    pub takes_typed: bool,
+}
+
+impl Position<'_> {
+    pub fn at(first_bar: f64) -> Self {
+        Self { first_bar, settled: None, takes_typed: true }
+    }
+}
+
 /// One bar of a chart, as it stood on the bar line. A change of key or progression waits for the next.
 #[derive(Clone, Copy)]
 pub(super) struct BarChart {
@@ -28,11 +60,11 @@ pub(super) struct BarChart {
 
 impl BarChart {
     /// For the bar that holds `position`, which is in bars.
-    pub fn new(chart: &Chart, is_typed: bool, position: f64, metre: Metre) -> Self {
+    pub fn new(laid: Laid, position: f64, metre: Metre) -> Self {
         let (bar, steps) = ((position + SAME_BAR).floor(), metre.steps_per_bar().clamp(1, MOST_STEPS));
         let chords =
-            std::array::from_fn(|step| chart.progression.at(bar + step.min(steps) as f64 / steps as f64));
-        Self { bar, steps, key: chart.key, chords, is_typed }
+            std::array::from_fn(|step| laid.at(bar + step.min(steps) as f64 / steps as f64).over.chord);
+        Self { bar, steps, key: laid.chart.key, chords, is_typed: laid.is_typed }
     }
 
     /// `None` outside its bar.

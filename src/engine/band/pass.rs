@@ -1,10 +1,10 @@
 //! One pass of the loop as it is heard, for Keep.
 
-use super::phrase::Position;
+use super::backing::Position;
 use super::{Phrase, Tuning};
 use crate::engine::Program;
 use crate::motifs::Note;
-use crate::music::STEP_BEATS;
+use crate::music::{Role, STEP_BEATS};
 
 /// Enough to work out, off the audio thread, what the pass that is playing holds.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -18,10 +18,12 @@ pub struct Pass {
 }
 
 impl Pass {
-    /// The notes under the locks, Density and Variation. Key, chords, Octave, Swing and the level are left out,
+    /// A part's notes under the holds, Density and Variation. Key, chords, octaves, Swing and the level are left out,
     /// since they will act on a source that is made of these notes as they do on the phrase.
-    pub fn notes(&self, program: &Program) -> Vec<Note> {
-        let phrase = Phrase { tuning: Tuning::default(), swing: 0.0, velocity_gain: 1.0, ..self.phrase };
+    pub fn notes(&self, role: Role, program: &Program) -> Vec<Note> {
+        let mut phrase = Phrase { tuning: Tuning::default(), swing: 0.0, velocity_gain: 1.0, ..self.phrase };
+        phrase.parts[role as usize].semitones = 0;
+        let position = Position { takes_typed: false, ..Position::at(phrase.first_bar) };
         let Some(map) = phrase.map(program) else { return Vec::new() };
         let pulse_of = |beat: f64| {
             let into_pulse = beat % map.metre().beats_per_bar() % map.metre().pulse_beats();
@@ -32,9 +34,7 @@ impl Pass {
         pulses.dedup();
         let mut notes: Vec<Note> = Vec::new();
         for pulse in pulses {
-            let varied = phrase
-                .varied(pulse, self.seed)
-                .notes_at(program, Position { first_bar: 0.0, settled: None, takes_typed: false });
+            let varied = phrase.varied(pulse, self.seed).notes_at(role, program, position);
             for note in varied.into_iter().filter(|note| pulse_of(note.beat) == pulse) {
                 // As in the sequencer, a note that Density adds ends the one before it in its voice.
                 for earlier in

@@ -1,19 +1,18 @@
-//! Plays a phrase: each step's notes are planned as it begins, and sent when they are due.
+//! Plays one part: each step's notes are planned as it begins, and sent when they are due.
 
 use arrayvec::ArrayVec;
 
-use super::Phrase;
-use super::backing::BarChart;
-use super::phrase::Position;
+use super::backing::{BarChart, Position};
+use super::line::Line;
 use crate::controls::Microtones;
-use crate::engine::Program;
-use crate::engine::output::{HeldNote, Holder, Outlet};
+use crate::engine::output::{HeldNote, Holder, Outlet, Port};
 use crate::engine::time::{Clock, SLACK_BEATS, Time};
 use crate::motifs::Note;
 use crate::music::{Message, Pitches, Role, STEP_BEATS};
 
 /// More notes than this in a sixteenth are not music.
 const MOST_PLANNED: usize = 96;
+const LANES: usize = 128;
 const SAME_BEAT: f64 = 1e-6;
 /// A note that has no longer than this to go when the chord changes is left to end.
 const ENDING_BEATS: f64 = 0.3;
@@ -27,26 +26,24 @@ struct Planned {
 }
 
 pub(super) struct Sequencer {
+    pub role: Role,
     /// Nothing that belongs before this beat is played: the song began or landed here.
     entry_beat: f64,
     /// The latest first.
     planned: ArrayVec<Planned, MOST_PLANNED>,
     /// Each lane's last planned step and its motif, so that a change of motif never doubles a note.
-    lanes: [(f64, usize); 256],
-    /// The channel that was last bent, while it is.
-    bent: Option<(u8, u16)>,
-}
-
-impl Default for Sequencer {
-    fn default() -> Self {
-        let lanes = [(f64::MIN, 0); 256];
-        Self { entry_beat: 0.0, planned: ArrayVec::new(), lanes, bent: None }
-    }
+    lanes: [(f64, usize); LANES],
+    /// Where it last sent a bend, while that holds.
+    bent: Option<((Port, u8), u16)>,
 }
 
 impl Sequencer {
+    pub fn new(role: Role) -> Self {
+        Self { role, entry_beat: 0.0, planned: ArrayVec::new(), lanes: [(f64::MIN, 0); LANES], bent: None }
+    }
+
     pub fn enter_at(&mut self, beat: f64) {
-        *self = Self { entry_beat: beat, bent: self.bent, ..Self::default() };
+        *self = Self { entry_beat: beat, bent: self.bent, ..Self::new(self.role) };
     }
 
     pub fn next_note_beat(&self) -> Option<f64> {
@@ -54,30 +51,23 @@ impl Sequencer {
     }
 
     /// Plans the notes of the step that begins on the beat `step`.
-    pub fn plan(
-        &mut self,
-        step: f64,
-        phrase: &Phrase,
-        settled: Option<&BarChart>,
-        program: &Program,
-        clock: &Clock,
-    ) {
-        let Some((map, rhythm)) = phrase.map(program).zip(phrase.rhythm(program)) else { return };
+    pub fn plan(&mut self, step: f64, line: &Line, settled: Option<&BarChart>, clock: &Clock) {
+        let Line { phrase, map, rhythm, .. } = *line;
         // Maps are immutable, so a motif's address tells it from every other.
         let motif = std::ptr::from_ref(rhythm).addr();
         // Reaches back for notes that are played ahead of this step.
         let (from, to) = (step - STEP_BEATS, step + STEP_BEATS - SAME_BEAT);
 
-        let origin = clock.origin_for(map.metre());
+        let origin = phrase.origin(map.metre(), clock);
         let pass_of = |beat: f64| ((beat - origin) / map.beats()).floor() as i64;
         for pass in pass_of(from)..=pass_of(to) {
             let start = origin + pass as f64 * map.beats();
             let position =
-                Position { first_bar: (pass * map.bars() as i64) as f64, settled, takes_typed: true };
+                Position { settled, ..Position::at(phrase.first_bar + (pass * map.bars() as i64) as f64) };
             let first = rhythm.notes().partition_point(|note| start + note.beat < from);
             for note in rhythm.notes()[first..].iter().take_while(|note| start + note.beat < to) {
                 let (beat, grid_beat) = (start + note.beat, start + note.grid_beat);
-                let (last_step, last_motif) = self.lanes[usize::from(note.lane)];
+                let (last_step, last_motif) = self.lanes[usize::from(note.lane) % LANES];
                 let fresh = grid_beat > last_step + SAME_BEAT;
                 let wanted = if beat >= step - SAME_BEAT {
                     fresh || last_motif == motif
@@ -90,8 +80,8 @@ impl Sequencer {
                 if !wanted || beat < self.entry_beat - slack {
                     continue;
                 }
-                if let Some(shaped) = phrase.shape(note, note.grid_beat, program, position) {
-                    self.lanes[usize::from(note.lane)] = (grid_beat.max(last_step), motif);
+                if let Some(shaped) = line.shape(note, note.grid_beat, position) {
+                    self.lanes[usize::from(note.lane) % LANES] = (grid_beat.max(last_step), motif);
                     self.insert(Planned {
                         note: Note { beat: (start + shaped.beat).max(step), ..shaped },
                         written_pitch: note.pitch,
@@ -107,34 +97,34 @@ impl Sequencer {
     pub fn follow_chord(
         &mut self,
         time: Time,
-        phrase: &Phrase,
+        line: &Line,
         settled: Option<&BarChart>,
-        program: &Program,
         clock: &Clock,
         outlet: &mut Outlet,
     ) {
-        let Some((map, rhythm)) = phrase.map(program).zip(phrase.rhythm(program)) else { return };
+        let (Line { phrase, map, rhythm, .. }, role) = (*line, self.role);
         let rings_on = |held: &HeldNote| match held.holder {
+            _ if held.port.part != Some(role) => false,
             Holder::Motif { until_beat, lane, .. } => {
                 until_beat > time.beat + ENDING_BEATS && lane != Note::KEYSWITCH_LANE
             }
             _ => false,
         };
         let held: Pitches = outlet.held().filter(|held| rings_on(held)).map(|held| held.pitch).collect();
-        if held.is_empty() || !matches!(rhythm.role(), Role::Bass | Role::Chords) {
+        if held.is_empty() || !matches!(role, Role::Bass | Role::Chords) {
             return;
         }
         let (motif, mut wanted) = (std::ptr::from_ref(rhythm).addr(), Pitches::NONE);
-        let into_song = time.beat - clock.origin_for(map.metre());
+        let into_song = time.beat - phrase.origin(map.metre(), clock);
         let this_pass = ((into_song + SAME_BEAT) / map.beats()).floor();
         for pass in [this_pass - 1.0, this_pass] {
-            let position = Position { first_bar: pass * map.bars() as f64, settled, takes_typed: true };
+            let position = Position { settled, ..Position::at(phrase.first_bar + pass * map.bars() as f64) };
             let beat = ((into_song - pass * map.beats()) / STEP_BEATS).round() * STEP_BEATS;
             let is_ringing = |note: &&Note| {
                 note.grid_beat < beat && note.beat + note.length > beat + ENDING_BEATS && !note.is_keyswitch()
             };
             for note in rhythm.notes().iter().filter(is_ringing).take(MOST_PLANNED) {
-                let Some(shaped) = phrase.shape(note, beat, program, position) else { continue };
+                let Some(shaped) = line.shape(note, beat, position) else { continue };
                 wanted = wanted.with(Pitches::of(shaped.pitch));
                 if !held.has(shaped.pitch) {
                     let length = shaped.beat + shaped.length - beat;
@@ -164,40 +154,49 @@ impl Sequencer {
     }
 
     /// Sends the earliest planned note.
-    pub fn send_next(&mut self, time: Time, channel: u8, microtones: Microtones, outlet: &mut Outlet) {
+    pub fn send_next(
+        &mut self,
+        time: Time,
+        (port, channel): (Port, u8),
+        microtones: Microtones,
+        outlet: &mut Outlet,
+    ) {
         let Some(Planned { note, motif, .. }) = self.planned.pop() else { return };
         // A voice overlaps itself only where it was written so: not across motifs, nor under an added note.
         outlet.release(time, |held| {
-            matches!(held.holder, Holder::Motif { lane, motif: other, .. } if lane == note.lane && (other != motif || !note.is_written()))
+            held.port.part == port.part && matches!(held.holder, Holder::Motif { lane, motif: other, .. } if lane == note.lane && (other != motif || !note.is_written()))
         });
         let microtone = if microtones == Microtones::PitchBend { note.microtone } else { 0.0 };
-        self.bend(time, channel, microtone, outlet);
+        self.bend(time, Some((port, channel)), microtone, outlet);
         let holder = Holder::Motif { until_beat: time.beat + note.length, lane: note.lane, motif };
-        outlet.start(time, HeldNote { channel, pitch: note.pitch, holder }, note.velocity);
+        outlet.start(time, HeldNote { port, channel, pitch: note.pitch, holder }, note.velocity);
         if microtones == Microtones::NoteExpression && note.microtone != 0.0 {
             outlet.send(
                 time,
+                port,
                 Message::Tuning { channel, pitch: note.pitch, cents: (note.microtone * 100.0).round() as i8 },
             );
         }
     }
 
+    /// Ends its notes, and leaves no synth bent.
     pub fn hush(&mut self, time: Time, outlet: &mut Outlet) {
         self.planned.clear();
-        outlet.release(time, HeldNote::is_motif);
-        self.bend(time, 0, 0.0, outlet);
+        outlet.release(time, |held| held.port.part == Some(self.role));
+        self.bend(time, None, 0.0, outlet);
     }
 
-    fn bend(&mut self, time: Time, channel: u8, semitones: f32, outlet: &mut Outlet) {
+    fn bend(&mut self, time: Time, to: Option<(Port, u8)>, semitones: f32, outlet: &mut Outlet) {
         let value =
             (f32::from(Message::NO_BEND) * (1.0 + semitones / Message::BEND_SEMITONES)).round() as u16;
-        let bent = (value != Message::NO_BEND).then_some((channel, value.min(0x3fff)));
+        let bent = to.filter(|_| value != Message::NO_BEND).map(|to| (to, value.min(0x3fff)));
         let before = std::mem::replace(&mut self.bent, bent);
-        if let Some((channel, _)) = before.filter(|(old, _)| bent.is_none_or(|(new, _)| new != *old)) {
-            outlet.send(time, Message::Bend { channel, value: Message::NO_BEND });
+        if let Some(((port, channel), _)) = before.filter(|(old, _)| bent.is_none_or(|(new, _)| new != *old))
+        {
+            outlet.send(time, port, Message::Bend { channel, value: Message::NO_BEND });
         }
-        if let Some((channel, value)) = bent.filter(|_| bent != before) {
-            outlet.send(time, Message::Bend { channel, value });
+        if let Some(((port, channel), value)) = bent.filter(|_| bent != before) {
+            outlet.send(time, port, Message::Bend { channel, value });
         }
     }
 }

@@ -1,6 +1,5 @@
 //! The key that the controls and the player's chords ask for.
 
-use crate::music::playable;
 use crate::tonal::{Harmony, Key, Scale};
 
 /// The default leaves pitches as written.
@@ -25,9 +24,5 @@ impl Tuning {
         let wanted_minor = self.scale.unwrap_or(map_key.scale).is_minor();
         let stays = self.tonic.is_none() || own.scale.is_minor() == wanted_minor;
         if stays { own } else { own.as_mode(map_key.scale.is_minor()) }
-    }
-
-    pub fn transposed(&self, pitch: u8) -> u8 {
-        playable(i32::from(pitch) + i32::from(self.semitones))
     }
 }

@@ -1,8 +1,8 @@
 //! The pitches of a chord part between the sources: the leader's own chords, whole, in the node's register.
 
-use super::form::Grid;
-use super::pattern::{Pattern, Strike};
 use super::placed::Placed;
+use crate::motifs::compose::form::Grid;
+use crate::motifs::compose::pattern::{Pattern, Strike};
 use crate::music::{Pitches, playable};
 use crate::tonal::revoiced;
 

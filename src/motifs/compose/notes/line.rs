@@ -3,10 +3,10 @@
 //! Each note is the leader's, or that of another source which strikes there, moved onto the leader's key
 //! and chord and to where the leader's line lies.
 
-use super::form::Grid;
-use super::pattern::{Pattern, Strike};
 use super::placed::Placed;
-use crate::motifs::Moment;
+use crate::motifs::compose::form::Grid;
+use crate::motifs::compose::pattern::{Pattern, Strike};
+use crate::motifs::{Moment, Note};
 use crate::music::{Pitches, Role, nearest_where, playable};
 use crate::tonal::revoiced;
 
@@ -18,7 +18,10 @@ const BEYOND_RANGE_SEMITONES: u8 = 3;
 const WIDEST_LEAP: u8 = 9;
 /// Whole chords lie around middle C at the lowest.
 const LOWEST_CHORD_CENTRE: f32 = 58.0;
+/// Notes that overlap by less are not heard together.
+const HEARD_BEATS: f64 = 0.05;
 const STUTTER_COST: u8 = 8;
+const RUB_COST: u8 = 4;
 const LEAP_COST: u8 = 3;
 const DISSONANCE_COST: u8 = 2;
 const REPEAT_COST: u8 = 1;
@@ -35,7 +38,7 @@ pub(super) enum Borrowing {
 /// `lender` says whose pitch a strike has, if not the leader's. A strike that is `varied` moves by a tone.
 pub(super) fn pitches<'a>(
     placed: &[Placed<'a>],
-    leader: &'a Pattern,
+    (leader, chords): (&'a Pattern, &[Note]),
     (grid, borrowing): (Grid, Borrowing),
     lender: impl Fn(&Placed<'a>) -> Option<(&'a Pattern, &'a Strike)>,
     varied: impl Fn(&Placed) -> i32,
@@ -61,7 +64,7 @@ pub(super) fn pitches<'a>(
         }
         line.push(pitches);
     }
-    smooth(&mut line, placed, leader, grid, role == Role::Lead && borrowing == Borrowing::Freely);
+    smooth(&mut line, placed, (leader, chords), grid, role == Role::Lead && borrowing == Borrowing::Freely);
     let mut line: Vec<Pitches> = line.into_iter().map(|(pitches, _)| pitches).collect();
     repeat_phrases(&mut line, placed, leader, grid);
     line
@@ -132,7 +135,7 @@ fn within_range(pitch: u8, leader: &Pattern) -> u8 {
     playable(i32::from(pitch) + 12 * (i32::from(pitch < bottom) - i32::from(pitch > top)))
 }
 
-/// The next tone to this `side`: of the chord for a bass, and one that the leader uses for a melody.
+/// The next tone to this `side`: of the chord but its major seventh for a bass, and one that the leader uses for a melody.
 fn neighbour(pitch: u8, side: i32, own: &Placed, leader: &Pattern, grid: Grid) -> u8 {
     let uses = |near: u8| leader.pitches.classes().has(near % 12);
     let next = match leader.role() {
@@ -140,7 +143,9 @@ fn neighbour(pitch: u8, side: i32, own: &Placed, leader: &Pattern, grid: Grid) -
             next_where(pitch, side, |near| uses(near) && own.over.bend(near, own.is_stressed(grid)) == near)
         }
         _ if own.step.is_multiple_of(grid.metre.steps_per_bar()) => pitch,
-        _ => next_where(pitch, side, |near| uses(near) && own.over.holds(near)),
+        _ => next_where(pitch, side, |near| {
+            uses(near) && own.over.holds(near) && (near + 1) % 12 != own.over.chord.root
+        }),
     };
     if within_range(next, leader) == next && (leader.role() != Role::Lead || next.abs_diff(pitch) <= 5) {
         next
@@ -154,8 +159,14 @@ fn next_where(pitch: u8, side: i32, wanted: impl Fn(u8) -> bool) -> u8 {
 }
 
 /// Mends the seams, at each note that is borrowed or has grown into a clash: a wide leap, a note repeated
-/// faster than the sources would, or in a melody a repeat or a dissonance that nobody wrote.
-fn smooth(line: &mut [(Pitches, bool)], placed: &[Placed], leader: &Pattern, grid: Grid, is_melody: bool) {
+/// faster than the sources would, a semitone against the band's `chords`, or in a melody a repeat or a dissonance that nobody wrote.
+fn smooth(
+    line: &mut [(Pitches, bool)],
+    placed: &[Placed],
+    (leader, chords): (&Pattern, &[Note]),
+    grid: Grid,
+    is_melody: bool,
+) {
     for (index, own) in placed.iter().enumerate() {
         let (written, is_borrowed) = line[index];
         let has_grown = own.length > 1.5 * own.strike.length();
@@ -170,7 +181,13 @@ fn smooth(line: &mut [(Pitches, bool)], placed: &[Placed], leader: &Pattern, gri
         let [before, after] = [line.len() - 1, 1].map(|on| (index + on) % line.len());
         let [earlier, later] = [before, after].map(|other| line[other].0.highest().unwrap_or(pitch));
         let quickest = 0.85 * leader.least_repeat.min(own.source.least_repeat);
+        let overlaps = |note: &&Note| {
+            let shared = (note.beat + note.length).min(own.beat + own.length) - note.beat.max(own.beat);
+            note.is_written() && !note.is_keyswitch() && shared > HEARD_BEATS
+        };
+        let sounding: Pitches = chords.iter().filter(overlaps).map(|note| note.pitch).collect();
         let cost = |&near: &u8| {
+            let rubs = sounding.iter().any(|other| other.abs_diff(near) % 12 == 1);
             let at_seam = |(other, room): (u8, f64)| match near.abs_diff(other) {
                 0 if room < quickest => STUTTER_COST,
                 0 if is_melody && !own.source.repeats_notes && !leader.repeats_notes => REPEAT_COST,
@@ -181,6 +198,7 @@ fn smooth(line: &mut [(Pitches, bool)], placed: &[Placed], leader: &Pattern, gri
             let hangs = is_melody && !own.over.holds(near) && !passes;
             at_seam((earlier, placed[before].room))
                 + at_seam((later, own.room))
+                + RUB_COST * u8::from(rubs)
                 + DISSONANCE_COST * u8::from(hangs)
         };
         if cost(&pitch) > 0 {
