@@ -114,6 +114,10 @@ impl Player {
             self.rewind(None, program);
         }
         self.band.restore(memory.holds, &self.panel.controls);
+        // No start follows a project that is opened while the host rolls, so this stands for one.
+        if host.is_some() && self.is_rolling() {
+            self.band.rewind(&self.panel.controls, Some(self.next_step as f64 * STEP_BEATS));
+        }
         self.entering = true;
     }
 

@@ -51,7 +51,9 @@ fn parts_that_are_muted_held_and_swapped_send_the_same_at_any_block_size_whole_o
     let whole = perform("clap", 64, 0.0);
     for format in FORMATS {
         for block in [7, 441, 4096] {
-            assert!(perform(format, block, 0.0) == whole, "{format} differs in blocks of {block}");
+            let sent = perform(format, block, 0.0);
+            let first_difference = sent.iter().zip(&whole).find(|(a, b)| a != b);
+            assert!(sent == whole, "{format} differs in blocks of {block}: {first_difference:?}");
         }
         for (send, role) in (1_u8..).zip(Role::ALL) {
             let own: Vec<_> = whole

@@ -11,12 +11,15 @@ use xtask::host::{Host, Setup};
 use crate::material::{Tap, taps};
 use crate::{DRUMS, FORMATS, load, with_preset, with_preset_bytes};
 
+/// What a new instance sends, counted from 0.
+const CHORDS_CHANNEL: u8 = 2;
+
 fn json(state: &[u8]) -> Value {
     serde_json::from_slice(state).unwrap()
 }
 
 fn playing(plugin: &mut dyn Host) -> Vec<(usize, u8)> {
-    crate::onsets(&plugin.perform(&DRUMS, 120.0, 512, &[]).unwrap().midi, 0)
+    crate::onsets(&plugin.perform(&DRUMS, 120.0, 512, &[]).unwrap().midi, CHORDS_CHANNEL)
 }
 
 fn own_preset() -> Preset {
@@ -33,7 +36,10 @@ fn a_session_restores_whole_in_either_plugin_and_format() {
     let default_notes = playing(&mut *first);
     let state = with_preset(&first.save().unwrap(), &own_preset());
     first.load(&state).unwrap();
-    let notes = crate::onsets(&first.perform(&DRUMS, 120.0, 512, &[(Control::X, 0.25)]).unwrap().midi, 0);
+    let notes = crate::onsets(
+        &first.perform(&DRUMS, 120.0, 512, &[(Control::X, 0.25)]).unwrap().midi,
+        CHORDS_CHANNEL,
+    );
     assert_ne!(notes, default_notes);
 
     let saved = first.save().unwrap();
