@@ -18,7 +18,7 @@ use tonotope::music::Metre;
 use tonotope::preset::{Link, Memory, Route};
 use tonotope::preset::{Preset, factory};
 use tonotope::session::Recorder;
-use tonotope::session::{Direction, Job, Lesson, Notice, Outcome, Session, Subject};
+use tonotope::session::{Direction, Job, Lesson, Notice, Outcome, Purpose, Session, Subject};
 use tonotope::sounds::Listen;
 
 fn instance() -> (Engine, Arc<Session>) {
@@ -132,7 +132,11 @@ fn a_save_just_after_a_lesson_holds_its_sound_and_one_during_the_next_holds_the_
         session.preset().sounds.unwrap().sounds().iter().map(|sound| sound.name.clone()).collect::<Vec<_>>()
     };
     for (name, tap, so_far) in [("kick", Tap::Thump, 1), ("hat", Tap::Tick, 2)] {
-        let lesson = Lesson::begin(&session, Some(name.to_owned()), Listen::Hits, false);
+        let lesson = Lesson::begin(
+            &session,
+            Purpose::Teach { name: Some(name.to_owned()), replaces: false },
+            Listen::Hits,
+        );
         play(&mut engine, &taps([tap; 20], 1));
         assert_eq!(session.preset().sounds.map_or(0, |map| map.sounds().len()), so_far - 1);
         drop(lesson);
@@ -258,9 +262,13 @@ fn a_take_outlasts_redo_and_a_preset_load_and_comes_back_after_undo() {
 #[test]
 fn a_lesson_outlasts_loading_a_map_that_listens_for_another_kind_of_sound() {
     let (mut engine, session) = instance();
-    let lesson = Lesson::begin(&session, Some("knock".to_owned()), Listen::Hits, false);
+    let lesson = Lesson::begin(
+        &session,
+        Purpose::Teach { name: Some("knock".to_owned()), replaces: false },
+        Listen::Hits,
+    );
     play(&mut engine, &taps([Tap::Knock; 10], 1));
-    session.load_factory(factory::find("instruments").unwrap(), &Controls::default());
+    session.load_factory(factory::find("timbre").unwrap(), &Controls::default());
     drop(lesson);
     assert_eq!(session.preset().sounds.unwrap().sounds()[0].examples.len(), 10);
 }

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::Write;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
@@ -26,6 +27,12 @@ pub(super) fn load(map: &Path) -> Result<Preset> {
         }
         _ => Ok(Preset::load(map)?),
     }
+}
+
+pub(super) fn load_sounds(map: &Path) -> Result<Arc<SoundMap>> {
+    load(map)?.sounds.with_context(|| {
+        format!("{}: holds no sound map; make one with `tonotope train sounds`", map.display())
+    })
 }
 
 pub(super) fn factory_names() -> String {

@@ -18,7 +18,8 @@ mod size;
 
 use clap::{Parser, Subcommand};
 use commands::{
-    cluster, features, harmony, label, morph, play, show, similar, som, space, train_motifs, train_sounds,
+    check, cluster, features, harmony, label, morph, play, show, similar, som, space, train_motifs,
+    train_sounds,
 };
 use options::Options;
 use outputs::Files;
@@ -39,6 +40,7 @@ enum Command {
     #[command(subcommand)]
     Train(Train),
     Label(label::Label),
+    Check(check::Check),
     Morph(morph::Morph),
     Play(play::Play),
     Show(show::Show),
@@ -62,6 +64,7 @@ impl Command {
             Self::Train(Train::Sounds(command)) => command.files(),
             Self::Train(Train::Motifs(command)) => command.files(),
             Self::Label(command) => command.files(),
+            Self::Check(command) => command.files(),
             Self::Morph(command) => command.files(),
             Self::Play(command) => command.files(),
             Self::Show(command) => command.files(),
@@ -84,6 +87,7 @@ impl Cli {
             Command::Train(Train::Sounds(command)) => command.run(options),
             Command::Train(Train::Motifs(command)) => command.run(options),
             Command::Label(command) => command.run(options),
+            Command::Check(command) => command.run(options),
             Command::Morph(command) => command.run(options),
             Command::Play(command) => command.run(options),
             Command::Show(command) => command.run(options),

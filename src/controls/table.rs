@@ -129,6 +129,7 @@ controls! {
     YCc "y_cc" "Y CC" CC, 17.0, "The controller that sends the live sound's place from bottom to top.";
     DepthCc "depth_cc" "Depth CC" CC, 18.0, "The controller that sends the live sound's depth in a timbre space.";
     ConfidenceCc "confidence_cc" "Confidence CC" CC, 19.0, "The controller that sends how sure a label is.";
+    BlendCc "blend_cc" "Blend CC" CC, 20.0, "The controller that runs from one end of a taught blend to the other.";
     FreeRun "free_run" "Free run" SWITCH, 0.0, "Plays motifs while the transport is stopped.";
     Tempo "tempo" "Free tempo" Range::Whole { min: 0, max: 300, zero: Some("Auto") }, 0.0,
         "Beats a minute while the transport is stopped. Auto is the host's tempo, or 120.";

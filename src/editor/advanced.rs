@@ -18,7 +18,7 @@ const COLUMNS: [(&str, Color32, &[Control]); 3] = {
     [
         ("Pitch and time", PLAY, &[Scale, Octave, Transpose, Swing, RhythmLock, PitchLock, Tempo]),
         ("Puck and output", PLAY, &[X, Y, PathBars, SceneNote, Channel, Microtones, PreviewLevel, Bypass]),
-        ("Listening", LISTEN, &[Response, XCc, YCc, DepthCc, ConfidenceCc]),
+        ("Listening", LISTEN, &[Response, XCc, YCc, DepthCc, ConfidenceCc, BlendCc]),
     ]
 };
 const ENCODINGS: [(&str, Metric); 3] =

@@ -43,7 +43,7 @@ pub use cue::Cue;
 pub use following::Tonality;
 pub use process::Engine;
 pub use program::Program;
-pub use remote::{Flash, Remote, TapePosition};
+pub use remote::{Flash, Overheard, Remote, TapePosition};
 pub use status::{Input, Status};
 pub use steering::Course;
 pub use time::{Motion, Transport};

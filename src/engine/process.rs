@@ -102,7 +102,6 @@ impl Engine {
             player.restore(memory, host, program);
         }
         let requests = shared.requests();
-        ears.teaching = requests.teaching;
         player.follow(start, block, &requests, program, outlet);
 
         let mut midi =
@@ -121,6 +120,9 @@ impl Engine {
             now = until;
         }
         outlet.render_to(end);
+        if previewed {
+            ears.played(preview);
+        }
         self.now = end;
         self.publish();
         previewed

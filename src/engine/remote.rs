@@ -2,8 +2,9 @@
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use arrayvec::ArrayVec;
 use atomic_float::AtomicF32;
 use crossbeam::atomic::AtomicCell;
 use crossbeam::queue::ArrayQueue;
@@ -15,7 +16,7 @@ use super::{Program, Status};
 use crate::controls::{Control, Controls};
 use crate::music::Take;
 use crate::preset::{Holds, Memory};
-use crate::sounds::{Example, Listen};
+use crate::sounds::Listening;
 
 /// A hit, for the editor to flash.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -25,8 +26,18 @@ pub struct Flash {
     pub velocity: u8,
 }
 
+/// A stretch of the input, for a lesson or a sound check.
+#[derive(Clone)]
+pub struct Overheard {
+    pub samples: ArrayVec<f32, 256>,
+    pub sample_rate: f32,
+    pub listening: Listening,
+}
+
+/// At 48 kHz, a lesson loses nothing if its audio is collected every 40 seconds.
+const OVERHEARD_STRETCHES: usize = 8192;
+
 const _: () = assert!(AtomicCell::<Option<Arc<Program>>>::is_lock_free());
-const _: () = assert!(AtomicCell::<Option<Listen>>::is_lock_free());
 
 pub(super) struct Shared {
     /// A slot rather than a queue: the newest program wins, even while the host is not processing.
@@ -39,10 +50,11 @@ pub(super) struct Shared {
     touched_chords: AtomicBool,
     /// The node to audition, plus one.
     audition: AtomicCell<usize>,
-    teaching: AtomicCell<Option<Listen>>,
+    overhears: AtomicBool,
     recording: AtomicBool,
     pub flashes: Outbox<Flash>,
-    pub examples: Outbox<Example>,
+    /// Made by the first lesson, since it is large.
+    overheard: OnceLock<Outbox<Overheard>>,
     pub tape: Arc<Tape>,
 }
 
@@ -53,7 +65,6 @@ pub(super) struct Requests<'a> {
     touched_values: &'a [AtomicF32],
     pub touched_chords: bool,
     pub audition: Option<usize>,
-    pub teaching: Option<Listen>,
     pub recording: bool,
 }
 
@@ -148,10 +159,10 @@ impl Shared {
             touched_values: std::array::from_fn(|_| AtomicF32::new(0.0)),
             touched_chords: AtomicBool::new(false),
             audition: AtomicCell::new(0),
-            teaching: AtomicCell::new(None),
+            overhears: AtomicBool::new(false),
             recording: AtomicBool::new(false),
             flashes: Outbox(ArrayQueue::new(64)),
-            examples: Outbox(ArrayQueue::new(1024)),
+            overheard: OnceLock::new(),
             tape: Arc::new(Tape::new()),
         }
     }
@@ -168,9 +179,13 @@ impl Shared {
             touched_values: &self.touched_values,
             touched_chords: self.touched_chords.load(Relaxed),
             audition: self.audition.load().checked_sub(1),
-            teaching: self.teaching.load(),
             recording: self.recording.load(Relaxed),
         }
+    }
+
+    /// Where the input is to go, while a lesson wants it.
+    pub fn overheard(&self) -> Option<&Outbox<Overheard>> {
+        self.overheard.get().filter(|_| self.overhears.load(Relaxed))
     }
 
     pub fn take_program(&self) -> Option<Arc<Program>> {
@@ -248,13 +263,14 @@ impl Remote {
         self.shared.audition.store(node.map_or(0, |node| node.saturating_add(1)));
     }
 
-    /// While this is on, what is heard arrives through [`Self::examples`].
-    pub fn teach(&self, listen: Option<Listen>) {
-        self.shared.teaching.store(listen);
+    /// While this is on, the input arrives through [`Self::overheard`].
+    pub fn overhear(&self, on: bool) {
+        self.shared.overheard.get_or_init(|| Outbox(ArrayQueue::new(OVERHEARD_STRETCHES)));
+        self.shared.overhears.store(on, Relaxed);
     }
 
-    pub fn examples(&self) -> impl Iterator<Item = Example> {
-        self.shared.examples.drain()
+    pub fn overheard(&self) -> impl Iterator<Item = Overheard> {
+        self.shared.overheard.get().into_iter().flat_map(Outbox::drain)
     }
 
     /// The hits since the last call; after a long pause, old ones.

@@ -53,12 +53,12 @@ impl Input {
                 self.level_db = Self::coarse(level_db);
                 self.threshold_db = Self::coarse(threshold_db);
             }
-            Heard::Hit { sound, place, .. } | Heard::Flow { sound, place, .. } => {
-                self.sound = sound;
-                self.place = Some(place);
-            }
             Heard::Silence => self.sound = None,
-            Heard::Example(_) => {}
+            Heard::Hit { .. } | Heard::Flow(_) => {}
+        }
+        if let Some(label) = heard.main_label() {
+            self.sound = label.sound;
+            self.place = Some(label.place);
         }
     }
 

@@ -8,7 +8,7 @@ use crate::controls::{Control, PathMode};
 use crate::music::STEP_BEATS;
 use crate::preset::Spot;
 use crate::som::Place;
-use crate::sounds::Heard;
+use crate::sounds::{Heard, Label};
 
 /// The brightest and the darkest sound are a whole map apart.
 const BRIGHTNESS_REACH: f32 = 1.0;
@@ -81,13 +81,13 @@ impl Steering {
                     self.loudness = loudness;
                 }
             }
-            Heard::Hit { sound: Some(sound), place, .. } | Heard::Flow { sound: Some(sound), place, .. } => {
+            _ => {
+                let Some(Label { sound: Some(sound), place, .. }) = heard.main_label() else { return };
                 let sounds = program.preset().sounds.as_deref().map_or(&[][..], |map| map.sounds());
                 if sounds.get(sound).is_some_and(|sound| !sound.ignore) {
                     self.linked = blend_links(program, sound, place);
                 }
             }
-            _ => {}
         }
     }
 

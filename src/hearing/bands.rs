@@ -50,6 +50,11 @@ pub fn power(decibels: f32) -> f32 {
     (decibels * (std::f32::consts::LN_10 / 10.0)).exp()
 }
 
+/// By how much `powers` stand over `base`, as a mean over the bands. No band counts for more than 20 dB.
+pub fn mean_excess_db(powers: &Bands, base: &Bands) -> f32 {
+    sum(&from_fn(|band| (decibels(powers[band]) - decibels(base[band])).clamp(0.0, 20.0))) / BANDS as f32
+}
+
 /// Band powers, frame by frame. All was silent before the first.
 pub struct BandHistory {
     ring: Box<[Bands; KEPT_FRAMES]>,

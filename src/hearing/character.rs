@@ -38,8 +38,8 @@ impl Default for Character {
 }
 
 impl Character {
-    pub fn count_hit(&mut self) {
-        self.hits_per_second += 1.0 / BUSYNESS_SECONDS;
+    pub fn count_hits(&mut self, count: usize) {
+        self.hits_per_second += count as f32 / BUSYNESS_SECONDS;
     }
 
     /// Call once a frame. Returns whether the figures are new.

@@ -13,22 +13,13 @@ const OFFSET_HZ: f32 = 10.0;
 /// States this small are zeroed, long before they or their squares turn denormal.
 const DENORMAL_THRESHOLD: f32 = 1e-12;
 /// Frames of the waveform that are remembered: more than the debounce after a hit.
-const STRETCHES: usize = 128;
+const KEPT_FRAMES: usize = 128;
 
 /// One complex number a band.
 #[derive(Clone, Copy, Default)]
 pub struct Phasors {
     pub re: Bands,
     pub im: Bands,
-}
-
-/// What the waveform itself did in one frame. Unlike the bands, it answers at once and does not ring.
-#[derive(Clone, Copy, Default)]
-struct Stretch {
-    /// The summed squares of its steps from sample to sample.
-    motion: f32,
-    /// The summed squares of its samples, less their offset.
-    energy: f32,
 }
 
 /// Two complex poles a band, which give a smooth envelope, after a difference, which removes DC and
@@ -45,10 +36,16 @@ pub struct FilterBank {
     /// The frame being filled. Whole frames are filtered, so the host's blocks leave no trace.
     samples: Vec<f32>,
     powers: BandHistory,
-    stretches: [Stretch; STRETCHES],
+    /// Each frame's summed squares, less the offset. Unlike the bands, they answer at once and do not ring.
+    energies: [f32; KEPT_FRAMES],
 }
 
 impl FilterBank {
+    /// The nearest rate that can be heard at.
+    pub fn usable_rate(sample_rate: f32) -> f32 {
+        if sample_rate > 4000.0 { sample_rate.min(768_000.0) } else { 4000.0 }
+    }
+
     /// Bands above half the sample rate stay empty.
     pub fn new(sample_rate: f32) -> Self {
         let radii = widths_hz().map(|hz| (-PI * hz / NARROWING / sample_rate).exp());
@@ -68,7 +65,7 @@ impl FilterBank {
             frame_length,
             samples: Vec::with_capacity(frame_length),
             powers: BandHistory::default(),
-            stretches: [Stretch::default(); STRETCHES],
+            energies: [0.0; KEPT_FRAMES],
         }
     }
 
@@ -78,7 +75,7 @@ impl FilterBank {
         self.centred = 0.0;
         self.samples.clear();
         self.powers.clear();
-        self.stretches.fill(Stretch::default());
+        self.energies.fill(0.0);
     }
 
     /// In samples.
@@ -90,21 +87,11 @@ impl FilterBank {
         &self.powers
     }
 
-    /// How much the waveform moved in `count` frames, of which the newest has this `age`.
-    pub fn motion(&self, age: usize, count: usize) -> f32 {
-        self.stretches(age, count).map(|stretch| stretch.motion).sum::<f32>() / count as f32
-    }
-
-    /// Its energy in those frames.
+    /// The waveform's energy in `count` frames, of which the newest has this `age`.
     #[inline(always)]
     pub fn energy(&self, age: usize, count: usize) -> f32 {
-        self.stretches(age, count).map(|stretch| stretch.energy).sum()
-    }
-
-    #[inline(always)]
-    fn stretches(&self, age: usize, count: usize) -> impl Iterator<Item = &Stretch> {
         let end = (self.powers.frames() as usize).saturating_sub(age);
-        (end.saturating_sub(count)..end).map(|frame| &self.stretches[frame % STRETCHES])
+        (end.saturating_sub(count)..end).map(|frame| self.energies[frame % KEPT_FRAMES]).sum()
     }
 
     /// Each band's output at the end of the newest frame.
@@ -131,13 +118,12 @@ impl FilterBank {
     fn filter_frame(&mut self) {
         let mut last = self.last_sample.unwrap_or_else(|| self.offset_at_start());
         let ([mut first, mut second], poles, gains) = (self.stages, self.poles, self.gains);
-        let (mut powers, mut stretch, mut centred) = ([0.0; BANDS], Stretch::default(), self.centred);
+        let (mut powers, mut energy, mut centred) = ([0.0; BANDS], 0.0, self.centred);
         for &sample in &self.samples {
             let step = sample - last;
             last = sample;
             centred = centred * self.leak + step;
-            stretch.motion += step * step;
-            stretch.energy += centred * centred;
+            energy += centred * centred;
             for band in 0..BANDS {
                 let turn = |stage: &Phasors| {
                     let (re, im) = (stage.re[band], stage.im[band]);
@@ -156,7 +142,7 @@ impl FilterBank {
         // A complex filter passes half of a real signal's power.
         let scale = 2.0 / self.frame_length as f32;
         powers.iter_mut().for_each(|power| *power *= scale);
-        self.stretches[self.powers.frames() as usize % STRETCHES] = stretch;
+        self.energies[self.powers.frames() as usize % KEPT_FRAMES] = energy;
         self.powers.push(powers);
         self.stages = [first, second];
         self.last_sample = Some(last);

@@ -1,20 +1,21 @@
-//! The first milliseconds of a hit, and how well a template explains them.
+//! The first milliseconds of a hit.
 
 use std::array::from_fn;
 
-use super::bands::{BANDS, BandHistory, Bands, decibels, freedoms, larger, sum};
+use super::bands::{BANDS, BandHistory, Bands, decibels, freedoms, larger, mean_excess_db, sum};
 use super::character::brightness;
 use super::onset::Onset;
 
 pub const SLICES: usize = 5;
+pub type Slices = [Bands; SLICES];
 /// Where the slices of a hit begin and end, in frames after its onset.
 const EDGE_FRAMES: [usize; SLICES + 1] = [0, 5, 10, 18, 31, 48];
 /// What was ringing is measured over this many frames before the onset.
 const BEFORE_FRAMES: usize = 30;
 /// A band keeps this share of its power however much was ringing in it.
 const LEAST_FRESH_SHARE: f32 = 0.01;
-/// Ringing is restless, most of all in narrow bands, so a misfit in it counts for less.
-const RINGING_VARIANCE: f32 = 5.2;
+/// A hit is the player's own if it passes the bleed by this, as a mean over the bands.
+const OVER_BLEED_DB: f32 = 1.0;
 /// A slice counts by this power of its lateness, since the drum that matters may come late.
 const LATENESS_EXPONENT: f32 = 0.7;
 
@@ -49,7 +50,14 @@ impl Response {
         from_fn(|slice| (EDGE_FRAMES[slice + 1] as f32 / self.frames() as f32).powf(LATENESS_EXPONENT))
     }
 
-    fn slices(self) -> usize {
+    /// Each band's mean power over the slices that it hears.
+    pub fn mean(self, slices: &Slices) -> Bands {
+        let energy =
+            |band| (0..self.slices()).map(move |slice| slices[slice][band] * frames_in(slice) as f32);
+        from_fn(|band: usize| energy(band).sum::<f32>() / self.frames() as f32)
+    }
+
+    pub(super) fn slices(self) -> usize {
         [2, 3, 5][self as usize]
     }
 }
@@ -59,10 +67,10 @@ impl Response {
 pub struct Hit {
     /// It was there when listening began.
     pub is_opening: bool,
-    /// As its onset's.
+    /// In a lesson, how long after its onset the same stroke last triggered again. 0 if it only did so before.
     pub rebound_frames: Option<u8>,
     pub before: Bands,
-    pub slices: [Bands; SLICES],
+    pub slices: Slices,
 }
 
 impl Hit {
@@ -77,36 +85,37 @@ impl Hit {
         };
         Self {
             is_opening: onset.is_opening,
-            rebound_frames: onset.rebound_frames,
+            rebound_frames: None,
             before: history.mean(heard + 1, BEFORE_FRAMES),
             slices: from_fn(slice),
         }
     }
 
     pub fn level_db(&self, response: Response) -> f32 {
-        let energy = |slice| sum(&self.fresh(slice)) * frames_in(slice) as f32;
-        decibels((0..response.slices()).map(energy).sum::<f32>() / response.frames() as f32)
+        decibels(sum(&response.mean(&self.fresh())))
+    }
+
+    /// How abruptly it stands out from what was sounding, from 0 to 20 dB.
+    pub fn rise_db(&self, response: Response) -> f32 {
+        mean_excess_db(&response.mean(&self.slices), &self.sounding())
+    }
+
+    /// Whether what it adds to the sound is more than `bleed` could.
+    pub fn stands_out_from(&self, bleed: &Bands, response: Response) -> bool {
+        let (powers, sounding) = (response.mean(&self.slices), self.sounding());
+        mean_excess_db(&from_fn(|band| powers[band] - sounding[band]), bleed) >= OVER_BLEED_DB
     }
 
     /// Of the body, after the attack. From 0 to 1.
     pub fn brightness(&self) -> f32 {
-        brightness(&self.fresh(SLICES - 1))
+        brightness(&self.fresh()[SLICES - 1])
     }
 
     /// The share of the bands that the body fills to within 15 dB.
     pub fn noisiness(&self) -> f32 {
-        let powers = self.fresh(SLICES - 1);
+        let powers = self.fresh()[SLICES - 1];
         let strongest = powers.into_iter().fold(0.0, larger);
         powers.iter().filter(|&&power| power > 0.03 * strongest).count() as f32 / BANDS as f32
-    }
-
-    /// The hit as it would sound alone, with its loudness divided out. Shorter responses use only
-    /// the first features.
-    pub fn template(&self) -> [f32; Self::FEATURES] {
-        let Weighed { fresh, .. } = self.weighed();
-        let features = fresh.as_flattened();
-        let length = features.iter().map(|feature| feature * feature).sum::<f32>().sqrt().max(1e-12);
-        from_fn(|index| features[index] / length)
     }
 
     /// As it would have been heard had its onset been placed this many frames later.
@@ -119,53 +128,43 @@ impl Hit {
         Self { slices: from_fn(blend), ..*self }
     }
 
-    pub fn comparison(&self, response: Response) -> Comparison {
-        let Weighed { weights, heard, ringing, fresh } = self.weighed();
-        let emphases = response.emphases();
-        let energy = |slice: usize| emphases[slice].powi(2) * sum(&heard[slice].map(f32::sqrt));
-        let energy: f32 = (0..response.slices()).map(energy).sum();
-        let restless = RINGING_VARIANCE * response.features() as f32;
-        Comparison {
-            slices: response.slices(),
-            fresh,
-            clearness: each(|slice, band| {
-                (emphases[slice] * heard[slice][band] / (heard[slice][band] + ringing[slice][band])).powi(2)
-            }),
-            heard: heard.map(|powers| powers.map(fourth_root)),
-            scales: each(|slice, band| {
-                let unrest = restless * ringing[slice][band].sqrt() / weights[slice][band];
-                (energy / emphases[slice].powi(2) + unrest).sqrt().recip()
-            }),
-            ringing,
+    /// What goes on from before it. A hit may choke that.
+    pub fn ringing(&self) -> Slices {
+        let sounding = self.sounding();
+        each(|slice, band| sounding[band].min(self.slices[slice][band]))
+    }
+
+    /// What it adds to the ringing.
+    pub fn fresh(&self) -> Slices {
+        self.slices.map(|powers| without(&powers, &self.sounding()))
+    }
+
+    /// Before an opening lies only the start of the same sound.
+    fn sounding(&self) -> Bands {
+        if self.is_opening { [0.0; BANDS] } else { self.before }
+    }
+}
+
+/// The slices of a drum that is struck this many frames after the onset. Its last slice goes on.
+pub fn delayed(slices: &Slices, frames: f32) -> Slices {
+    from_fn(|slice| {
+        let [start, end] = [slice, slice + 1].map(|edge| EDGE_FRAMES[edge] as f32 - frames);
+        let mut powers = [0.0; BANDS];
+        for (own, edges) in slices.iter().zip(EDGE_FRAMES.array_windows::<2>()) {
+            let share = (end.min(edges[1] as f32) - start.max(edges[0] as f32)).max(0.0) / (end - start);
+            powers.iter_mut().zip(own).for_each(|(power, own)| *power += share * own);
         }
-    }
-
-    fn weighed(&self) -> Weighed {
-        let weights: [Bands; SLICES] = from_fn(|slice| freedoms(frames_in(slice)).map(f32::sqrt));
-        let weighed = |power: f32, slice: usize, band: usize| power * weights[slice][band] + 1e-20;
-        // A hit may choke what was ringing. Before an opening lies only the start of the same sound.
-        let before = if self.is_opening { [0.0; BANDS] } else { self.before };
-        let ringing = each(|slice, band| weighed(before[band].min(self.slices[slice][band]), slice, band));
-        let heard = each(|slice, band| weighed(self.slices[slice][band], slice, band));
-        let fresh = from_fn(|slice| without(&heard[slice], &ringing[slice]).map(|power| power.sqrt().sqrt()));
-        Weighed { weights, heard, ringing, fresh }
-    }
-
-    fn fresh(&self, slice: usize) -> Bands {
-        without(&self.slices[slice], &self.before)
-    }
+        powers
+    })
 }
 
-/// A hit's powers, scaled so that steadier bands count for more.
-struct Weighed {
-    weights: [Bands; SLICES],
-    heard: [Bands; SLICES],
-    ringing: [Bands; SLICES],
-    /// Fourth roots of what was heard beyond the ringing.
-    fresh: [Bands; SLICES],
+/// How many independent values each band takes in each slice.
+pub fn slice_freedoms() -> Slices {
+    from_fn(|slice| freedoms(frames_in(slice)))
 }
 
-fn each(value: impl Fn(usize, usize) -> f32) -> [Bands; SLICES] {
+#[inline(always)]
+pub fn each(value: impl Fn(usize, usize) -> f32) -> Slices {
     from_fn(|slice| from_fn(|band| value(slice, band)))
 }
 
@@ -173,69 +172,6 @@ fn frames_in(slice: usize) -> usize {
     EDGE_FRAMES[slice + 1] - EDGE_FRAMES[slice]
 }
 
-fn without(powers: &Bands, ringing: &Bands) -> Bands {
+pub(super) fn without(powers: &Bands, ringing: &Bands) -> Bands {
     from_fn(|band| larger(powers[band] - ringing[band], LEAST_FRESH_SHARE * powers[band]))
-}
-
-/// Within 4%, from a float's bits. Both sides of a comparison err alike, and it is ten times as quick.
-#[inline(always)]
-fn fourth_root(power: f32) -> f32 {
-    f32::from_bits((power.to_bits() >> 2) + 0x2F9B_374E)
-}
-
-/// A hit, ready to be held against many templates.
-///
-/// Taking the ringing out of a hit leaves noise wherever the ringing was the louder. So the ringing
-/// is added to each template instead, and bands that it masks then say nothing for or against.
-/// Features are fourth roots of power: power itself sees only the strongest band, and decibels see
-/// mostly noise.
-pub struct Comparison {
-    slices: usize,
-    heard: [Bands; SLICES],
-    ringing: [Bands; SLICES],
-    fresh: [Bands; SLICES],
-    /// How far each feature can be trusted for the hit's loudness, from 0 to 1.
-    clearness: [Bands; SLICES],
-    /// What an error in each feature counts for.
-    scales: [Bands; SLICES],
-}
-
-impl Comparison {
-    /// The share of what was heard that the template, at its best loudness, does not explain.
-    #[inline(always)]
-    pub fn misfit(&self, template: &[f32]) -> f32 {
-        let mut squares = [0.0; BANDS];
-        self.each_error(template, |_, band, error| squares[band] += error * error);
-        sum(&squares).sqrt()
-    }
-
-    /// The parts of the misfit, laid out as the template is.
-    #[inline(always)]
-    pub fn errors(&self, template: &[f32]) -> [Bands; SLICES] {
-        let mut errors = [[0.0; BANDS]; SLICES];
-        self.each_error(template, |slice, band, error| errors[slice][band] = error);
-        errors
-    }
-
-    #[inline(always)]
-    fn each_error(&self, template: &[f32], mut visit: impl FnMut(usize, usize, f32)) {
-        let template = template.as_chunks::<BANDS>().0.iter().zip(0..self.slices.min(SLICES));
-        let [mut shared, mut own] = [[0.0; BANDS]; 2];
-        for (features, slice) in template.clone() {
-            for band in 0..BANDS {
-                let trusted = features[band] * self.clearness[slice][band];
-                shared[band] += trusted * self.fresh[slice][band];
-                own[band] += trusted * features[band];
-            }
-        }
-        let gain = sum(&shared) / (sum(&own) + 1e-20);
-        for (features, slice) in template {
-            for (band, feature) in features.iter().enumerate() {
-                // The offset keeps the fourth power of an empty band from being denormal.
-                let amplitude = (gain * feature + 1e-8).powi(2);
-                let expected = fourth_root(amplitude * amplitude + self.ringing[slice][band]);
-                visit(slice, band, (expected - self.heard[slice][band]) * self.scales[slice][band]);
-            }
-        }
-    }
 }

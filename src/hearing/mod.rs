@@ -3,18 +3,23 @@
 
 mod bands;
 mod character;
+mod delay;
+mod echo;
 mod filter_bank;
 mod hit;
 mod mix_down;
 mod onset;
 mod spectral;
+mod template;
 
-pub use bands::{BANDS, BandHistory, Bands, decibels, power, sum, vectorised};
+pub use bands::{BANDS, BandHistory, Bands, FRAMES_PER_SECOND, decibels, power, sum, vectorised};
 pub use character::Character;
+pub use echo::Echo;
 pub use filter_bank::FilterBank;
-pub use hit::{Comparison, Hit, Response, SLICES};
+pub use hit::{Hit, Response, SLICES, Slices, delayed, each, slice_freedoms};
 pub use mix_down::MixDown;
-pub use onset::{ONE_STROKE_FRAMES, Onset, Onsets};
+pub use onset::{Onset, Onsets};
 pub use spectral::{
     Chroma, Description, Descriptors, Flow, Frame, MEL_BANDS, MFCCS, Spectrum, Texture, cepstrum,
 };
+pub use template::{Comparison, Template};

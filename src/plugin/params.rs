@@ -20,7 +20,7 @@ const PAGES: [(&str, &[Control]); 5] = {
         ("Band", &[Drums, Bass, Chords, Lead, BassOctave, ChordsOctave, LeadOctave, Chain]),
         ("Pitch and time", &[KeyMode, Key, Scale, Octave, Swing, RhythmLock, PitchLock, Freeze]),
         ("Perform", &[Path, PathBars, FreeRun, Tempo, Output, Preview, PreviewLevel, Panic]),
-        ("Listen", &[Sensitivity, Response, XCc, YCc, DepthCc, ConfidenceCc]),
+        ("Listen", &[Sensitivity, Response, XCc, YCc, DepthCc, ConfidenceCc, BlendCc]),
     ]
 };
 

@@ -40,8 +40,8 @@ pub const MOTIFS: &[Factory] = factory! {
 /// Presets that hold a sound map; the default preset listens with the first.
 pub const SOUNDS: &[Factory] = factory! {
     "drums" "Drums and percussion",
-    "instruments" "Instruments",
     "timbre" "Timbre",
+    "beatbox" "Beatbox",
 };
 
 impl Factory {

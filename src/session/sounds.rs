@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::job::{Failure, Job, Outcome, Subject, explained};
 use crate::files::audio::Unused;
+use crate::hearing::Bands;
 use crate::preset::Preset;
 use crate::som::Progress;
-use crate::sounds::Example;
-use crate::sounds::{self, Draft, Listen, Sound};
+use crate::sounds::{self, CheckError, Draft, Example, Listen, Sound};
 
 /// That of the command line's default, so that both make the same map.
 const SEED: u64 = 0;
@@ -50,6 +50,17 @@ impl Job {
             draft.teach(name.as_deref(), &examples);
             let replaced = "the sound map listened for another kind of sound, so the lesson began a new one; Undo brings it back";
             Ok(train(&draft, base, &[], progress)?.leaving_out(other_kind.then_some(replaced).as_slice()))
+        })
+    }
+
+    pub(super) fn sound_check(bleed: Result<Bands, CheckError>, played: Vec<Example>) -> Self {
+        Self::live("Sound check", Subject::Sounds, move |preset, _| {
+            let map = preset
+                .sounds
+                .as_ref()
+                .ok_or("there is no sound map to check")?
+                .checked(bleed.clone()?, &played)?;
+            Ok(Outcome::telling(|preset| preset.set_sounds(Some(Arc::new(map)))))
         })
     }
 

@@ -5,13 +5,18 @@ use std::cmp::Reverse;
 use ndarray::Array2;
 use rayon::prelude::*;
 
+use super::heard::Label;
 use super::layout::{Labelled, Layout, by_sound};
 use super::nodes::{Nodes, Vote};
-use super::scores::{Score, level_range_db, quantile, velocity};
+use super::scores::{Score, level_range_db, quantile};
 use crate::hearing::Response;
 use crate::som::{Cancelled, Progress};
 
 const FOLDS: usize = 4;
+/// What is nearer than this to a taught sound at the shortest response began as that sound.
+const CLEAR_START_NEARNESS: f32 = 0.4;
+/// What it is given if another sound then joined it.
+pub const JOINED_NEARNESS: f32 = 0.3;
 
 /// Something to be named.
 pub trait Input {
@@ -66,12 +71,23 @@ pub struct Scored<C> {
     pub scores: Vec<Vec<Score>>,
 }
 
+#[derive(Clone, Copy)]
 pub struct Naming {
-    pub sound: Option<usize>,
-    pub confidence: f32,
-    pub velocity: u8,
-    pub node: usize,
-    pub place: [f32; 3],
+    pub vote: Vote,
+    /// How like the sound that won the vote it is: 1 at best, and 0 if it is unknown.
+    pub nearness: f32,
+    pub level_db: f32,
+}
+
+impl Naming {
+    pub fn sound(&self) -> Option<usize> {
+        (self.nearness > 0.0).then_some(self.vote.sound)
+    }
+
+    pub fn label(&self, velocity: u8, blend: Option<f32>) -> Label {
+        let Vote { share, node, place, .. } = self.vote;
+        Label { sound: self.sound(), confidence: self.nearness * share, velocity, node, place, blend }
+    }
 }
 
 /// An example, and the vote at each response of a map that was trained without it.
@@ -86,28 +102,45 @@ impl<C: Classifier> Scored<C> {
     ) -> Result<Self, Cancelled> {
         let classifier = C::fit(layout, examples, &progress.stage(0.0, 0.3))?;
         let trials = cross_validate::<C>(layout, examples, &progress.stage(0.3, 1.0))?;
-        let scores =
-            (0..C::RESPONSES.len()).map(|index| score(&classifier, examples, &trials, index)).collect();
-        Ok(Self { classifier, scores })
+        let scores = (0..C::RESPONSES.len()).map(|index| untallied::<C>(examples, &trials, index)).collect();
+        let mut scored = Self { classifier, scores };
+        for (example, votes) in &trials {
+            for (index, &response) in C::RESPONSES.iter().enumerate() {
+                let named = scored.judge(&example.input, response, |response| votes[index_of::<C>(response)]);
+                scored.scores[index][example.sound].count(example.sound, named.sound());
+            }
+        }
+        for score in scored.scores.iter_mut().flatten() {
+            score.taken_for.sort_by_key(|&(_, times)| Reverse(times));
+        }
+        Ok(scored)
     }
 
     pub fn scores(&self, response: Response) -> &[Score] {
-        &self.scores[C::RESPONSES.iter().position(|&known| known == response).unwrap_or(0)]
+        &self.scores[index_of::<C>(response)]
     }
 
-    /// How like the sound that won the vote the input is: 1 at best, and 0 if it is unknown.
-    pub fn nearness(&self, input: &C::Input, vote: &Vote, response: Response) -> f32 {
-        nearness(&self.classifier, self.scores(response), input, vote, response)
+    pub fn name(&self, input: &C::Input, response: Response) -> Naming {
+        self.judge(input, response, |response| self.classifier.vote(input, response))
     }
 
-    pub fn naming(&self, input: &C::Input, vote: &Vote, nearness: f32, response: Response) -> Naming {
-        Naming {
-            sound: (nearness > 0.0).then_some(vote.sound),
-            confidence: nearness * vote.share,
-            velocity: velocity(input.level_db(response), self.scores(response)[vote.sound].levels_db),
-            node: vote.node,
-            place: vote.place,
+    /// The one rule that says whether a vote names its sound, live and in the training report.
+    fn judge(&self, input: &C::Input, response: Response, vote_at: impl Fn(Response) -> Vote) -> Naming {
+        let nearness_at = |vote: &Vote, response| {
+            let score = &self.scores(response)[vote.sound];
+            let least_reach = self.classifier.least_reach(input, vote.sound, score, response);
+            least_reach.map_or(0.0, |least_reach| score.nearness(vote.distance, least_reach))
+        };
+        let (vote, shortest) = (vote_at(response), C::RESPONSES[0]);
+        let mut nearness = nearness_at(&vote, response);
+        // Two drums at once are like nothing that was taught, but the first of them began alone.
+        if nearness == 0.0
+            && index_of::<C>(response) > 0
+            && nearness_at(&vote_at(shortest), shortest) > CLEAR_START_NEARNESS
+        {
+            nearness = JOINED_NEARNESS;
         }
+        Naming { vote, nearness, level_db: input.level_db(response) }
     }
 
     /// Whether naming is safe, and gives one of `sound_count` sounds.
@@ -124,16 +157,8 @@ impl<C: Classifier> Scored<C> {
     }
 }
 
-fn nearness<C: Classifier>(
-    classifier: &C,
-    scores: &[Score],
-    input: &C::Input,
-    vote: &Vote,
-    response: Response,
-) -> f32 {
-    let score = &scores[vote.sound];
-    let least_reach = classifier.least_reach(input, vote.sound, score, response);
-    least_reach.map_or(0.0, |least_reach| score.nearness(vote.distance, least_reach))
+fn index_of<C: Classifier>(response: Response) -> usize {
+    C::RESPONSES.iter().position(|&known| known == response).unwrap_or(0)
 }
 
 /// A fold is one unbroken stretch of every sound's examples, since neighbours in a take are too alike
@@ -163,15 +188,14 @@ fn cross_validate<C: Classifier>(
     Ok(folds.into_iter().flatten().collect())
 }
 
-/// Each sound's score at the response with this `index`.
-fn score<C: Classifier>(
-    classifier: &C,
+/// Each sound's spread and levels at the response with this `index`.
+fn untallied<C: Classifier>(
     examples: &[Labelled<C::Input>],
     trials: &[Trial<C::Input>],
     index: usize,
 ) -> Vec<Score> {
     let response = C::RESPONSES[index];
-    let untallied = |own: &[Labelled<C::Input>]| {
+    let score = |own: &[Labelled<C::Input>]| {
         let own_trials = trials.iter().filter(|(example, _)| example.sound == own[0].sound);
         Score {
             spread: quantile(own_trials.map(|(_, votes)| votes[index].distance), 0.75),
@@ -179,12 +203,5 @@ fn score<C: Classifier>(
             ..Score::default()
         }
     };
-    let mut scores: Vec<Score> = by_sound(examples).map(untallied).collect();
-    for (example, votes) in trials {
-        let vote = &votes[index];
-        let is_known = nearness(classifier, &scores, &example.input, vote, response) > 0.0;
-        scores[example.sound].count(example.sound, is_known.then_some(vote.sound));
-    }
-    scores.iter_mut().for_each(|score| score.taken_for.sort_by_key(|&(_, times)| Reverse(times)));
-    scores
+    by_sound(examples).map(score).collect()
 }

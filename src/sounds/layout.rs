@@ -44,11 +44,12 @@ pub struct Layout {
 
 impl Layout {
     /// `points` has a row for each example. Every sound needs an example, and the lattice a node for
-    /// every sound.
+    /// every sound. Nodes are drawn to their sound's mean as if `shrinkage` more points lay there.
     pub fn train<I>(
         &self,
         examples: &[Labelled<I>],
         points: ArrayView2<f32>,
+        shrinkage: f32,
         progress: &Progress,
     ) -> Result<Nodes, Cancelled> {
         let sounds = sounds_of(examples);
@@ -60,8 +61,14 @@ impl Layout {
             if labels[node] == sounds[row] { f32::powi(distances[(node, row)], -3) } else { 0.0 }
         };
         let own_sound = blend(Array2::from_shape_fn(distances.dim(), own), points);
-        let weights = (own_sound * OWN_SOUND_PULL + som.weights() * (1.0 - OWN_SOUND_PULL)).mapv(rounded);
-        Ok(Nodes { som: Som::new(self.lattice, weights), labels, centres })
+        let mut weights = own_sound * OWN_SOUND_PULL + som.weights() * (1.0 - OWN_SOUND_PULL);
+        if shrinkage > 0.0 {
+            let is_own =
+                Array2::from_shape_fn(distances.dim(), |(node, row)| f32::from(labels[node] == sounds[row]));
+            let shares = shrinkage / (is_own.sum_axis(Axis(1)) + shrinkage);
+            weights += &((blend(is_own, points) - &weights) * shares.insert_axis(Axis(1)));
+        }
+        Ok(Nodes { som: Som::new(self.lattice, weights.mapv(rounded)), labels, centres })
     }
 
     fn training<I>(&self, examples: &[Labelled<I>], points: ArrayView2<f32>) -> Training {

@@ -5,7 +5,9 @@
 //! Imports `hearing`, `files`, `timbre`, `som` and `stats`.
 
 mod classifier;
+mod drum;
 mod example;
+mod excerpt;
 pub(crate) mod flow;
 mod heard;
 pub(crate) mod hits;
@@ -19,13 +21,15 @@ mod sound;
 mod teaching;
 
 pub use crate::hearing::Response;
-pub use example::{Example, Listen};
-pub use heard::{Heard, Listening};
+pub use drum::Drum;
+pub use example::{Example, Features, Listen};
+pub use excerpt::Excerpt;
+pub use heard::{Heard, Label, Listening};
 pub use listener::Listener;
 pub use map::SoundMap;
 pub use scores::Score;
-pub use sound::Sound;
-pub use teaching::{Draft, TrainError, examples_in, listen_to_file, train};
+pub use sound::{BlendEnd, Sound};
+pub use teaching::{CheckError, Draft, ExampleFinder, Found, Room, TrainError, listen_to_file, train};
 
 // What a preset saves.
 pub(crate) use {classifier::Scored, map::Model, nodes::Nodes, packed::Packed};

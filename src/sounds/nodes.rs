@@ -13,6 +13,7 @@ pub struct Nodes {
     pub centres: Vec<[f32; 3]>,
 }
 
+#[derive(Clone, Copy)]
 pub struct Vote {
     pub sound: usize,
     /// Its share of the vote.

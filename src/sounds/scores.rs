@@ -45,10 +45,9 @@ impl Score {
     }
 
     pub(super) fn is_valid(&self, sound_count: usize) -> bool {
-        let [soft_db, loud_db] = self.levels_db;
         self.right <= self.tried
             && self.taken_for.iter().all(|&(sound, _)| sound < sound_count)
-            && (1e-3..f32::MAX).contains(&(loud_db - soft_db))
+            && is_level_range(self.levels_db)
     }
 }
 
@@ -57,6 +56,16 @@ pub fn level_range_db(levels_db: impl Iterator<Item = f32> + Clone) -> [f32; 2] 
     let [soft_db, loud_db] = [0.04, 0.96].map(|share| quantile(levels_db.clone(), share));
     let lacking_db = (LEAST_RANGE_DB - (loud_db - soft_db)).max(0.0);
     [soft_db - 0.75 * lacking_db, loud_db + 0.25 * lacking_db]
+}
+
+pub fn is_level_range([soft_db, loud_db]: [f32; 2]) -> bool {
+    (1e-3..f32::MAX).contains(&(loud_db - soft_db))
+}
+
+/// How far the level lies above velocity 127, or below velocity 1 if it is negative.
+pub fn overshoot_db(level_db: f32, [soft_db, loud_db]: [f32; 2]) -> f32 {
+    let least_db = soft_db - (loud_db - soft_db) * (SOFTEST_VELOCITY - 1.0) / (127.0 - SOFTEST_VELOCITY);
+    level_db - level_db.min(loud_db).max(least_db)
 }
 
 pub fn velocity(level_db: f32, [soft_db, loud_db]: [f32; 2]) -> u8 {

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use super::Example;
+use super::drum::Drum;
+use super::scores::is_level_range;
 
 /// Channel 10, where General MIDI keeps its drums.
 const DRUM_CHANNEL: u8 = 9;
@@ -43,6 +45,13 @@ const DRUMS: &[(&[&str], u8)] = &[
     (&["triangle"], 81),
 ];
 
+/// The two ends of a taught blend.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum BlendEnd {
+    Low,
+    High,
+}
+
 /// Cheap to clone.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Sound {
@@ -54,6 +63,10 @@ pub struct Sound {
     pub ignore: bool,
     /// Where it must lie, each axis from 0 to 1. Holds only if every sound of the map has a place.
     pub place: Option<[f32; 3]>,
+    /// The blend is at this end when it is played.
+    pub blend: Option<BlendEnd>,
+    /// The softest and the loudest that it was played in the sound check.
+    pub checked_levels_db: Option<[f32; 2]>,
     pub examples: Arc<Vec<Example>>,
 }
 
@@ -63,14 +76,7 @@ impl Sound {
     ///
     /// A name with the word "ignore" in it makes an Ignore sound.
     pub fn named(name: &str, others: &[Self]) -> Self {
-        let lower_case = name.to_lowercase();
-        let words = || lower_case.split(|letter: char| !letter.is_alphabetic());
-        let has_one_of = |group: &str| {
-            let mut known = group.split(' ');
-            known.any(|known| words().any(|word| word == known || word.strip_suffix('s') == Some(known)))
-        };
-        let drum = DRUMS.iter().find(|(groups, _)| groups.iter().all(|group| has_one_of(group)));
-        let (first, channel) = drum.map_or((FIRST_FREE_NOTE, 0), |&(_, note)| (note, DRUM_CHANNEL));
+        let (first, channel) = drum_note(name).map_or((FIRST_FREE_NOTE, 0), |note| (note, DRUM_CHANNEL));
         let free = |note: &u8| others.iter().all(|other| other.ignore || other.note != *note);
         // General MIDI has a second kick and snare, and six toms.
         let stand_ins: &[u8] = match first {
@@ -91,8 +97,23 @@ impl Sound {
         let (note, channel) = (notes.find(free).map(|note| (note, channel)))
             .or_else(|| [(first, channel)].into_iter().chain(further).find(is_unsent))
             .unwrap_or((first, channel));
-        let ignore = has_one_of("ignore ignored");
-        Self { name: name.to_owned(), note, channel, ignore, place: None, examples: Arc::default() }
+        let (ignore, examples) = (has_one_of(name, "ignore ignored"), Arc::default());
+        Self {
+            name: name.to_owned(),
+            note,
+            channel,
+            ignore,
+            place: None,
+            blend: None,
+            checked_levels_db: None,
+            examples,
+        }
+    }
+
+    /// By its name, or else by its General MIDI note. An Ignore sound is no part of the kit.
+    pub(super) fn drum(&self) -> Option<Drum> {
+        let note = drum_note(&self.name).or((self.channel == DRUM_CHANNEL).then_some(self.note));
+        (!self.ignore).then(|| note.map_or(Drum::Other, Drum::of_note))
     }
 
     /// Its note and channel.
@@ -102,6 +123,20 @@ impl Sound {
 
     pub(super) fn is_valid(&self) -> bool {
         let mut axes = self.place.iter().flatten();
-        self.note < 128 && self.channel < 16 && axes.all(|axis| (0.0..=1.0).contains(axis))
+        self.note < 128
+            && self.channel < 16
+            && axes.all(|axis| (0.0..=1.0).contains(axis))
+            && self.checked_levels_db.is_none_or(is_level_range)
     }
+}
+
+fn drum_note(name: &str) -> Option<u8> {
+    DRUMS.iter().find(|(groups, _)| groups.iter().all(|group| has_one_of(name, group))).map(|&(_, note)| note)
+}
+
+/// Whether the name has one of the words in `group`, or its plural.
+fn has_one_of(name: &str, group: &str) -> bool {
+    let is_known =
+        |word: &str| group.split(' ').any(|known| word == known || word.strip_suffix('s') == Some(known));
+    name.to_lowercase().split(|letter: char| !letter.is_alphabetic()).any(is_known)
 }

@@ -1,9 +1,10 @@
-//! Statistics on tables of rows. Runs off the audio thread; imports nothing.
+//! Statistics on tables of rows. Only a trained network runs on the audio thread; imports nothing.
 
 mod discriminant;
 mod linkage;
 #[cfg(feature = "cli")]
 mod mixture;
+mod network;
 mod pca;
 mod scores;
 #[cfg(feature = "cli")]
@@ -15,6 +16,7 @@ pub use discriminant::discriminant;
 pub use linkage::{Merge, Tree};
 #[cfg(feature = "cli")]
 pub use mixture::{Fitting, Mixture};
+pub use network::{Network, normal};
 pub use pca::Pca;
 pub use scores::{adjusted_rand_index, calinski_harabasz, centre, members, silhouettes, squared_distance};
 #[cfg(feature = "cli")]

@@ -9,8 +9,18 @@ use super::rig::Rig;
 use super::tour;
 
 /// These stops have a dialog, a menu or a card lying over the page.
-const LAYERED: [&str; 9] =
-    ["part-menu", "chain-menu", "chords-menu", "presets", "help", "files", "scene-menu", "problem", "drums"];
+const LAYERED: [&str; 10] = [
+    "part-menu",
+    "chain-menu",
+    "chords-menu",
+    "presets",
+    "help",
+    "files",
+    "scene-menu",
+    "sound-menu",
+    "problem",
+    "drums",
+];
 
 fn assert_apart(stop: &str, things: &[(String, Rect)]) {
     for (index, (name, rect)) in things.iter().enumerate() {

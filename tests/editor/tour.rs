@@ -82,7 +82,7 @@ fn first_minute(rig: &mut Rig, stop: &mut impl FnMut(&str, &Rig)) {
     rig.click("Back to the maps");
 
     rig.click("Presets");
-    ["Club drums", "Instruments", "Close"].into_iter().for_each(|name| rig.click(name));
+    ["Club drums", "Timbre", "Close"].into_iter().for_each(|name| rig.click(name));
     rig.automate(Control::KeyMode, KeyMode::Fixed);
     rig.click("Scene 3");
     rig.bars(1);
@@ -135,6 +135,25 @@ fn own_material(rig: &mut Rig, stop: &mut impl FnMut(&str, &Rig)) {
     rig.click("Done");
     rig.hear(&taps([Tap::Thump, Tap::Tick, Tap::Knock, Tap::Tick, Tap::Thump, Tap::Knock], 3)[..64_000]);
     stop("sounds", rig);
+    rig.click("Sound check");
+    rig.hear(&[0.0; 96_000]);
+    stop("sound-check", rig);
+    rig.hear(&[vec![0.0; 160_000], taps([Tap::Thump; 8], 5)].concat());
+    [
+        "Done",
+        "More for snare",
+        "Blend from this sound",
+        "More for hat",
+        "Blend to this sound",
+        "More for hat",
+    ]
+    .into_iter()
+    .for_each(|name| rig.click(name));
+    stop("sound-menu", rig);
+    let map = rig.session.preset().sounds.unwrap();
+    assert!(map.bleed().is_some() && map.sounds().iter().filter(|sound| sound.blend.is_some()).count() == 2);
+    ["Blend to this sound", "Forget check"].into_iter().for_each(|name| rig.click(name));
+    assert!(rig.session.preset().sounds.unwrap().bleed().is_none());
     rig.click("Back to the maps");
     for (sound, motif) in [("kick", "riff 1"), ("snare", "riff 4"), ("hat", "riff 7")] {
         rig.drag(&[sound, motif].map(|name| rig.rect(&format!("{name} on the map")).center()));

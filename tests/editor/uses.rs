@@ -160,7 +160,9 @@ fn in_a_duet_the_timbres_that_were_found_steer_to_their_linked_motifs() {
     for (audio, motif) in [(&dark, "riff 1 on the map"), (&bright, "riff 4 on the map")] {
         for note in audio.chunks(BAR / 4).take(5) {
             rig.hear(note);
-            let sound = &map.sounds()[rig.session.remote().status().unwrap().input.sound.unwrap()];
+            // The lesson had only one note that began from silence, so that one may be unknown.
+            let Some(sound) = rig.session.remote().status().unwrap().input.sound else { continue };
+            let sound = &map.sounds()[sound];
             rig.drag(&[rig.rect(&format!("{} on the map", sound.name)).center(), rig.rect(motif).center()]);
         }
     }

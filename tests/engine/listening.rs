@@ -1,7 +1,7 @@
 use tonotope::controls::{Control, Output};
 use tonotope::music::Message;
-use tonotope::preset::factory;
-use tonotope::sounds::Listen;
+use tonotope::preset::{Preset, factory};
+use tonotope::sounds::{BlendEnd, Listen};
 
 use crate::rig::*;
 
@@ -60,4 +60,20 @@ fn a_flow_holds_one_note_and_sends_ccs_only_on_change_and_not_too_often() {
     assert!(x.len() > 3 && x.windows(2).all(|pair| pair[1].0 - pair[0].0 >= 960 && pair[0].1 != pair[1].1));
     rig.play(1.0);
     assert!(rig.sounding.is_empty());
+}
+
+#[test]
+fn a_blend_goes_out_ahead_of_each_of_its_notes() {
+    let map = factory::SOUNDS[0].preset().sounds.unwrap();
+    let mut draft = map.draft();
+    draft.set_blend_end("kick", BlendEnd::Low);
+    draft.set_blend_end("hat", BlendEnd::High);
+    let mut rig = Rig::new(&Preset::default().with_sounds(map.renamed(&draft).map(Into::into)));
+    rig.hear(&drums("khkh"));
+    let order = rig.sent.iter().filter_map(|(_, message)| match *message {
+        Message::Cc { number: 20, value, .. } => Some(value / 64),
+        Message::NoteOn { pitch, .. } => Some(pitch),
+        _ => None,
+    });
+    assert_eq!(order.collect::<Vec<_>>(), [0, 36, 1, 42, 0, 36, 1, 42]);
 }

@@ -4,7 +4,6 @@ use tonotope::controls::{Control, Controls};
 use tonotope::engine::{Block, Engine, Program, Received, Transport};
 use tonotope::music::Message;
 use tonotope::preset::{Preset, factory};
-use tonotope::sounds::Listen;
 
 use crate::rig::*;
 
@@ -24,7 +23,7 @@ fn process_never_allocates_or_frees_whatever_is_swapped_taught_or_moved() {
         assert_eq!(preset.progression.is_none(), chords.is_empty());
         // The engine gets the only reference, so dropping the last program would free it.
         remote.hand_over(Arc::new(Program::new(preset)));
-        remote.teach([None, Some(Listen::Hits), Some(Listen::Flow)][dice.usize(..3)]);
+        remote.overhear(dice.bool());
         remote.start_recording();
         for (index, audio) in audio.chunks(1024).enumerate() {
             if index == 20 {
@@ -47,7 +46,7 @@ fn process_never_allocates_or_frees_whatever_is_swapped_taught_or_moved() {
         }
     }
     assert_eq!(crate::allocations::count(|| drop(std::hint::black_box(vec![0]))), 2);
-    assert!(sent > 200 && remote.examples().count() > 0);
+    assert!(sent > 200 && remote.overheard().count() > 0);
 }
 
 #[test]

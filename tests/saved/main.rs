@@ -15,6 +15,7 @@ use material::{Tap, strum, taps};
 use tempfile::TempDir;
 use tonotope::files::audio::{Audio, write_wav};
 use tonotope::files::midi;
+use tonotope::music::MidiNote;
 use tonotope::preset::Preset;
 
 const PRESETS: [&str; 7] = ["hits", "flow", "space", "hamming", "euclidean", "histogram", "context"];
@@ -42,19 +43,30 @@ fn folders() -> [TempDir; 2] {
     })
 }
 
-fn assert_plays(folder: &TempDir, arguments: &str, released: &str) {
+/// The notes of this build, and those of the release.
+fn played(folder: &TempDir, arguments: &str, released: &str) -> [Vec<MidiNote>; 2] {
     command::tonotope(folder.path(), &format!("play {arguments} -o now.mid")).unwrap();
-    let notes = |file: &Path| midi::read(file).unwrap().notes().copied().collect::<Vec<_>>();
-    let then = notes(&saved(&format!("{released}.mid")));
-    assert!(then.len() > 2);
-    assert_eq!(notes(&folder.path().join("now.mid")), then, "{released}");
+    let both = [folder.path().join("now.mid"), saved(&format!("{released}.mid"))];
+    let both = both.map(|file| midi::read(&file).unwrap().notes().copied().collect::<Vec<_>>());
+    assert!(both[1].len() > 2);
+    both
+}
+
+fn assert_plays(folder: &TempDir, arguments: &str, released: &str) {
+    let [now, then] = played(folder, arguments, released);
+    assert_eq!(now, then, "{released}");
 }
 
 #[test]
 fn sound_maps_of_format_1_name_the_same_sounds() {
     for folder in folders() {
-        for (map, audio) in [("hits", "taps"), ("flow", "strums"), ("space", "strums")] {
-            assert_plays(&folder, &format!("{audio}.wav --preset {map}.tonotope"), map);
+        assert_plays(&folder, "taps.wav --preset hits.tonotope", "hits");
+        // A flow is named afresh at each note that is heard to begin, so its names may come sooner than they did.
+        for map in ["flow", "space"] {
+            let both = played(&folder, &format!("strums.wav --preset {map}.tonotope"), map);
+            let [now, then] =
+                both.map(|notes| notes.iter().map(|note| (note.pitch, note.channel)).collect::<Vec<_>>());
+            assert_eq!(now, then, "{map}");
         }
     }
 }

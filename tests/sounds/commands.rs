@@ -114,3 +114,29 @@ fn a_flow_is_labelled_by_what_held_longest_and_held_as_notes() {
         spans_s.zip([0.0, 0.5, 1.0, 2.0]).map(|(heard, played)| heard - played).collect();
     assert!(errors_s.len() == 4 && errors_s.iter().all(|error| error.abs() < 0.04), "{errors_s:?}");
 }
+
+#[test]
+fn a_sound_check_and_a_blend_are_saved_in_the_map_and_a_failed_check_changes_nothing() {
+    let folder = lessons();
+    let run = |arguments: &str| tonotope(folder.path(), arguments);
+    run("train sounds kit -o kit.tonotope").unwrap();
+    assert!(
+        run("train sounds -o kit.tonotope --blend snare rim").unwrap_err().contains("hat, kick, snare, tom")
+    );
+    assert_eq!(run("train sounds -o kit.tonotope --blend snare tom").unwrap()["together"], true);
+    write(folder.path(), "band.wav", &take([(Drum::Snare, -22.0); 8], 0.3, RATE));
+    write(folder.path(), "playing.wav", &lesson(Drum::Kick));
+    let events =
+        |file: &str| run(&format!("label kit.tonotope {file}")).unwrap()["files"][0]["events"].clone();
+    assert_eq!(field(&events("band.wav"), "label"), ["snare"; 8]);
+
+    let before = fs::read(folder.path().join("kit.tonotope")).unwrap();
+    assert!(run("check kit.tonotope band.wav band.wav").unwrap_err().contains("stood out from the room"));
+    assert!(run("check drums band.wav playing.wav").unwrap_err().contains("with -o"));
+    assert_eq!(fs::read(folder.path().join("kit.tonotope")).unwrap(), before);
+    run("check kit.tonotope band.wav playing.wav").unwrap();
+    assert_eq!(events("band.wav"), Value::Array(Vec::new()));
+    let groove = events("groove.wav");
+    let blends: Vec<_> = field(&groove, "blend").iter().map(|blend| blend.as_f64().map(f64::round)).collect();
+    assert_eq!(blends, [None, Some(0.0), None, Some(1.0)]);
+}

@@ -1,6 +1,6 @@
 use std::sync::LazyLock;
 
-use tonotope::sounds::{Draft, Heard, Listen, Listener, Listening, SoundMap};
+use tonotope::sounds::{Draft, Heard, Label, Listen, Listener, Listening, SoundMap};
 
 use crate::synth::{RATE, silence, tone};
 use crate::{allocations, events, examples, trained};
@@ -28,7 +28,7 @@ fn hear(samples: &[f32]) -> (Vec<&'static str>, Vec<[f32; 3]>) {
     let (mut names, mut places) = (Vec::new(), Vec::new());
     for (_, heard) in events(samples, RATE, 64, Some(&MAP), Listening::default()) {
         match heard {
-            Heard::Flow { sound, place, .. } => {
+            Heard::Flow(Label { sound, place, .. }) => {
                 names.push(sound.map_or("?", |sound| MAP.sounds()[sound].name.as_str()));
                 places.push(place);
             }
@@ -75,7 +75,7 @@ fn a_map_of_low_notes_tells_them_from_the_mains() {
     let map = trained(&draft);
     let is_named = |hz| {
         let events = events(&note(hz), RATE, 64, Some(&map), Listening::default());
-        events.iter().any(|(_, heard)| matches!(heard, Heard::Flow { sound: Some(_), .. }))
+        events.iter().any(|(_, heard)| matches!(heard, Heard::Flow(Label { sound: Some(_), .. })))
     };
     assert!(scale.into_iter().all(is_named));
     assert_eq!([49.97, 50.0, 60.0, 60.03, 100.0, 120.0].map(is_named), [false; 6]);

@@ -9,56 +9,44 @@ mod flow;
 mod hits;
 #[path = "../common/saved.rs"]
 mod json;
+mod stage;
 mod synth;
 mod teaching;
 
 use tonotope::som::Progress;
-use tonotope::sounds::{Draft, Example, Heard, Listen, Listener, Listening, SoundMap, train};
+use tonotope::sounds::{Draft, Example, ExampleFinder, Heard, Listen, Listener, Listening, SoundMap, train};
 
 use synth::{Drum, RATE, take};
 
 const KIT: [Drum; 4] = [Drum::Kick, Drum::Snare, Drum::Hat, Drum::Tom];
 
-/// Every event but the examples, with the sample at which it went out.
+/// Every event, with the sample at which it went out.
 fn events(
     samples: &[f32],
     rate: f32,
     block: usize,
     map: Option<&SoundMap>,
     listening: Listening,
-) -> Vec<(usize, Heard<'static>)> {
+) -> Vec<(usize, Heard)> {
     let (mut listener, mut events) = (Listener::new(rate), Vec::new());
     for (index, samples) in samples.chunks(block).enumerate() {
         listener.hear(samples, map, &listening, |offset, heard| {
-            let heard = match heard {
-                Heard::Hit { sound, confidence, velocity, node, place, samples_since_onset } => {
-                    Heard::Hit { sound, confidence, velocity, node, place, samples_since_onset }
-                }
-                Heard::Flow { sound, confidence, velocity, node, place } => {
-                    Heard::Flow { sound, confidence, velocity, node, place }
-                }
-                Heard::Character { brightness, busyness, loudness, level_db, threshold_db } => {
-                    Heard::Character { brightness, busyness, loudness, level_db, threshold_db }
-                }
-                Heard::Silence => Heard::Silence,
-                Heard::Example(_) => return,
-            };
             events.push((index * block + offset, heard));
         });
     }
     events
 }
 
-/// What live teaching gathers.
+/// What a lesson gathers.
 fn examples(samples: &[f32], listen: Listen) -> Vec<Example> {
-    let (listening, mut examples) =
-        (Listening { teaching: Some(listen), ..Listening::default() }, Vec::new());
-    Listener::new(RATE).hear(samples, None, &listening, |_, heard| {
-        if let Heard::Example(example) = heard {
-            examples.push(*example);
-        }
-    });
-    examples
+    finder(samples, listen).examples(true)
+}
+
+fn finder(samples: &[f32], listen: Listen) -> ExampleFinder {
+    let mut finder = ExampleFinder::new(listen, RATE, ExampleFinder::ENOUGH);
+    finder.hear(samples, &Listening::default());
+    finder.finish();
+    finder
 }
 
 /// Twenty hits over 15 dB.
@@ -84,7 +72,9 @@ fn kit() -> &'static SoundMap {
 /// Each hit's name, or "?".
 fn names<'a>(samples: &[f32], rate: f32, map: &'a SoundMap, listening: Listening) -> Vec<&'a str> {
     let name = |(_, heard)| match heard {
-        Heard::Hit { sound, .. } => Some(sound.map_or("?", |sound: usize| map.sounds()[sound].name.as_str())),
+        Heard::Hit { label, .. } => {
+            Some(label.sound.map_or("?", |sound: usize| map.sounds()[sound].name.as_str()))
+        }
         _ => None,
     };
     events(samples, rate, 512, Some(map), listening).into_iter().filter_map(name).collect()

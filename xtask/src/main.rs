@@ -3,6 +3,7 @@
 mod bench;
 mod demo;
 mod evaluate;
+mod marked;
 mod package;
 mod presets;
 mod soundfont;

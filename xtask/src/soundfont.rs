@@ -6,9 +6,8 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use rustysynth::{SoundFont, Synthesizer, SynthesizerSettings};
-use tonotope::files::audio::{Audio, Unused, write_wav};
-use tonotope::som::Progress;
-use tonotope::sounds::{Example, Listen, examples_in};
+use tonotope::files::audio::Audio;
+use tonotope::sounds::{Example, ExampleFinder, Listen, Listening};
 
 pub const SAMPLE_RATE: u32 = 44_100;
 /// Notes start on the synthesiser's blocks, so these are short.
@@ -80,13 +79,14 @@ impl Bank {
     }
 }
 
-/// What `tonotope train sounds` would learn from this audio in a file; nothing if it is silent.
-pub fn examples_of(audio: &Audio, listen: Listen) -> anyhow::Result<Vec<Example>> {
-    let folder = tempfile::tempdir()?;
-    let path = folder.path().join("take.wav");
-    write_wav(&path, audio)?;
-    match examples_in(&path, listen, &Progress::default()) {
-        Err(Unused::Silent(_)) => Ok(Vec::new()),
-        examples => Ok(examples?),
-    }
+pub fn finder_of(audio: &Audio, listen: Listen) -> ExampleFinder {
+    let mut finder = ExampleFinder::new(listen, audio.sample_rate as f32, ExampleFinder::ENOUGH);
+    finder.hear(&audio.samples, &Listening::default());
+    finder.finish();
+    finder
+}
+
+/// What `tonotope train sounds` would learn from this audio in a file.
+pub fn examples_of(audio: &Audio, listen: Listen) -> Vec<Example> {
+    finder_of(audio, listen).examples(true)
 }

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
@@ -12,7 +11,7 @@ use crate::cli::{Options, maps};
 use crate::files::{self, FileError, audio};
 use crate::music::{DEFAULT_BPM, MidiNote, Take};
 use crate::som::Progress;
-use crate::sounds::{Heard, Listen, Listening, Response, Sound, SoundMap, listen_to_file};
+use crate::sounds::{self, Heard, Listen, Listening, Response, Sound, SoundMap, listen_to_file};
 
 /// Shorter than the gaps of the fastest roll.
 const HIT_SECONDS: f64 = 0.03;
@@ -65,6 +64,9 @@ struct Event<'a> {
     node: usize,
     /// The note that it sends: none for the unknown and for Ignore sounds.
     note: Option<u8>,
+    /// From 0 to 1 between the ends of the taught blend.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    blend: Option<f32>,
     /// When a flow's name was let go.
     #[serde(skip_serializing_if = "Option::is_none")]
     end_s: Option<f64>,
@@ -82,11 +84,9 @@ impl Label {
 
     pub(crate) fn run(self, options: &Options) -> anyhow::Result<()> {
         anyhow::ensure!((0.0..=1.0).contains(&self.sensitivity), "--sensitivity runs from 0 to 1");
-        let map = maps::load(&self.map)?.sounds.with_context(|| {
-            format!("{}: holds no sound map; make one with `tonotope train sounds`", self.map.display())
-        })?;
+        let map = maps::load_sounds(&self.map)?;
         let found = files::find_all(&self.audio, audio::EXTENSIONS, "audio")?;
-        let listening = Listening { response: self.response, sensitivity: self.sensitivity, teaching: None };
+        let listening = Listening { response: self.response, sensitivity: self.sensitivity };
         let heard: Vec<_> = with_progress("Listening", |progress| {
             progress.over(&found.files, |path, progress| label(path, &map, &listening, progress))
         });
@@ -116,23 +116,21 @@ fn label<'a>(
     let mut tally = vec![0.0; map.sounds().len() + 1];
     let seconds = listen_to_file(path, Some(map), listening, progress, |sent_s, onset_s, heard| {
         let named = match heard {
-            Heard::Hit { sound, confidence, velocity, node, .. }
-            | Heard::Flow { sound, confidence, velocity, node, .. } => {
-                Some((sound, confidence, velocity, node))
-            }
+            Heard::Hit { label, .. } | Heard::Flow(label) => Some(label),
             Heard::Silence => None,
-            Heard::Character { .. } | Heard::Example(_) => return,
+            Heard::Character { .. } => return,
         };
         if held.is_some()
             && let Some(event) = events.last_mut()
         {
             event.end_s = Some(sent_s);
         }
-        let Some((index, confidence, velocity, node)) = named else {
+        let Some(sounds::Label { sound: index, confidence, velocity, node, blend, .. }) = named else {
             held = None;
             return;
         };
-        tally[index.map_or(0, |index| index + 1)] += 1.0 + 1e-6 * f64::from(velocity);
+        tally[index.map_or(0, |index| index + 1)] +=
+            heard.main_label().map_or(0.0, |_| 1.0) + 1e-6 * f64::from(velocity);
         if held != Some(index) {
             let sound = index.map(|index| &map.sounds()[index]);
             // A flow is named only once it has formed, or has outlasted the last name.
@@ -148,10 +146,23 @@ fn label<'a>(
             let end_s = (map.listen() == Listen::Flow).then_some(sent_s + HIT_SECONDS);
             let label = sound.map(|sound| sound.name.as_str());
             let note = sound.filter(|sound| !sound.ignore).map(|sound| sound.note);
-            events.push(Event { onset_s, sent_s, label, confidence, velocity, node, note, end_s, sound });
+            events.push(Event {
+                onset_s,
+                sent_s,
+                label,
+                confidence,
+                velocity,
+                node,
+                note,
+                blend,
+                end_s,
+                sound,
+            });
         }
         held = (map.listen() == Listen::Flow).then_some(index);
     })?;
+    // The companions of a hit that was overtaken are sent after the hit that overtook it.
+    events.sort_by(|a, b| a.onset_s.total_cmp(&b.onset_s));
     let commonest = (0..tally.len()).rev().max_by(|&a, &b| f64::total_cmp(&tally[a], &tally[b]));
     let label =
         commonest.and_then(|index| index.checked_sub(1)).map(|index| map.sounds()[index].name.as_str());

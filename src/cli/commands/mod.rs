@@ -1,5 +1,6 @@
 //! One file a command.
 
+pub(super) mod check;
 pub(super) mod cluster;
 pub(super) mod features;
 pub(super) mod harmony;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::bail;
+use anyhow::{bail, ensure};
 use serde_json::json;
 
 use crate::cli::Options;
@@ -13,13 +13,13 @@ use crate::cli::report::{name_skipped, table, with_progress};
 use crate::cli::size::Size;
 use crate::files::{Batch, audio};
 use crate::som::Lattice;
-use crate::sounds::{self, Draft, Listen, Response, Score, Sound, SoundMap};
+use crate::sounds::{self, BlendEnd, Draft, Listen, Response, Score, Sound, SoundMap};
 
 /// Teach a sound map from recordings
 #[derive(clap::Args)]
 pub struct TrainSounds {
     /// Files or folders. A sub-folder's name is the label of what is in it; loose files are clustered
-    #[arg(required = true, value_name = "PATH")]
+    #[arg(required_unless_present = "blend", value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The map to write. If it exists, the sounds are added to it, and replace those of the same name
     #[arg(short, long, value_name = "MAP")]
@@ -36,6 +36,9 @@ pub struct TrainSounds {
     /// How many timbres to cut loose files into [default: chosen from the sound]
     #[arg(long, value_name = "K")]
     clusters: Option<usize>,
+    /// Two sounds between which Blend CC runs from 0 to 127
+    #[arg(long, num_args = 2, value_names = ["FROM", "TO"])]
+    blend: Option<Vec<String>>,
 }
 
 impl TrainSounds {
@@ -53,13 +56,31 @@ impl TrainSounds {
         }
         maps::check_size(draft.lattice, listen)?;
         let mut new = Draft { clusters: self.clusters, ..Draft::new(listen) };
-        self.teach(&mut new)?;
-        draft.add(new, self.lone_folder().as_deref());
+        if !self.paths.is_empty() {
+            self.teach(&mut new)?;
+            draft.add(new, self.lone_folder().as_deref());
+        }
+        self.set_blend(&mut draft)?;
         let seed = options.seed.or(previous.map(SoundMap::seed)).unwrap_or_default();
         let map =
             Arc::new(with_progress("Training", |progress| sounds::train(&draft, previous, seed, progress))?);
         training.save(Batch::default(), |preset| preset.set_sounds(Some(map.clone())))?;
         Ok(options.report(&document(&map), || readable(&map))?)
+    }
+
+    fn set_blend(&self, draft: &mut Draft) -> anyhow::Result<()> {
+        let Some([from, to]) = self.blend.as_deref() else { return Ok(()) };
+        ensure!(from != to, "--blend needs two different sounds");
+        for (name, end) in [(from, BlendEnd::Low), (to, BlendEnd::High)] {
+            let names: Vec<_> = draft.sounds.iter().map(|sound| sound.name.as_str()).collect();
+            ensure!(
+                names.contains(&name.as_str()),
+                "--blend: no sound is called \"{name}\"; the map has: {}",
+                names.join(", ")
+            );
+            draft.set_blend_end(name, end);
+        }
+        Ok(())
     }
 
     /// The name of the only path, if that is a folder.
@@ -92,7 +113,7 @@ fn document(map: &SoundMap) -> serde_json::Value {
         })
     };
     let sounds: Vec<_> = map.sounds().iter().zip(map.scores(Response::default())).map(sound).collect();
-    json!({"listen": map.listen(), "sounds": sounds})
+    json!({"listen": map.listen(), "together": map.is_kit(), "sounds": sounds})
 }
 
 fn readable(map: &SoundMap) -> String {
@@ -113,5 +134,12 @@ fn readable(map: &SoundMap) -> String {
         row
     };
     let header = [&["Sound", "Note", "Examples"], titles, &["Taken for"]].concat();
-    table(&header, map.sounds().iter().enumerate().map(row))
+    let manner = match map.listen() {
+        Listen::Hits if map.is_kit() => "\nDrums that are struck together are all sent.",
+        Listen::Hits if map.is_voice() => {
+            "\nThese sounds swell or trigger twice, as a voice's do, and are sent one at a time."
+        }
+        _ => "",
+    };
+    table(&header, map.sounds().iter().enumerate().map(row)) + manner
 }

@@ -15,8 +15,8 @@ use crate::editor::theme::{self, ALARM, BODY, DIM, GUTTER, LINE, LISTEN, ROW, SM
 use crate::editor::widgets::staff::note_name;
 use crate::editor::widgets::{self, Button, Cut, Icon, controls};
 use crate::preset::Preset;
-use crate::session::{Job, Lesson, Session};
-use crate::sounds::{Score, SoundMap};
+use crate::session::{Job, Lesson, Purpose, Session};
+use crate::sounds::{BlendEnd, Draft, Score, SoundMap};
 
 const ROW_HEIGHT: f32 = 46.0;
 /// Below this share, a sound is worth teaching again.
@@ -52,6 +52,9 @@ impl SoundList {
                 session
                     .run(Job::edit_sounds("New sound map", Default::default(), |draft| draft.sounds.clear()));
             }
+            if let Some(map) = snapshot.sounds().filter(|_| self.lesson.is_none()) {
+                self.lesson = sound_check(ui, &map, session);
+            }
         });
         if self.lesson.is_some() {
             return teach::progress(ui, rest, &mut self.lesson);
@@ -77,6 +80,20 @@ impl SoundList {
             },
         );
     }
+}
+
+/// Returns the check that was begun, if one was.
+fn sound_check(ui: &mut Ui, map: &SoundMap, session: &Arc<Session>) -> Option<Lesson> {
+    let forget =
+        Button::new("Forget check").quiet(DIM).help("Goes back to the taught levels, and forgets the bleed");
+    if map.bleed().is_some() && forget.clicked(ui) {
+        session.run(Job::edit_sounds("Forget sound check", map.listen(), Draft::forget_sound_check));
+    }
+    let help = "Hears the band while you rest, and then your playing. It shuts out the bleed and fits the velocities.";
+    Button::new("Sound check")
+        .help(help)
+        .clicked(ui)
+        .then(|| Lesson::begin(session, Purpose::SoundCheck, map.listen()))
 }
 
 fn foot(ui: &mut Ui, mut row: Rect, snapshot: &Snapshot, hand: &mut Hand) {
@@ -125,7 +142,7 @@ impl SoundRow<'_> {
         let mut line = rect.shrink2(vec2(0.0, (ROW_HEIGHT - ROW) / 2.0));
         widgets::from_right(ui, &mut line, |ui| {
             let more = Button::icon(Icon::More, &format!("More for {name}"))
-                .help("Teach again, link or remove")
+                .help("Teach again, link, blend or remove")
                 .show(ui);
             widgets::menu(Popup::menu(&more), 210.0, |ui| self.more_items(ui, hand, navigation, lesson));
             let ignore = Button::new("Ignore")
@@ -179,7 +196,10 @@ impl SoundRow<'_> {
         }
         let score = &map.scores(hand.controls.response())[index];
         let colour = if score.accuracy().is_some_and(|accuracy| accuracy < TRUSTED) { ALARM } else { DIM };
-        let report = report(score, map);
+        let blend = sound
+            .blend
+            .map_or("", |end| if end == BlendEnd::Low { "Blend from here. " } else { "Blend to here. " });
+        let report = format!("{blend}{}", report(score, map));
         widgets::label(ui, words.shrink2(vec2(4.0, 0.0)), Align2::LEFT_CENTER, &report, SMALL, colour)
             .on_hover_text(&report);
     }
@@ -195,7 +215,11 @@ impl SoundRow<'_> {
         let name = map.sounds()[index].name.as_str();
         for (text, replaces) in [("Teach it more", false), ("Teach it again from nothing", true)] {
             if widgets::item(ui, Some(if replaces { Icon::Undo } else { Icon::Record }), text).clicked() {
-                *lesson = Some(Lesson::begin(session, Some(name.to_owned()), map.listen(), replaces));
+                *lesson = Some(Lesson::begin(
+                    session,
+                    Purpose::Teach { name: Some(name.to_owned()), replaces },
+                    map.listen(),
+                ));
             }
         }
         if widgets::item(ui, Some(Icon::Folder), "Teach it from files").clicked() {
@@ -212,6 +236,16 @@ impl SoundRow<'_> {
         }
         if linked && widgets::item(ui, None, "Unlink").clicked() {
             links::set(session, hand, name, None);
+        }
+        for (text, end) in [("Blend from this sound", BlendEnd::Low), ("Blend to this sound", BlendEnd::High)]
+        {
+            let is_end = map.sounds()[index].blend == Some(end);
+            if widgets::item(ui, is_end.then_some(Icon::Tick), text).clicked() {
+                let name = name.to_owned();
+                session.run(Job::edit_sounds("Change blend", map.listen(), move |draft| {
+                    if is_end { draft.sound(&name).blend = None } else { draft.set_blend_end(&name, end) }
+                }));
+            }
         }
         if widgets::item(ui, Some(Icon::Close), "Remove").clicked() {
             let name = name.to_owned();

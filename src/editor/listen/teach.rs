@@ -1,4 +1,4 @@
-//! Teaching a sound from the live input: naming it, and watching the count.
+//! Teaching a sound from the live input: naming it, and watching the count. A sound check is watched alike.
 
 use std::sync::Arc;
 
@@ -7,14 +7,14 @@ use egui::{Align, Align2, Rect, Stroke, Ui, vec2};
 use crate::editor::navigation::{FilePurpose, Navigation, Request};
 use crate::editor::theme::{self, DIM, HOVERED, LISTEN, ROW, SMALL, TEXT};
 use crate::editor::widgets::{self, Button, Cut, Icon, arc};
-use crate::session::{Lesson, Session};
+use crate::session::{Lesson, Purpose, Session};
 use crate::sounds::Listen;
 
 /// A flow gives an example this often.
 const FLOW_EXAMPLE_SECONDS: f32 = 0.075;
-/// What is enough for one named sound, and for finding sounds in free playing.
-const ENOUGH_HITS: [f32; 2] = [20.0, 100.0];
-const ENOUGH_SECONDS: [f32; 2] = [10.0, 60.0];
+/// What is enough for one named sound, for finding sounds in free playing, and for a sound check.
+const ENOUGH_HITS: [f32; 3] = [20.0, 100.0, 40.0];
+const ENOUGH_SECONDS: [f32; 3] = [10.0, 60.0, 10.0];
 
 #[derive(Default)]
 pub struct Teach {
@@ -52,7 +52,11 @@ impl Teach {
                 && name.is_some();
         if teaches || finds {
             self.name.clear();
-            return Some(Lesson::begin(session, name.filter(|_| teaches), self.listen, false));
+            return Some(Lesson::begin(
+                session,
+                Purpose::Teach { name: name.filter(|_| teaches), replaces: false },
+                self.listen,
+            ));
         }
         if browses {
             navigation.request(Request::Files(FilePurpose::Recordings {
@@ -84,22 +88,56 @@ impl Teach {
     }
 }
 
+/// What a lesson asks for next.
+struct Prompt {
+    heading: String,
+    advice: &'static str,
+    heard: f32,
+    enough: f32,
+    unit: &'static str,
+}
+
+impl Prompt {
+    fn of(lesson: &mut Lesson) -> Self {
+        let count = lesson.count() as f32;
+        if let Some(seconds) = lesson.room_seconds() {
+            return Self {
+                heading: "Rest, and let the band play".to_owned(),
+                advice: "Tonotope learns what bleeds into your microphone.",
+                heard: seconds as f32,
+                enough: Lesson::ROOM_SECONDS as f32,
+                unit: "seconds",
+            };
+        }
+        let (heading, kind) = match lesson.purpose() {
+            Purpose::Teach { name: Some(name), .. } => (format!("Play “{name}”"), 0),
+            Purpose::Teach { name: None, .. } => ("Play all your sounds".to_owned(), 1),
+            Purpose::SoundCheck => ("Now play all your sounds".to_owned(), 2),
+        };
+        let (heard, enough, unit, advice) = match lesson.listen() {
+            Listen::Hits => (count, ENOUGH_HITS[kind], "hits", "Play soft and hard, as you will on stage."),
+            Listen::Flow => (
+                count * FLOW_EXAMPLE_SECONDS,
+                ENOUGH_SECONDS[kind],
+                "seconds",
+                "Play low and high, soft and loud.",
+            ),
+        };
+        let advice = if heard < enough {
+            advice
+        } else {
+            "That is enough. More does no harm; press Done when you like."
+        };
+        Self { heading, advice, heard, enough, unit }
+    }
+}
+
 /// Shows the lesson that is `running`, and ends it on Done or Cancel.
 pub fn progress(ui: &mut Ui, rect: Rect, running: &mut Option<Lesson>) {
     let Some(lesson) = running else { return };
     ui.request_repaint();
-    let (count, free) = (lesson.count() as f32, usize::from(lesson.name().is_none()));
-    let (heard, enough, unit) = match lesson.listen() {
-        Listen::Hits => (count, ENOUGH_HITS[free], "hits"),
-        Listen::Flow => (count * FLOW_EXAMPLE_SECONDS, ENOUGH_SECONDS[free], "seconds"),
-    };
-    let heading = lesson.name().map_or("Play all your sounds".to_owned(), |name| format!("Play “{name}”"));
-    let advice = match lesson.listen() {
-        _ if heard >= enough => "That is enough. More does no harm; press Done when you like.",
-        Listen::Hits => "Play soft and hard, as you will on stage.",
-        Listen::Flow => "Play low and high, soft and loud.",
-    };
-
+    let (Prompt { heading, advice, heard, enough, unit }, may_end) =
+        (Prompt::of(lesson), lesson.room_seconds().is_none());
     widgets::well(ui, rect);
     let mut card = Rect::from_center_size(rect.center(), vec2(rect.width().min(480.0) - 32.0, 132.0));
     let ring = card.cut_left(132.0, 28.0);
@@ -129,7 +167,7 @@ pub fn progress(ui: &mut Ui, rect: Rect, running: &mut Option<Lesson>) {
     widgets::label(ui, card.cut_top(26.0, 6.0), Align2::LEFT_CENTER, &heading, theme::strong(19.0), TEXT);
     widgets::paragraph(ui, card, Align::LEFT, advice, DIM);
     widgets::from_left(ui, &mut card.cut_bottom(ROW, 0.0), |ui| {
-        if Button::new("Done").with(Icon::Tick).primary(LISTEN).width(96.0).clicked(ui) {
+        if Button::new("Done").with(Icon::Tick).primary(LISTEN).width(96.0).enabled(may_end).clicked(ui) {
             *running = None;
         }
         if Button::new("Cancel").clicked(ui)

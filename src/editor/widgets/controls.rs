@@ -21,7 +21,7 @@ const SEGMENT_WIDTH: f32 = 48.0;
 /// Listening is blue, and playing is amber.
 fn colour_of(control: Control) -> Color32 {
     use Control::*;
-    if matches!(control, Follow | Sensitivity | Response | XCc | YCc | DepthCc | ConfidenceCc) {
+    if matches!(control, Follow | Sensitivity | Response | XCc | YCc | DepthCc | ConfidenceCc | BlendCc) {
         LISTEN
     } else {
         PLAY

@@ -1,17 +1,18 @@
-//! Sends what was heard: a note for the label, and CCs for its place and confidence.
+//! Sends what was heard: a note for the label, and CCs for its place, confidence and blend.
 
 use super::held::{HeldNote, Holder, Port};
 use super::outlet::Outlet;
 use crate::controls::{Control, Controls};
 use crate::engine::time::{Clock, Time};
 use crate::music::Message;
-use crate::sounds::{Heard, SoundMap};
+use crate::sounds::{Heard, Label, SoundMap};
 
 /// Long enough for a gated sampler to sound.
 const HIT_SECONDS: f64 = 0.1;
-/// Keeps four CCs well within what a MIDI cable carries, and is shorter than the fastest roll.
+/// Keeps five CCs well within what a MIDI cable carries, and is shorter than the fastest roll.
 const CC_GAP_SECONDS: f64 = 0.02;
-const CCS: [Control; 4] = [Control::XCc, Control::YCc, Control::DepthCc, Control::ConfidenceCc];
+const CCS: [Control; 5] =
+    [Control::XCc, Control::YCc, Control::DepthCc, Control::ConfidenceCc, Control::BlendCc];
 
 #[derive(Default)]
 pub(crate) struct Labels {
@@ -32,20 +33,25 @@ impl Labels {
     ) {
         let time = clock.time_at(now);
         let is_flow = |note: &HeldNote| note.holder == Holder::Flow;
-        let (Heard::Hit { sound, confidence, velocity, place: [x, y, depth], .. }
-        | Heard::Flow { sound, confidence, velocity, place: [x, y, depth], .. }) = *heard
-        else {
+        let (Heard::Hit { label, .. } | Heard::Flow(label)) = *heard else {
             if matches!(heard, Heard::Silence) {
                 outlet.release(time, is_flow);
             }
             return self.send_ccs(time, clock, controls, outlet);
         };
 
+        let Label { sound, confidence, velocity, place: [x, y, depth], blend, .. } = label;
         let sound = sound.and_then(|index| map.sounds().get(index));
         if !sound.is_some_and(|sound| sound.ignore) {
             let depth = Some(depth).filter(|_| map.lattice().depth() > 1);
-            self.wanted = [Some(x), Some(y), depth, Some(confidence)]
-                .map(|share| share.map(|share| (share.clamp(0.0, 1.0) * 127.0).round() as u8));
+            // A stroke has the place of its plainest drum.
+            let own = [Some(x), Some(y), depth, Some(confidence)].map(|share| heard.main_label().and(share));
+            for (wanted, share) in self.wanted.iter_mut().zip(own.into_iter().chain([blend])) {
+                *wanted = share.map(|share| (share.clamp(0.0, 1.0) * 127.0).round() as u8).or(*wanted);
+            }
+            if blend.is_some() && matches!(heard, Heard::Hit { .. }) {
+                self.next_cc_sample = now;
+            }
             // Ahead of the note, so that a synth hears where the sound is as it starts.
             self.send_ccs(time, clock, controls, outlet);
         }

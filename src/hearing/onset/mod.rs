@@ -7,4 +7,4 @@ mod rise;
 mod search;
 mod waveform;
 
-pub use detector::{ONE_STROKE_FRAMES, Onset, Onsets};
+pub use detector::{Onset, Onsets};

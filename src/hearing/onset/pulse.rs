@@ -8,8 +8,6 @@ const LONGEST_GAP_FRAMES: u64 = 600;
 const DETECTION_LAG_FRAMES: u64 = 5;
 /// A player keeps to a pulse within this many frames, plus a fiftieth of the gap.
 const TOLERANCE_FRAMES: u64 = 11;
-/// A clap's last burst, or the second clash of an open hat, comes within this many frames.
-const REBOUND_FRAMES: u64 = 140;
 
 #[derive(Default)]
 pub struct Pulse {
@@ -26,13 +24,6 @@ impl Pulse {
     /// For a hit that overtook the last one.
     pub fn correct(&mut self, frame: u64) {
         self.hits[0] = Some(frame);
-    }
-
-    /// The frames by which the last hit followed a lone one, if it may have been that one's rebound.
-    pub fn rebound_frames(&self) -> Option<u8> {
-        let [Some(last), Some(lone), earlier] = self.hits else { return None };
-        let is_alone = earlier.is_none_or(|earlier| lone - earlier > 2 * REBOUND_FRAMES);
-        (is_alone && last - lone < REBOUND_FRAMES).then_some((last - lone) as u8)
     }
 
     #[inline(always)]

@@ -15,15 +15,13 @@ const STRIDE_FRAMES: u64 = 4;
 const GAP_FRAMES: usize = 2;
 /// A band must pass the loudest of those windows by this factor,
 const OVER_PEAK: f32 = 1.45;
-/// and their mean by this one, plus `STANDARD_ERRORS` standard errors of noise.
-const OVER_MEAN: f32 = 1.15;
+/// and the steady noise by this one, plus `STANDARD_ERRORS` standard errors of noise.
+const OVER_NOISE: f32 = 1.15;
 const STANDARD_ERRORS: f32 = 0.8;
 /// The quietest stretch of a noise lies far below its peaks: by this, over the band's freedom.
 const NOISE_MARGIN: f32 = 5.0;
 /// Among hits, what seems a steady noise is the wash of the playing, and gets this share of that.
 const PLAYING_MARGIN_SHARE: f32 = 0.1;
-/// Wide bands are steadier: each weighs its freedom to this power.
-const FREEDOM_EXPONENT: f32 = 0.25;
 /// Where a hit is expected, powers count for this much more. That finds ghost notes and strokes of a roll.
 const EXPECTED_GAIN: f32 = 1.25;
 /// No band counts for more than this, so that one partial is not a hit.
@@ -52,7 +50,6 @@ pub fn step_db(history: &BandHistory, floors: &Bands) -> f32 {
 }
 
 pub struct Rise {
-    weights: Bands,
     margins: Bands,
     noise_margins: Bands,
     noise: NoiseFloor,
@@ -63,10 +60,8 @@ pub struct Rise {
 impl Default for Rise {
     fn default() -> Self {
         let freedoms = freedoms(WINDOW_FRAMES);
-        let weights = freedoms.map(|freedom| freedom.powf(FREEDOM_EXPONENT));
         Self {
-            weights: weights.map(|weight| weight / sum(&weights)),
-            margins: freedoms.map(|freedom| OVER_MEAN + STANDARD_ERRORS / freedom.sqrt()),
+            margins: freedoms.map(|freedom| OVER_NOISE + STANDARD_ERRORS / freedom.sqrt()),
             noise_margins: freedoms.map(|freedom| NOISE_MARGIN / freedom),
             noise: NoiseFloor::default(),
             windows: [[0.0; BANDS]; WINDOWS],
@@ -91,26 +86,22 @@ impl Rise {
             let newest = (now / STRIDE_FRAMES) as usize % WINDOWS;
             self.windows[newest] = history.mean(WINDOW_FRAMES + GAP_FRAMES, WINDOW_FRAMES);
             let margin_share = if is_playing { PLAYING_MARGIN_SHARE } else { 1.0 };
-            let (mut peak, mut total) = ([0.0; BANDS], [0.0; BANDS]);
+            let mut peak = [0.0; BANDS];
             for window in &self.windows {
                 for band in 0..BANDS {
                     peak[band] = larger(peak[band], window[band]);
-                    total[band] += window[band];
                 }
             }
             for band in 0..BANDS {
-                let mean = larger(
-                    total[band] / WINDOWS as f32,
-                    self.noise.powers[band] * (1.0 + margin_share * self.noise_margins[band]),
-                );
-                self.background[band] = larger(mean * self.margins[band], peak[band] * OVER_PEAK);
+                let noise = self.noise.powers[band] * (1.0 + margin_share * self.noise_margins[band]);
+                self.background[band] = larger(noise * self.margins[band], peak[band] * OVER_PEAK);
             }
         }
         let (powers, gain) = (history.mean(0, WINDOW_FRAMES), if is_expected { EXPECTED_GAIN } else { 1.0 });
         let rise = |band: usize| {
             excess_db(gain * powers[band] + floors[band], self.background[band] + floors[band]).min(MOST_DB)
         };
-        sum(&from_fn(|band| self.weights[band] * rise(band)))
+        sum(&from_fn(rise)) / BANDS as f32
     }
 }
 

@@ -10,25 +10,17 @@ const OVERTAKING_RATIO: f32 = 7.0;
 const GROWTH_FRAMES: usize = 8;
 /// after the first hit has had this many to show its own.
 const FIRST_ATTACK_FRAMES: usize = 13;
-/// The tail in which a file starts yields sooner.
+/// The tail in which a cut begins yields sooner.
 const TAIL_OVERTAKING_RATIO: f32 = 3.0;
-/// Such a tail has at least this share of its motion in its very first frame. A swell has less.
-const ABRUPT_SHARE: f32 = 0.3;
 /// A low sound that is there from the first sample takes this many frames to show.
-const OPENING_FRAMES: usize = 6;
+pub const OPENING_FRAMES: usize = 6;
 /// Up to this frame a rumble may still seem to be beginning,
 const RUMBLE_OPENING_FRAMES: usize = 136;
 /// though it never has this many times the energy of the moment before.
 const MOST_RUMBLE_RATIO: f32 = 50.0;
-/// A sample that stops dead makes a click, after which less than this share of its motion is left.
-const CUT_OFF_SHARE: f32 = 0.05;
 
 #[inline(always)]
-pub fn is_overtaken(bank: &FilterBank, age: usize) -> bool {
-    let now = bank.powers().frames() as usize;
-    let from_start = |frames: usize| bank.motion(now.saturating_sub(frames), frames);
-    let is_tail =
-        now < age + OPENING_FRAMES && from_start(1) > ABRUPT_SHARE * from_start(FIRST_ATTACK_FRAMES);
+pub fn is_overtaken(bank: &FilterBank, age: usize, is_tail: bool) -> bool {
     let bar = bank.energy(0, ENERGY_FRAMES) / if is_tail { TAIL_OVERTAKING_RATIO } else { OVERTAKING_RATIO };
     let growing = GROWTH_FRAMES.min(age.saturating_sub(FIRST_ATTACK_FRAMES));
     growing > 0 && (growing..age).all(|older| bank.energy(older, ENERGY_FRAMES) < bar)
@@ -39,8 +31,4 @@ pub fn is_opening(bank: &FilterBank, age: usize) -> bool {
     let stands_out = bank.energy(0, ENERGY_FRAMES) > MOST_RUMBLE_RATIO * bank.energy(age, ENERGY_FRAMES);
     let frame = bank.powers().frames() as usize - age;
     frame < OPENING_FRAMES || frame < RUMBLE_OPENING_FRAMES && !stands_out
-}
-
-pub fn was_cut_off(bank: &FilterBank, age: usize) -> bool {
-    bank.motion(0, 4) < CUT_OFF_SHARE * bank.motion(age + 2, 16)
 }

@@ -1,15 +1,16 @@
 //! Naming a moment of a flow by its place on the axes that tell the taught sounds apart.
 
+use arrayvec::ArrayVec;
 use ndarray::aview1;
 
 use super::Bounds;
 use crate::hearing::{Response, Texture};
 use crate::som::{Cancelled, Match, Progress};
-use crate::sounds::classifier::{Classifier, Input, Naming, Scored, feature_rows};
+use crate::sounds::classifier::{Classifier, Input, feature_rows};
 use crate::sounds::layout::{Labelled, Layout, by_sound, sounds_of};
 use crate::sounds::nodes::{Nodes, Vote, Voter, closeness};
-use crate::sounds::scores::{ROOM_DB, Score};
-use crate::stats::discriminant;
+use crate::sounds::scores::Score;
+use crate::stats::{discriminant, squared_distance};
 
 const VOTERS: usize = 8;
 const SHRINKAGE: f64 = 0.02;
@@ -60,7 +61,7 @@ impl Classifier for FlowClassifier {
         let features = feature_rows(examples.iter().map(|example| &example.input));
         let count = (layout.sound_count - 1 + SPARE_AXES).clamp(FEWEST_AXES, MOST_AXES);
         let axes = discriminant(features.view(), &sounds_of(examples), count, SHRINKAGE, LEAST_SPREAD);
-        let nodes = layout.train(examples, features.dot(&axes.t()).view(), progress)?;
+        let nodes = layout.train(examples, features.dot(&axes.t()).view(), 0.0, progress)?;
         Ok(Self {
             nodes,
             axes: axes.into_iter().collect(),
@@ -73,16 +74,12 @@ impl Classifier for FlowClassifier {
     }
 
     fn vote(&self, texture: &Texture, _: Response) -> Vote {
-        let mut point = [0.0; MOST_AXES];
-        let point = &mut point[..self.nodes.som.weights().ncols()];
-        for (value, axis) in point.iter_mut().zip(self.axes.chunks_exact(Texture::FEATURES)) {
-            *value = aview1(axis).dot(&aview1(&texture.features));
-        }
+        let point = self.point(texture);
         let voter = |Match { node, distance }| {
             let distance = distance / (point.len() as f32).sqrt();
             Voter { found: Match { node, distance }, weight: closeness(distance) }
         };
-        self.nodes.vote(&self.nodes.som.best_matches::<VOTERS>(point).map(voter))
+        self.nodes.vote(&self.nodes.som.best_matches::<VOTERS>(&point).map(voter))
     }
 
     fn least_reach(&self, texture: &Texture, sound: usize, _: &Score, _: Response) -> Option<f32> {
@@ -98,14 +95,17 @@ impl Classifier for FlowClassifier {
     }
 }
 
-impl Scored<FlowClassifier> {
-    pub fn name(&self, texture: &Texture) -> Naming {
-        let vote = self.classifier.vote(texture, RESPONSE);
-        self.naming(texture, &vote, self.nearness(texture, &vote, RESPONSE), RESPONSE)
+impl FlowClassifier {
+    /// How far the texture is from any node, in the units of a vote.
+    pub fn distances(&self, texture: &Texture) -> impl Fn(usize) -> f32 {
+        let point = self.point(texture);
+        move |node| {
+            (squared_distance(aview1(&point), self.nodes.som.weights().row(node)) / point.len() as f32).sqrt()
+        }
     }
 
-    /// The level below which a sound is the room.
-    pub fn room_db(&self) -> f32 {
-        self.scores(RESPONSE).iter().map(|score| score.levels_db[0]).fold(f32::MAX, f32::min) - ROOM_DB
+    fn point(&self, texture: &Texture) -> ArrayVec<f32, MOST_AXES> {
+        let axes = self.axes.chunks_exact(Texture::FEATURES).take(MOST_AXES);
+        axes.map(|axis| aview1(axis).dot(&aview1(&texture.features))).collect()
     }
 }

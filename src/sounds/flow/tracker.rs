@@ -1,17 +1,14 @@
 //! From a stream to a name that is held, and a place that glides.
 
-use super::{FlowClassifier, FlowExample};
-use crate::hearing::{Flow, Onset, Onsets};
-use crate::sounds::classifier::{Naming, Scored};
-use crate::sounds::{Example, Heard, Listen, Listening};
+use crate::hearing::{Flow, Onset, Onsets, Response, Texture};
+use crate::sounds::scores::{ROOM_DB, velocity};
+use crate::sounds::{Heard, Label, Listening, SoundMap};
 
 /// A flow must stand this far above the gate for hits, since room noise is a flow too.
 const GATE_MARGIN_DB: f32 = 12.0;
 /// Weaker onsets in a flow are bow noise and vibrato, and begin no new note.
 const NEW_NOTE_DB: f32 = 3.0;
-/// Flow frames, of 12.5 ms, between examples. Closer ones would be copies of each other.
-const EXAMPLE_GAP_FRAMES: u32 = 6;
-/// Another name takes over once it has led the held one by this many frames.
+/// Another name takes over once it has led the held one by this many frames, of 12.5 ms.
 const HYSTERESIS_FRAMES: u32 = 6;
 /// The share of the way to its new place that a flow moves in a frame.
 const GLIDE_SHARE: f32 = 0.25;
@@ -26,7 +23,6 @@ struct State {
     is_running: bool,
     /// One of the flow's frames has ended, and has not been named.
     has_new_frame: bool,
-    frames_since_example: u32,
     held: Option<Held>,
 }
 
@@ -47,23 +43,21 @@ impl FlowTracker {
         self.state = State::default();
     }
 
-    /// Call before each block. Gives the level at which a flow begins, or `None` if neither the map nor
-    /// teaching needs flow.
-    pub fn prepare(
-        &mut self,
-        map: Option<&Scored<FlowClassifier>>,
-        teaching: Option<Listen>,
-        hit_gate_db: f32,
-    ) -> Option<f32> {
-        let is_needed = map.is_some() || teaching == Some(Listen::Flow);
+    /// Call before each block. Says whether the map needs flow.
+    pub fn prepare(&mut self, map: Option<&SoundMap>) -> bool {
+        let is_needed = map.and_then(SoundMap::flow).is_some();
         if is_needed && !self.state.is_running {
             self.flow.reset();
         }
         self.state.is_running = is_needed;
+        is_needed
+    }
+
+    /// The level at which a flow begins.
+    pub fn gate_db(map: Option<&SoundMap>, hit_gate_db: f32) -> f32 {
         // Sensitivity moves what a map takes for the room as it moves the gate.
-        let room_db = map.filter(|_| teaching.is_none()).map_or(f32::MIN, Scored::room_db);
-        let over_gate_db = room_db - Onsets::gate_db(Listening::default().sensitivity);
-        is_needed.then_some(hit_gate_db + GATE_MARGIN_DB.max(over_gate_db))
+        let room_db = map.map_or(f32::MIN, |map| map.span_db(Response::default())[0] - ROOM_DB);
+        hit_gate_db + GATE_MARGIN_DB.max(room_db - Onsets::gate_db(Listening::default().sensitivity))
     }
 
     pub fn hear(&mut self, samples: &[f32], gate_db: f32) {
@@ -76,36 +70,33 @@ impl FlowTracker {
         }
     }
 
+    /// The texture of a frame that has just ended, unless it was silent. Each is given once.
+    pub fn new_texture(&mut self) -> Option<&Texture> {
+        self.flow.texture().filter(|_| std::mem::take(&mut self.state.has_new_frame))
+    }
+
     /// Call once a frame of the filter bank.
-    pub fn follow(
-        &mut self,
-        map: Option<&Scored<FlowClassifier>>,
-        teaching: Option<Listen>,
-        send: &mut impl FnMut(Heard),
-    ) {
-        let state = &mut self.state;
-        if (map.is_none() || self.flow.texture().is_none()) && state.held.take().is_some() {
+    pub fn follow(&mut self, map: Option<&SoundMap>, send: &mut impl FnMut(Heard)) {
+        let (state, flow) = (&mut self.state, map.and_then(SoundMap::flow));
+        if (flow.is_none() || self.flow.texture().is_none()) && state.held.take().is_some() {
             send(Heard::Silence);
         }
         if !std::mem::take(&mut state.has_new_frame) {
             return;
         }
-        let is_hum = self.flow.was_hum();
-        let Some(texture) = self.flow.texture() else { return };
-        if let Some(map) = map {
-            let Naming { sound, confidence, velocity, node, place } = map.name(texture);
-            let sound = sound.filter(|_| !is_hum);
-            let held = state.held.get_or_insert(Held { sound, lead_frames: 0, place });
-            // The room, heard between notes, is unknown and softer than all that was taught.
-            let place = if is_hum || sound.is_none() && velocity == 1 { held.place } else { place };
-            held.follow(sound, place, map.classifier.nodes.centres.len());
-            let confidence = if held.sound == sound { confidence } else { 0.0 };
-            send(Heard::Flow { sound: held.sound, confidence, velocity, node, place: held.place });
-        }
-        state.frames_since_example = (state.frames_since_example + 1) % EXAMPLE_GAP_FRAMES;
-        if teaching == Some(Listen::Flow) && state.frames_since_example == 1 {
-            send(Heard::Example(&Example::Flow(FlowExample::of(texture))));
-        }
+        let (is_hum, response) = (self.flow.was_hum(), Response::default());
+        let (Some(texture), Some(map), Some(flow)) = (self.flow.texture(), map, flow) else { return };
+        let naming = flow.name(texture, response);
+        let velocity = velocity(naming.level_db, map.levels_db(naming.vote.sound, response));
+        let blend = map.blend(&naming.vote, response, flow.classifier.distances(texture)).filter(|_| !is_hum);
+        let label = naming.label(velocity, blend);
+        let sound = label.sound.filter(|_| !is_hum);
+        let held = state.held.get_or_insert(Held { sound, lead_frames: 0, place: label.place });
+        // The room, heard between notes, is unknown and softer than all that was taught.
+        let place = if is_hum || sound.is_none() && velocity == 1 { held.place } else { label.place };
+        held.follow(sound, place, map.sounds().len());
+        let confidence = if held.sound == sound { label.confidence } else { 0.0 };
+        send(Heard::Flow(Label { sound: held.sound, confidence, place: held.place, ..label }));
     }
 }
 

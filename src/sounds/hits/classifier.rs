@@ -1,16 +1,14 @@
 //! Naming a hit by the templates that fit it best.
 
-use std::ops::RangeInclusive;
-
 use arrayvec::ArrayVec;
 
-use super::Weighting;
-use crate::hearing::{Hit, ONE_STROKE_FRAMES, Response, vectorised};
+use super::{Kit, Weighting};
+use crate::hearing::{Comparison, Hit, Response, Template, vectorised};
 use crate::som::{Cancelled, Match, Progress};
-use crate::sounds::classifier::{Classifier, Input, Naming, Scored, feature_rows};
+use crate::sounds::classifier::{Classifier, Input, feature_rows};
 use crate::sounds::layout::{Labelled, Layout, by_sound, sounds_of};
 use crate::sounds::nodes::{Nodes, Vote, Voter, closeness};
-use crate::sounds::scores::{ROOM_DB, Score, quantile};
+use crate::sounds::scores::{ROOM_DB, Score};
 
 /// Enough to reach past the nodes of one stray example.
 const VOTERS: usize = 32;
@@ -21,14 +19,16 @@ const LEAST_REACH: [f32; 3] = [0.225, 0.25, 0.26];
 /// Steady noise begins like a hit when listening does. A real hit has nothing ringing under it then,
 /// so it can be held to this.
 const LEAST_OPENING_REACH: f32 = 0.18;
-/// A hit whose first 5 ms are nearer than this to a taught sound began as that sound.
-const CLEAR_START_NEARNESS: f32 = 0.4;
-/// What it is given if another sound then joined it.
-const JOINED_NEARNESS: f32 = 0.3;
-/// A sound rebounds if this share of its examples did. Far over half are cuts that start in a tail.
-const REBOUNDING_SHARE: RangeInclusive<f32> = 0.25..=0.6;
-/// A rebound keeps its time this closely. Gaps that differ more were played.
-const REBOUND_SLACK_FRAMES: f32 = 16.0;
+/// A mouth never makes one sound twice, so a voice's sounds reach this far,
+const LEAST_VOICE_REACH: f32 = 0.5;
+/// and its nodes are drawn to their sound's mean as if so many more templates lay there.
+const VOICE_SHRINKAGE: f32 = 60.0;
+/// A sound rebounds if this share of its strokes did. A map is a voice if its sounds trigger twice as often.
+const REBOUNDING_SHARE: f32 = 0.2;
+/// A sound is not sent again within this many frames, which is shorter than the gaps of the fastest roll,
+const STROKE_FRAMES: u8 = 64;
+/// or within this many if it rebounds, as a clap or a half-open hat does.
+const REBOUND_FRAMES: u8 = 180;
 
 pub struct HitClassifier {
     /// A node's weights are a hit's template.
@@ -37,6 +37,10 @@ pub struct HitClassifier {
     pub weightings: Option<[Weighting; 3]>,
     /// For each sound that triggers twice of itself, the time within which it does.
     pub rebound_frames: Vec<Option<u8>>,
+    /// Its sounds swell and trigger twice, as a mouth's do, and come one at a time.
+    pub is_voice: bool,
+    /// What tells the drums that are struck together, if there can be several.
+    pub kit: Option<Kit>,
 }
 
 impl Input for Hit {
@@ -64,17 +68,20 @@ impl Classifier for HitClassifier {
     const MOST_NODES: usize = 1024;
 
     fn fit(layout: &Layout, examples: &[Labelled<Hit>], progress: &Progress) -> Result<Self, Cancelled> {
-        let rebound_frames = by_sound(examples).map(rebound_frames).collect();
+        let rebounds =
+            |own| (share_repeating(own, STROKE_FRAMES) >= REBOUNDING_SHARE).then_some(REBOUND_FRAMES);
+        let (rebound_frames, is_voice) = (by_sound(examples).map(rebounds).collect(), is_voice(examples));
         let with_late_copy = |example: &Labelled<Hit>| {
             [*example, Labelled { input: example.input.later(LATE_ONSET_FRAMES), ..*example }]
         };
         let examples: Vec<_> = examples.iter().flat_map(with_late_copy).collect();
         let templates = feature_rows(examples.iter().map(|example| &example.input));
-        let nodes = layout.train(&examples, templates.view(), progress)?;
+        let shrinkage = if is_voice { VOICE_SHRINKAGE } else { 0.0 };
+        let nodes = layout.train(&examples, templates.view(), shrinkage, progress)?;
         let sounds = sounds_of(&examples);
         let weightings =
             Response::ALL.map(|response| Weighting::learn(response, &nodes, templates.view(), &sounds));
-        Ok(Self { nodes, weightings: Some(weightings), rebound_frames })
+        Ok(Self { nodes, weightings: Some(weightings), rebound_frames, is_voice, kit: None })
     }
 
     fn nodes(&self) -> &Nodes {
@@ -82,12 +89,12 @@ impl Classifier for HitClassifier {
     }
 
     fn vote(&self, hit: &Hit, response: Response) -> Vote {
-        self.nodes.vote(&self.voters(hit, response))
+        self.nodes.vote(&self.voters(&hit.comparison(&hit.ringing(), response), response, |_| true))
     }
 
     fn least_reach(&self, hit: &Hit, _: usize, score: &Score, response: Response) -> Option<f32> {
         if !hit.is_opening {
-            return Some(LEAST_REACH[response as usize]);
+            return Some(if self.is_voice { LEAST_VOICE_REACH } else { LEAST_REACH[response as usize] });
         }
         let is_room = hit.level_db(response) < score.levels_db[0] - ROOM_DB;
         (!is_room).then_some(LEAST_OPENING_REACH)
@@ -98,24 +105,36 @@ impl Classifier for HitClassifier {
         columns == Hit::FEATURES
             && self.weightings.iter().flatten().all(|weighting| weighting.is_valid(nodes))
             && self.rebound_frames.len() == sound_count
+            && self.kit.as_ref().is_none_or(|kit| kit.drums.len() == sound_count)
     }
 }
 
 impl HitClassifier {
     /// The time within which a hit of this sound may swell or rebound, and so trigger again.
     pub fn stroke_frames(&self, sound: usize) -> u64 {
-        self.rebound_frames[sound].map_or(ONE_STROKE_FRAMES, u64::from)
+        self.rebound_frames.get(sound).copied().flatten().unwrap_or(STROKE_FRAMES).into()
     }
 
-    /// The distance to a node depends on what was ringing, so the map's own search cannot serve.
-    fn voters(&self, hit: &Hit, response: Response) -> ArrayVec<Voter, VOTERS> {
-        let (comparison, mut voters) = (hit.comparison(response), ArrayVec::<Voter, VOTERS>::new());
-        let templates =
-            self.nodes.som.weights().as_slice().unwrap_or_default().as_chunks::<{ Hit::FEATURES }>().0;
+    pub fn templates(&self) -> &[Template] {
+        self.nodes.som.weights().as_slice().unwrap_or_default().as_chunks().0
+    }
+
+    /// The best-matching units of the sounds that `may_vote`. The distance to a node depends on what was
+    /// ringing, so the map's own search cannot serve.
+    pub fn voters(
+        &self,
+        comparison: &Comparison,
+        response: Response,
+        may_vote: impl Fn(usize) -> bool,
+    ) -> ArrayVec<Voter, VOTERS> {
+        let (templates, mut voters) = (self.templates(), ArrayVec::<Voter, VOTERS>::new());
         vectorised(
             #[inline(always)]
             || {
                 for (node, template) in templates.iter().enumerate() {
+                    if !may_vote(self.nodes.labels[node]) {
+                        continue;
+                    }
                     let found = Match { node, distance: comparison.misfit(template) };
                     if voters.get(VOTERS - 1).is_none_or(|last| found.distance < last.found.distance) {
                         voters.truncate(VOTERS - 1);
@@ -126,7 +145,7 @@ impl HitClassifier {
                 let Some(weightings) = &self.weightings else { return };
                 let weighting = &weightings[response as usize];
                 for Voter { found: Match { node, .. }, weight } in &mut voters {
-                    let distance = weighting.distance(&comparison, &templates[*node], response);
+                    let distance = weighting.distance(comparison, &templates[*node], response);
                     *weight = (weighting.node_weights[*node] + 1e-4) * closeness(distance);
                 }
             },
@@ -135,26 +154,15 @@ impl HitClassifier {
     }
 }
 
-impl Scored<HitClassifier> {
-    pub fn name(&self, hit: &Hit, response: Response) -> Naming {
-        let vote = self.classifier.vote(hit, response);
-        let mut nearness = self.nearness(hit, &vote, response);
-        if nearness == 0.0 && response != Response::Ms6 && self.began_as_taught(hit) {
-            nearness = JOINED_NEARNESS;
-        }
-        self.naming(hit, &vote, nearness, response)
-    }
-
-    /// Two drums at once are like nothing that was taught, but the first of them began alone.
-    fn began_as_taught(&self, hit: &Hit) -> bool {
-        self.nearness(hit, &self.classifier.vote(hit, Response::Ms6), Response::Ms6) > CLEAR_START_NEARNESS
-    }
+/// A kit may have a clap or an open hat, but most of a voice's sounds trigger twice now and then.
+fn is_voice(examples: &[Labelled<Hit>]) -> bool {
+    let shares: Vec<f32> = by_sound(examples).map(|own| share_repeating(own, 0)).collect();
+    let restless = shares.iter().filter(|&&share| share >= REBOUNDING_SHARE / 2.0).count();
+    2 * restless > shares.len() && shares.iter().sum::<f32>() >= REBOUNDING_SHARE * shares.len() as f32
 }
 
-fn rebound_frames(examples: &[Labelled<Hit>]) -> Option<u8> {
-    let gaps = examples.iter().filter_map(|example| example.input.rebound_frames).map(f32::from);
-    let share = gaps.clone().count() as f32 / examples.len() as f32;
-    let [early, late] = [0.2, 0.8].map(|share| quantile(gaps.clone(), share));
-    let is_steady = REBOUNDING_SHARE.contains(&share) && late - early < REBOUND_SLACK_FRAMES;
-    is_steady.then_some((late + REBOUND_SLACK_FRAMES) as u8)
+/// The share of the strokes that triggered again after at least so many frames.
+fn share_repeating(examples: &[Labelled<Hit>], least_frames: u8) -> f32 {
+    let repeating = examples.iter().filter(|example| example.input.rebound_frames >= Some(least_frames));
+    repeating.count() as f32 / examples.len() as f32
 }

@@ -1,11 +1,17 @@
-//! The classifier of hits: one name a hit, from templates of its first milliseconds.
+//! The classifier of hits: a name for each drum of a stroke, from templates of its first milliseconds.
 
 mod classifier;
+mod companions;
 mod example;
+mod gate;
+mod kit;
+mod labeller;
+mod mixing;
 mod tracker;
 mod weighting;
 
 pub use classifier::HitClassifier;
 pub use example::HitExample;
-pub use tracker::HitTracker;
+pub use kit::Kit;
+pub use tracker::{Hearing, HitTracker};
 pub use weighting::Weighting;

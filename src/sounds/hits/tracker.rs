@@ -1,74 +1,90 @@
-//! From onsets to named hits, one for each stroke.
+//! From onsets to labels: the plainest drum of each stroke at the response, and the others at 25 ms.
 
-use super::{HitClassifier, HitExample};
-use crate::hearing::{FilterBank, Hit, Onset, Response};
-use crate::sounds::classifier::{Naming, Scored};
+use arrayvec::ArrayVec;
+
+use super::companions;
+use super::labeller::{Labeller, Stage};
+use crate::hearing::{Bands, FilterBank, Hit, Onset, Onsets, Response};
 use crate::sounds::scores::velocity;
-use crate::sounds::{Example, Heard};
+use crate::sounds::{Heard, Label, Listening, SoundMap};
 
 /// The levels that velocities span when nothing has been taught.
 const UNTAUGHT_LEVELS_DB: [f32; 2] = [-50.0, -10.0];
+/// More than can begin within the longest response.
+const MOST_STROKES: usize = 6;
 
-/// The onsets that wait until enough of their hits has been heard.
+/// An onset that waits until enough of its hit has been heard.
+struct Stroke {
+    onset: Onset,
+    has_responded: bool,
+    /// One of its drums has been sent.
+    is_named: bool,
+}
+
 #[derive(Default)]
 pub struct HitTracker {
-    unnamed: Option<Onset>,
-    untaught: Option<Onset>,
-    /// The last hit's sound, and the frame until which it is not sent again.
-    stroke: Option<(usize, u64)>,
+    strokes: ArrayVec<Stroke, MOST_STROKES>,
+    pub labeller: Labeller,
+}
+
+/// What a tracker goes by, at one frame.
+pub struct Hearing<'a> {
+    pub bank: &'a FilterBank,
+    pub onsets: &'a Onsets,
+    pub map: Option<&'a SoundMap>,
+    pub listening: &'a Listening,
+    /// The most that anything but the player brings to each band.
+    pub bleed: Option<&'a Bands>,
 }
 
 impl HitTracker {
     pub fn begin(&mut self, onset: Onset) {
-        self.unnamed = Some(onset);
-        self.untaught = Some(onset);
+        _ = self.strokes.try_push(Stroke { onset, has_responded: false, is_named: false });
     }
 
-    /// The onset that `response` has just heard out. Each is given once.
-    pub fn due_for_naming(&mut self, bank: &FilterBank, response: Response) -> Option<Onset> {
-        self.unnamed.take_if(|onset| is_heard(onset, bank, response))
-    }
-
-    /// As [`Self::due_for_naming`], for an example that serves every response.
-    pub fn due_for_teaching(&mut self, bank: &FilterBank) -> Option<Onset> {
-        self.untaught.take_if(|onset| is_heard(onset, bank, Response::Ms25))
-    }
-
-    /// `None` if it is the last stroke triggering again.
-    pub fn name(
-        &mut self,
-        onset: Onset,
-        bank: &FilterBank,
-        map: Option<&Scored<HitClassifier>>,
-        response: Response,
-    ) -> Option<Heard<'static>> {
-        let hit = Hit::at(onset, bank.powers());
-        let Naming { sound, confidence, velocity, node, place } = match map {
-            Some(map) => map.name(&hit, response),
-            None => unknown(hit.level_db(response)),
-        };
-        let is_same_stroke =
-            |(named, end): (usize, u64)| onset.frame < end && sound.is_none_or(|sound| sound == named);
-        if self.stroke.is_some_and(is_same_stroke) {
-            return None;
-        }
-        self.stroke =
-            map.zip(sound).map(|(map, sound)| (sound, onset.frame + map.classifier.stroke_frames(sound)));
-        let samples_since_onset =
-            (bank.powers().frames() - onset.frame) as u32 * bank.frame_length() as u32 - 1;
-        Some(Heard::Hit { sound, confidence, velocity, node, place, samples_since_onset })
-    }
-
-    pub fn example(onset: Onset, bank: &FilterBank) -> Example {
-        Example::Hit(HitExample::of(&Hit::at(onset, bank.powers())))
+    /// Call once a frame. Returns how many strokes have proved to be more than bleed.
+    pub fn follow(&mut self, hearing: &Hearing, send: &mut impl FnMut(Heard)) -> usize {
+        let Hearing { bank, onsets, map, listening, bleed } = *hearing;
+        let mut count = 0;
+        self.strokes.retain(|Stroke { onset, has_responded, is_named }| {
+            let age = (bank.powers().frames() - onset.frame) as usize;
+            let responds = !*has_responded && age >= listening.response.frames();
+            let ends = age >= companions::RESPONSE.frames();
+            if !responds && !ends {
+                return true;
+            }
+            let hit = Hit::at(*onset, bank.powers());
+            let response = if ends { companions::RESPONSE } else { listening.response };
+            if responds && bleed.is_some_and(|bleed| !hit.stands_out_from(bleed, response)) {
+                return false;
+            }
+            count += usize::from(responds);
+            *has_responded = true;
+            let mut send = |label: Label| {
+                let samples_since_onset = (age * bank.frame_length() - 1) as u32;
+                send(Heard::Hit { label, samples_since_onset, is_companion: *is_named });
+                *is_named |= label.sound.is_some();
+            };
+            // The start of a hit that is being overtaken is not worth a name of its own.
+            let stage = Stage {
+                frame: onset.frame,
+                response,
+                responds,
+                names_whole: responds && !onsets.is_overtaken(onset),
+            };
+            match map {
+                Some(map) => self.labeller.label(&hit, stage, map, listening, send) && !ends,
+                None => {
+                    stage.names_whole.then(|| send(untaught(&hit, response)));
+                    false
+                }
+            }
+        });
+        count
     }
 }
 
-fn is_heard(onset: &Onset, bank: &FilterBank, response: Response) -> bool {
-    bank.powers().frames() >= onset.frame + response.frames() as u64
-}
-
-fn unknown(level_db: f32) -> Naming {
-    let velocity = velocity(level_db, UNTAUGHT_LEVELS_DB);
-    Naming { sound: None, confidence: 0.0, velocity, node: 0, place: [0.5; 3] }
+fn untaught(hit: &Hit, response: Response) -> Label {
+    let velocity = velocity(hit.level_db(response), UNTAUGHT_LEVELS_DB);
+    Label { sound: None, confidence: 0.0, velocity, node: 0, place: [0.5; 3], blend: None }
 }

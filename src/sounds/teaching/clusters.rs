@@ -34,7 +34,7 @@ pub fn cut(examples: &[Example], count: Option<usize>, room: usize) -> Vec<Vec<E
     // In the order in which they were played, which cross-validation relies on.
     let gather = |mut rows: Vec<usize>| {
         rows.sort_unstable();
-        rows.into_iter().map(|row| examples[row]).collect()
+        rows.into_iter().map(|row| examples[row].clone()).collect()
     };
     clusters.into_iter().map(gather).collect()
 }
@@ -81,7 +81,7 @@ pub fn name(mut clusters: Vec<Vec<Example>>, previous: Option<&SoundMap>, sounds
 /// The sound that `map` hears in most of the examples.
 fn known_as<'a>(map: &'a SoundMap, examples: &[Example]) -> Option<&'a Sound> {
     let mut votes = vec![0; map.sounds().len()];
-    let heard = examples.iter().filter_map(|example| map.name(example)?.sound);
+    let heard = examples.iter().filter_map(|example| map.name(example)?.sound());
     heard.for_each(|sound| votes[sound] += 1);
     votes.iter().position(|&votes| 2 * votes > examples.len()).map(|sound| &map.sounds()[sound])
 }

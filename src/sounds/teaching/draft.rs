@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::cluster_names::is_cluster_name;
+use crate::hearing::Bands;
 use crate::som::Lattice;
-use crate::sounds::{Example, Listen, Sound};
+use crate::sounds::{BlendEnd, Example, Listen, Sound};
 
 /// Everything that [`train`](super::train) needs. Cheap to clone; edit its fields freely.
 #[derive(Debug, Clone, PartialEq)]
@@ -17,12 +18,14 @@ pub struct Draft {
     pub unlabelled: Arc<Vec<Example>>,
     /// How many; `None` lets training choose.
     pub clusters: Option<usize>,
+    /// That of the last sound check.
+    pub bleed: Option<Bands>,
 }
 
 impl Draft {
     pub fn new(listen: Listen) -> Self {
         let lattice = Lattice::hexagonal(16, 16);
-        Self { listen, lattice, sounds: Vec::new(), unlabelled: Arc::default(), clusters: None }
+        Self { listen, lattice, sounds: Vec::new(), unlabelled: Arc::default(), clusters: None, bleed: None }
     }
 
     /// The sound of this name, which is added if there is none.
@@ -40,7 +43,19 @@ impl Draft {
             Some(name) => &mut self.sound(name).examples,
             None => &mut self.unlabelled,
         };
-        Arc::make_mut(kept).extend(examples);
+        Arc::make_mut(kept).extend_from_slice(examples);
+    }
+
+    /// Makes the sound of this name the only one at this `end` of the blend.
+    pub fn set_blend_end(&mut self, name: &str, end: BlendEnd) {
+        for sound in &mut self.sounds {
+            sound.blend = if sound.name == name { Some(end) } else { sound.blend.filter(|&own| own != end) };
+        }
+    }
+
+    pub fn forget_sound_check(&mut self) {
+        self.bleed = None;
+        self.sounds.iter_mut().for_each(|sound| sound.checked_levels_db = None);
     }
 
     /// Adds what `new` was taught. A sound of the same name gets the new examples in place of its own,

@@ -3,22 +3,20 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::Draft;
+use super::strokes::EDGE_SECONDS;
+use super::{Draft, ExampleFinder, Room};
 use crate::files::audio::Unused;
 use crate::files::audio::{AudioReader, EXTENSIONS};
 use crate::files::{self, FileError};
 use crate::som::Progress;
-use crate::sounds::{Example, Heard, Listen, Listener, Listening, Response, SoundMap};
+use crate::sounds::{Example, Heard, Listen, Listener, Listening, SoundMap};
 
 /// Silence heard after a file, so that its last hit is named.
 const AFTER_SECONDS: f64 = 0.06;
-/// What begins this near either end of a file may be only the cut.
-const EDGE_SECONDS: f64 = 0.003;
-/// What is this far below the loudest of its own file is a stick brushing the head, or a dying note.
-const STRAY_DB: f32 = 30.0;
-/// A file that opens on a sound, and has a hit this soon or this nearly as loud, may open on a tail.
-const SOON_SECONDS: f64 = 0.1;
-const NEARLY_DB: f32 = 10.0;
+/// The files of one training share this many examples, which bounds the audio that is held,
+const EXAMPLES_OF_ALL_FILES: usize = 16_000;
+/// though each may give this many.
+const FEWEST_OF_A_FILE: usize = 16;
 
 /// Streams a file through a listener. `heard` gets each event with the second at which it is sent
 /// and the second at which its sound began. Returns the file's length in seconds.
@@ -30,7 +28,7 @@ pub fn listen_to_file(
     mut heard: impl FnMut(f64, f64, Heard),
 ) -> Result<f64, FileError> {
     let mut reader = AudioReader::open(path)?;
-    let (rate, length) = (f64::from(reader.sample_rate()), reader.stated_length());
+    let rate = f64::from(reader.sample_rate());
     let (mut listener, mut is_past_end) = (Listener::new(rate as f32), false);
     let mut hear = |block: &[f32], start: usize, end: usize| {
         listener.hear(block, map, listening, |offset, event| {
@@ -39,7 +37,7 @@ pub fn listen_to_file(
                 _ => 0,
             };
             let began = start + offset - late;
-            // A file that stops dead makes a click, which is no hit, and so has no example either.
+            // A file that stops dead makes a click, which is no hit.
             is_past_end |= late > 0 && began as f64 + EDGE_SECONDS * rate > end as f64;
             if !is_past_end {
                 heard((start + offset) as f64 / rate, began as f64 / rate, event);
@@ -47,41 +45,68 @@ pub fn listen_to_file(
         });
     };
     let (mut samples, mut last) = (0, 0.0);
-    while let Some(block) = reader.next_block()? {
+    each_block(&mut reader, path, progress, |block| {
         hear(block, samples, usize::MAX);
         samples += block.len();
         last = block.last().copied().unwrap_or(last);
-        let done = length.map_or(0.0, |length| (samples as f32 / length.max(1) as f32).min(1.0));
-        progress.report(done).map_err(|cancelled| FileError::new(path, cancelled))?;
-    }
-    if map.map(SoundMap::listen).or(listening.teaching) != Some(Listen::Flow) {
+    })?;
+    if map.map(SoundMap::listen) != Some(Listen::Flow) {
         hear(&vec![last; (AFTER_SECONDS * rate) as usize], samples, samples);
     }
     Ok(samples as f64 / rate)
 }
 
-/// The examples in a file: a take of many hits, a single hit, or a cut out of a performance.
-pub fn examples_in(path: &Path, listen: Listen, progress: &Progress) -> Result<Vec<Example>, Unused> {
-    let listening = Listening { teaching: Some(listen), response: Response::Ms25, ..Listening::default() };
-    let (mut onset_s, mut found) = (0.0, Vec::new());
-    listen_to_file(path, None, &listening, progress, |_, began_s, heard| match heard {
-        Heard::Hit { .. } => onset_s = began_s,
-        Heard::Example(example) => found.push((onset_s, example.level_db(), *example)),
-        _ => {}
-    })?;
-    if let (Listen::Hits, [(first_s, first_db, _), (next_s, next_db, _), ..]) = (listen, &found[..])
-        && *first_s < EDGE_SECONDS
-        && (*next_s < SOON_SECONDS || *next_db > first_db - NEARLY_DB)
-    {
-        let soon = found.iter().filter(|&&(onset_s, ..)| onset_s < SOON_SECONDS).count();
-        found.drain(..soon.max(2) - 1);
+fn each_block(
+    reader: &mut AudioReader,
+    path: &Path,
+    progress: &Progress,
+    mut hear: impl FnMut(&[f32]),
+) -> Result<(), FileError> {
+    let (length, mut samples) = (reader.stated_length(), 0);
+    while let Some(block) = reader.next_block()? {
+        hear(block);
+        samples += block.len();
+        let done = length.map_or(0.0, |length| (samples as f32 / length.max(1) as f32).min(1.0));
+        progress.report(done).map_err(|cancelled| FileError::new(path, cancelled))?;
     }
-    let loudest_db = found.iter().fold(f32::MIN, |loudest, &(_, level_db, _)| loudest.max(level_db));
-    found.retain(|&(_, level_db, _)| level_db > loudest_db - STRAY_DB);
-    if found.is_empty() {
-        return Err(Unused::Silent(path.to_owned()));
+    Ok(())
+}
+
+impl ExampleFinder {
+    /// Having heard a file, which is one of so many.
+    pub fn of_file(
+        path: &Path,
+        listen: Listen,
+        files: usize,
+        progress: &Progress,
+    ) -> Result<Self, FileError> {
+        let mut reader = AudioReader::open(path)?;
+        let enough = (EXAMPLES_OF_ALL_FILES / files.max(1)).clamp(FEWEST_OF_A_FILE, Self::ENOUGH);
+        let mut finder = Self::new(listen, reader.sample_rate() as f32, enough);
+        each_block(&mut reader, path, progress, |block| finder.hear(block, &Listening::default()))?;
+        finder.finish();
+        Ok(finder)
     }
-    Ok(found.into_iter().map(|(.., example)| example).collect())
+}
+
+impl Room {
+    pub fn of_file(path: &Path, progress: &Progress) -> Result<Self, FileError> {
+        let mut reader = AudioReader::open(path)?;
+        let mut room = Self::new(reader.sample_rate() as f32);
+        each_block(&mut reader, path, progress, |block| room.hear(block))?;
+        Ok(room)
+    }
+}
+
+/// The examples in one of so many files: a take of many hits, a single hit, or a cut out of a performance.
+pub(super) fn examples_in(
+    path: &Path,
+    listen: Listen,
+    files: usize,
+    progress: &Progress,
+) -> Result<Vec<Example>, Unused> {
+    let examples = ExampleFinder::of_file(path, listen, files, progress)?.examples(true);
+    if examples.is_empty() { Err(Unused::Silent(path.to_owned())) } else { Ok(examples) }
 }
 
 impl Draft {
@@ -107,7 +132,8 @@ impl Draft {
             sources.extend(found.files.into_iter().map(|file| (label(&file), file)));
             unused.extend(found.skipped.into_iter().map(Unused::from));
         }
-        let heard = progress.over(&sources, |(_, file), progress| examples_in(file, self.listen, progress));
+        let heard = progress
+            .over(&sources, |(_, file), progress| examples_in(file, self.listen, sources.len(), progress));
         for ((label, file), examples) in sources.iter().zip(heard) {
             progress.report(1.0).map_err(|cancelled| FileError::new(file, cancelled))?;
             match examples {

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use ndarray::{Axis, s};
 
-use super::{Draft, examples_in};
+use super::Draft;
+use super::recordings::examples_in;
 use crate::files::audio::Unused;
 use crate::som::{Lattice, Progress};
 use crate::sounds::{Listen, SoundMap};
@@ -29,7 +30,7 @@ impl Space {
         // Live sound is placed between nodes by straight lines, so the map has edges even for a torus.
         let lattice = Lattice::rectangular(lattice.width(), lattice.height()).with_depth(lattice.depth());
         let mut draft = Draft { lattice, ..Draft::new(listen) };
-        let heard = progress.over(files, |file, progress| examples_in(file, listen, progress));
+        let heard = progress.over(files, |file, progress| examples_in(file, listen, files.len(), progress));
         let mut unheard = Vec::new();
         let heard: Vec<_> = heard
             .into_iter()

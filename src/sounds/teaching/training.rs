@@ -3,17 +3,22 @@
 use std::sync::Arc;
 
 use super::{Draft, clusters};
+use crate::hearing::{Hit, Response};
 use crate::som::{Cancelled, LatticeError, Progress};
 use crate::sounds::classifier::Scored;
+use crate::sounds::hits::{HitClassifier, Kit};
 use crate::sounds::layout::{Labelled, Layout};
 use crate::sounds::map::Model;
 use crate::sounds::{Example, Listen, Sound, SoundMap};
 
-/// Examples kept in a map, which holds it under a megabyte. Longer takes are thinned evenly.
+/// Examples kept in a map, which holds it to 12 MB with their audio. Longer takes are thinned evenly.
 const MOST_EXAMPLES: usize = 2000;
 const MOST_EXAMPLES_A_SOUND: usize = 400;
 /// Examples this far below the loudest of their sound are the room, or the player shifting on the stool.
 const STRAY_DB: f32 = 40.0;
+/// In a lesson of up to so many hits, one that the map gives to another drum is a stray. In a longer one it is
+/// more often a hard case, and worth learning.
+const SHORT_LESSON: usize = 100;
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum TrainError {
@@ -52,21 +57,43 @@ pub fn train(
     if let Some(same) = previous.filter(|map| map.seed == seed).and_then(|map| map.renamed(&draft)) {
         return Ok(same);
     }
-    let Draft { listen, lattice, sounds, .. } = draft;
+    let Draft { listen, lattice, sounds, bleed, .. } = draft;
     let pinned = sounds.iter().all(|sound| sound.place.is_some());
     let layout = &Layout { lattice, sound_count: sounds.len(), pinned, seed };
     let place = |sound: &Sound, example: &Example| {
-        if pinned { sound.place } else { Some(previous?.name(example)?.place) }
+        if pinned { sound.place } else { Some(previous?.name(example)?.vote.place) }
     };
     let model = match listen {
         Listen::Hits => {
-            Model::Hits(Scored::train(layout, &labelled(&sounds, Example::hit, place), progress)?)
+            Model::Hits(train_hits(layout, &sounds, &labelled(&sounds, Example::hit, place), progress)?)
         }
         Listen::Flow => {
             Model::Flow(Scored::train(layout, &labelled(&sounds, Example::texture, place), progress)?)
         }
     };
-    Ok(SoundMap { sounds, seed, model: Arc::new(model) })
+    Ok(SoundMap { sounds, seed, bleed, model: Arc::new(model) })
+}
+
+fn train_hits(
+    layout: &Layout,
+    sounds: &[Sound],
+    examples: &[Labelled<Hit>],
+    progress: &Progress,
+) -> Result<Scored<HitClassifier>, Cancelled> {
+    let mut hits = Scored::<HitClassifier>::train(layout, examples, &progress.stage(0.0, 0.5))?;
+    if !hits.classifier.is_voice {
+        let drums: Vec<_> = sounds.iter().map(Sound::drum).collect();
+        // A stray in another drum's lesson would teach that the two sound together.
+        let own = |&Labelled { input, sound, .. }: &Labelled<Hit>| {
+            let (drum, is_short) = (drums[sound]?, sounds[sound].examples.len() <= SHORT_LESSON);
+            let is_stray = is_short && drums[hits.name(&input, Response::Ms25).vote.sound] != Some(drum);
+            (!is_stray).then_some((drum, input))
+        };
+        let lone_hits: Vec<_> = examples.iter().filter_map(own).collect();
+        hits.classifier.kit = Kit::train(&lone_hits, drums, &hits.classifier.nodes, layout.seed);
+    }
+    progress.report(1.0)?;
+    Ok(hits)
 }
 
 /// The examples that give an `input`, sound by sound.
@@ -91,7 +118,7 @@ fn settle(draft: &Draft, previous: Option<&SoundMap>) -> Result<Draft, TrainErro
         let loudest_db = usable.iter().map(|example| example.level_db()).fold(f32::MIN, f32::max);
         usable.retain(|example| example.level_db() > loudest_db - STRAY_DB);
         let kept = usable.len().min(most);
-        (0..kept).map(|index| *usable[index * usable.len() / kept]).collect()
+        (0..kept).map(|index| usable[index * usable.len() / kept].clone()).collect()
     };
     let nodes = draft.lattice.check()?.node_count();
     let unlabelled = usable(&draft.unlabelled, MOST_EXAMPLES / 2);
@@ -121,5 +148,5 @@ fn settle(draft: &Draft, previous: Option<&SoundMap>) -> Result<Draft, TrainErro
     if let Some(sound) = sounds.iter().find(|sound| sound.examples.is_empty()) {
         return Err(TrainError::Untaught(sound.name.clone()));
     }
-    Ok(Draft { lattice: draft.lattice, sounds, ..Draft::new(draft.listen) })
+    Ok(Draft { lattice: draft.lattice, sounds, bleed: draft.bleed, ..Draft::new(draft.listen) })
 }

@@ -11,6 +11,7 @@ use tonotope::sounds::{Draft, Listen, Listener, Listening, Response, SoundMap, t
 use super::{best_seconds, print};
 use crate::soundfont::examples_of;
 
+const DRUMS: [&str; 5] = ["kick", "tom", "snare", "cymbal", "hat"];
 const BLOCK: usize = 64;
 const HITS_APART_S: f32 = 0.25;
 
@@ -62,7 +63,10 @@ fn teach(sounds: u8, count: usize) -> anyhow::Result<()> {
     let teach = || -> anyhow::Result<SoundMap> {
         let mut draft = Draft::new(Listen::Hits);
         for (sound, take) in takes.iter().enumerate() {
-            draft.teach(Some(&sound.to_string()), &examples_of(take, Listen::Hits)?);
+            draft.teach(
+                Some(&format!("{} {sound}", DRUMS[sound % DRUMS.len()])),
+                &examples_of(take, Listen::Hits),
+            );
         }
         Ok(train(&draft, None, 0, &Progress::default())?)
     };

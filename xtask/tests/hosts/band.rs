@@ -43,6 +43,8 @@ fn perform(format: &str, block: usize, send: f32) -> Vec<(usize, Message)> {
     let mut sounding = Sounding::default();
     sounding.follow(&sent);
     assert!(sounding.0.is_empty(), "stuck: {:?}", sounding.0);
+    // A VST3 host resets the plugin as it opens a project, which ends the parts' notes in another order.
+    sent.sort_by_key(|&(sample, message)| (sample, message.channel()));
     sent
 }
 

@@ -68,17 +68,17 @@ impl TryFrom<Sound> for sounds::Sound {
 
     fn try_from(Sound { name, note, channel, ignore, place, examples }: Sound) -> Result<Self, PresetError> {
         let examples = Arc::new(examples.into_iter().map(TryInto::try_into).collect::<Result<_, _>>()?);
-        Ok(Self { name, note, channel, ignore, place, examples })
+        Ok(Self { name, note, channel, ignore, place, blend: None, checked_levels_db: None, examples })
     }
 }
 
 impl From<&sounds::Example> for Example {
     fn from(example: &sounds::Example) -> Self {
-        match *example {
-            sounds::Example::Hit(hit) => {
+        match example.features {
+            sounds::Features::Hit(hit) => {
                 Self { kept: Kept::Hit(hit.levels_db.into()), rebound: hit.rebound_frames }
             }
-            sounds::Example::Flow(FlowExample {
+            sounds::Features::Flow(FlowExample {
                 level_db,
                 brightness_percent,
                 noisiness_percent,
@@ -96,19 +96,21 @@ impl TryFrom<Example> for sounds::Example {
     type Error = PresetError;
 
     fn try_from(Example { kept, rebound }: Example) -> Result<Self, PresetError> {
-        Ok(match kept {
-            Kept::Hit(levels_db) => {
-                Self::Hit(HitExample { levels_db: levels_db.try_into()?, rebound_frames: rebound })
-            }
+        let features = match kept {
+            Kept::Hit(levels_db) => sounds::Features::Hit(HitExample {
+                levels_db: levels_db.try_into()?,
+                rebound_frames: rebound,
+            }),
             Kept::Flow { level_db, brightness_percent, noisiness_percent, features } => {
-                Self::Flow(FlowExample {
+                sounds::Features::Flow(FlowExample {
                     level_db,
                     brightness_percent,
                     noisiness_percent,
                     features: features.try_into()?,
                 })
             }
-        })
+        };
+        Ok(Self { features, audio: None })
     }
 }
 

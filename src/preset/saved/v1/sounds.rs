@@ -118,7 +118,13 @@ impl TryFrom<SoundMap> for sounds::SoundMap {
                 let weightings = discernments.map(|all| all.map(Into::into));
                 let rebound_frames = scores_in(Response::Ms10 as usize).map(|score| score.rebound).collect();
                 Model::Hits(Scored {
-                    classifier: HitClassifier { nodes, weightings, rebound_frames },
+                    classifier: HitClassifier {
+                        nodes,
+                        weightings,
+                        rebound_frames,
+                        is_voice: false,
+                        kit: None,
+                    },
                     scores,
                 })
             }
@@ -128,7 +134,7 @@ impl TryFrom<SoundMap> for sounds::SoundMap {
             }
         };
         let sounds = saved.sounds.into_iter().map(TryInto::try_into).collect::<Result<_, _>>()?;
-        let map = Self { sounds, seed: saved.seed, model: Arc::new(model) };
+        let map = Self { sounds, seed: saved.seed, bleed: None, model: Arc::new(model) };
         if map.is_valid() {
             Ok(map)
         } else {

@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::memory::Holds;
 use super::motifs::MotifMap;
+use super::sounds::SoundMap;
 use super::tonal::Progression;
 use crate::preset::saved::v1;
 use crate::preset::saved::v1::controls::{ControlId, Settings};
 use crate::preset::saved::v1::preset::{Link, Route};
-use crate::preset::saved::v1::sounds::SoundMap;
 use crate::preset::saved::v1::tonal::ChordNet;
 use crate::preset::{self, PresetError};
 
@@ -68,7 +68,7 @@ impl TryFrom<v1::Preset> for Preset {
         let motifs = motifs.map(crate::motifs::MotifMap::try_from).transpose()?;
         Ok(Self {
             name,
-            sounds,
+            sounds: sounds.map(Into::into),
             motifs: motifs.as_ref().map(Into::into),
             progression: None,
             earlier_maps: Vec::new(),

@@ -70,7 +70,7 @@ fn try_notes(instruments: &Instruments) -> anyhow::Result<[Tally; 6]> {
     };
     let mut draft = Draft::new(Listen::Flow);
     for (name, note) in every_other(0) {
-        draft.teach(Some(name), &examples_of(note, Listen::Flow)?);
+        draft.teach(Some(name), &examples_of(note, Listen::Flow));
     }
     let map = train(&draft, None, 0, &Progress::default())?;
     let neighbours =
@@ -101,8 +101,8 @@ fn frames_named(audio: &Audio, map: &SoundMap) -> BTreeMap<Option<usize>, usize>
         Some(map),
         &Listening::default(),
         |_, heard| {
-            if let Heard::Flow { sound, .. } = heard {
-                *frames.entry(sound).or_default() += 1;
+            if let Heard::Flow(label) = heard {
+                *frames.entry(label.sound).or_default() += 1;
             }
         },
     );

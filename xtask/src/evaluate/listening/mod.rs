@@ -1,15 +1,20 @@
 //! Onsets, naming, delay and robustness, beside MFCCs with nearest neighbours.
 
 mod baseline;
+mod bleed;
+mod blend;
+mod drummers;
 mod instruments;
 mod kits;
-mod performances;
+mod marks;
 mod takes;
+mod voices;
 
 use std::path::Path;
 
 pub fn run(data: &Path) -> anyhow::Result<()> {
-    performances::run(data)?;
+    drummers::run(data)?;
+    voices::run(data)?;
     kits::run(data)?;
     instruments::run(data)
 }
@@ -37,5 +42,5 @@ impl std::fmt::Display for Tally {
 /// One line of the report: a figure for each response.
 fn print(what: &str, figures: impl IntoIterator<Item = impl ToString>) {
     let figures: String = figures.into_iter().map(|figure| format!(" {:>8}", figure.to_string())).collect();
-    println!("{what:<62}{figures}");
+    println!("{what:<66}{figures}");
 }

@@ -1,10 +1,13 @@
 //! Recordings with known hits, and matching what was heard against them.
 
 use std::f32::consts::TAU;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
 
 use fastrand::Rng;
-use tonotope::files::audio::Audio;
-use tonotope::sounds::{Example, Heard, Listen, Listener, Listening, Response, SoundMap};
+use tonotope::files::audio::{self, Audio};
+use tonotope::sounds::{Heard, Listener, Listening, Response, SoundMap};
 
 use super::baseline::{self, Neighbours};
 use crate::soundfont::SAMPLE_RATE;
@@ -16,13 +19,19 @@ pub const TOLERANCE_S: f64 = 0.05;
 pub struct Played {
     pub onset_s: f64,
     pub name: String,
-    /// The later annotations that were merged into it.
-    pub merged_s: Vec<f64>,
 }
 
 pub struct Take {
     pub audio: Audio,
     pub played: Vec<Played>,
+}
+
+/// A stretch of a recording, and a map that was taught without it.
+pub struct Trial<'a> {
+    pub map: Arc<SoundMap>,
+    pub path: &'a Path,
+    pub take: &'a Take,
+    pub span: Range<f64>,
 }
 
 #[derive(Clone)]
@@ -31,25 +40,18 @@ pub struct Trigger {
     pub sent_s: f64,
     /// The name of the sound whose note was sent, if one was.
     pub name: Option<String>,
-    pub example: Option<Example>,
 }
 
 pub fn triggers(audio: &Audio, map: Option<&SoundMap>, response: Response) -> Vec<Trigger> {
-    let listening =
-        Listening { response, teaching: map.is_none().then_some(Listen::Hits), ..Listening::default() };
-    let (rate, mut triggers) = (f64::from(audio.sample_rate), Vec::<Trigger>::new());
-    Listener::new(rate as f32).hear(&audio.samples, map, &listening, |offset, heard| match heard {
-        Heard::Hit { sound, samples_since_onset, .. } => {
-            let sound = map.zip(sound).map(|(map, sound)| &map.sounds()[sound]);
+    let (rate, mut triggers) = (f64::from(audio.sample_rate), Vec::new());
+    let listening = Listening { response, ..Listening::default() };
+    Listener::new(rate as f32).hear(&audio.samples, map, &listening, |offset, heard| {
+        if let Heard::Hit { label, samples_since_onset, .. } = heard {
+            let sound = map.zip(label.sound).map(|(map, sound)| &map.sounds()[sound]);
             let name = sound.filter(|sound| !sound.ignore).map(|sound| sound.name.clone());
             let sent_s = offset as f64 / rate;
-            let onset_s = sent_s - f64::from(samples_since_onset) / rate;
-            triggers.push(Trigger { onset_s, sent_s, name, example: None });
+            triggers.push(Trigger { onset_s: sent_s - f64::from(samples_since_onset) / rate, sent_s, name });
         }
-        Heard::Example(example) => {
-            triggers.last_mut().into_iter().for_each(|hit| hit.example = Some(*example))
-        }
-        _ => {}
     });
     triggers
 }
@@ -57,12 +59,17 @@ pub fn triggers(audio: &Audio, map: Option<&SoundMap>, response: Response) -> Ve
 /// What a listener made of a take.
 pub struct Outcome<'a> {
     pub found: Vec<(&'a Played, Trigger)>,
-    /// Triggers that match no hit, and no annotation merged into one.
+    /// Triggers that match no hit, among them drums that were not struck.
     pub false_triggers: Vec<Trigger>,
 }
 
 impl Take {
-    /// Pairs hits and triggers one to one, nearest first.
+    pub fn read(path: &Path) -> anyhow::Result<Self> {
+        let played = crate::marked::onsets(path)?.into_iter().map(|(onset_s, name)| Played { onset_s, name });
+        Ok(Self { audio: audio::read(path)?, played: played.collect() })
+    }
+
+    /// Pairs hits and triggers one to one, nearest first, and of one stroke's drums the right one.
     pub fn hear(&self, map: Option<&SoundMap>, response: Response) -> Outcome<'_> {
         let triggers = triggers(&self.audio, map, response);
         let mut pairs = Vec::new();
@@ -72,27 +79,26 @@ impl Take {
                 apart.enumerate().filter(|pair| pair.1 <= TOLERANCE_S).map(|(t, apart)| (apart, hit, t)),
             );
         }
-        pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let is_wrong =
+            |hit: usize, trigger: usize| triggers[trigger].name.as_ref() != Some(&self.played[hit].name);
+        pairs.sort_by(|a, b| a.0.total_cmp(&b.0).then(is_wrong(a.1, a.2).cmp(&is_wrong(b.1, b.2))));
         let mut free: Vec<_> = triggers.into_iter().map(Some).collect();
         let mut matched = vec![None; self.played.len()];
         for (_, hit, trigger) in pairs {
             matched[hit] = matched[hit].take().or_else(|| free[trigger].take());
         }
-        let merged = self.played.iter().flat_map(|played| &played.merged_s);
-        let is_false =
-            |trigger: &Trigger| merged.clone().all(|time| (time - trigger.onset_s).abs() > TOLERANCE_S);
         Outcome {
             found: self.played.iter().zip(matched).filter_map(|(played, t)| Some((played, t?))).collect(),
-            false_triggers: free.into_iter().flatten().filter(is_false).collect(),
+            false_triggers: free.into_iter().flatten().collect(),
         }
     }
 }
 
-/// The baseline, taught the hits of these takes that pass `taught`, from Tonotope's own onsets.
-pub fn teach_baseline(takes: &[Take], response: Response, taught: impl Fn(&Played) -> bool) -> Neighbours {
+/// The baseline, taught the hits of these takes from Tonotope's own onsets.
+pub fn teach_baseline(takes: &[Take], response: Response) -> Neighbours {
     let mut rows = Vec::new();
     for take in takes {
-        for (played, trigger) in take.hear(None, response).found.iter().filter(|(played, _)| taught(played)) {
+        for (played, trigger) in take.hear(None, response).found {
             rows.push((baseline::of_hit(&take.audio, trigger.onset_s, response), played.name.clone()));
         }
     }
