@@ -157,10 +157,7 @@ impl Onsets {
         } else {
             let scale = threshold_scale.max(LEAST_THRESHOLD_SCALE);
             let least_db = if is_expected { 0.0 } else { OFF_PULSE_THRESHOLD_DB * scale };
-            if age >= DEBOUNCE_FRAMES
-                && !is_stroke
-                && rise_db < least_db.max(THRESHOLD_DB * scale + state.boost_db)
-            {
+            if !is_stroke && rise_db < least_db.max(THRESHOLD_DB * scale + state.boost_db) {
                 return;
             }
             LOOK_BACK_FRAMES.min(now as usize)

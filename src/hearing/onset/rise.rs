@@ -92,9 +92,9 @@ impl Rise {
                     peak[band] = larger(peak[band], window[band]);
                 }
             }
-            for band in 0..BANDS {
+            for (band, peak) in peak.into_iter().enumerate() {
                 let noise = self.noise.powers[band] * (1.0 + margin_share * self.noise_margins[band]);
-                self.background[band] = larger(noise * self.margins[band], peak[band] * OVER_PEAK);
+                self.background[band] = larger(noise * self.margins[band], peak * OVER_PEAK);
             }
         }
         let (powers, gain) = (history.mean(0, WINDOW_FRAMES), if is_expected { EXPECTED_GAIN } else { 1.0 });

@@ -22,7 +22,7 @@ pub struct Kit {
     pub drums: Vec<Option<Drum>>,
     pub network: Network,
     /// The mean of each drum's nodes, if it has any.
-    templates: [Option<Template>; Drum::ALL.len()],
+    templates: Vec<Option<Template>>,
 }
 
 impl Kit {
@@ -52,7 +52,7 @@ impl Kit {
                 |index: usize| own.iter().map(|(row, _)| row[index]).sum::<f32>() / own.len() as f32;
             (!own.is_empty()).then(|| from_fn(feature))
         };
-        Self { templates: Drum::ALL.map(mean), drums, network }
+        Self { templates: Drum::ALL.map(mean).into(), drums, network }
     }
 
     /// The template of each of [`Drum::ALL`] that is in the stroke.

@@ -18,7 +18,7 @@ const KITS: [u8; 4] = [0, 8, 16, 32];
 const DRUMS: [(&str, &[u8], f32, f32); 5] = [
     ("kick", &[35, 36], 0.3, 0.18),
     ("snare", &[38, 40], 0.3, 0.18),
-    ("hat", &[42, 44, 46], 0.09, 0.18),
+    ("hat", &[42, 44, 46], 0.065, 0.18),
     ("tom", &[41, 43, 45, 47, 48, 50], 0.3, 0.18),
     ("cymbal", &[49, 51, 53, 57, 59], 0.09, 0.9),
 ];
@@ -40,7 +40,7 @@ const HYDROGEN_HITS: [(&str, &str); 5] = [
     ("cymbal", "124101 15590 beats_06-30 beats_06-40 beats_06-43 beats_08-20"),
 ];
 
-/// A few kits must stand for every kit, so each hit has its own tuning, tone and room.
+/// A few kits must stand for every kit, so each hit has its own level, tuning, tone and room.
 pub fn draft(data: &Path, bank: &Bank, rng: &mut Rng) -> anyhow::Result<Draft> {
     let mut draft = Draft::new(Listen::Hits);
     for (name, keys, peak, ringing_share) in DRUMS {
@@ -57,6 +57,7 @@ pub fn draft(data: &Path, bank: &Bank, rng: &mut Rng) -> anyhow::Result<Draft> {
         }
         for index in 0..HITS {
             let hit = vary(&sources[index * sources.len() / HITS], rng);
+            let peak = peak * between(0.12, 1.5, rng);
             let mut samples = vec![0.0; ((STROKE_S + 0.06) * RATE) as usize];
             let earlier = (rng.f32() < ringing_share)
                 .then(|| (STROKE_S - between(0.15, 0.5, rng), between(0.7, 2.0, rng)));
