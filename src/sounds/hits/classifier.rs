@@ -40,7 +40,7 @@ pub struct HitClassifier {
     /// Its sounds swell and trigger twice, as a mouth's do, and come one at a time.
     pub is_voice: bool,
     /// What tells the drums that are struck together, if there can be several.
-    pub kit: Option<Kit>,
+    pub kit: Option<Box<Kit>>,
 }
 
 impl Input for Hit {

@@ -90,7 +90,8 @@ fn train_hits(
             (!is_stray).then_some((drum, input))
         };
         let lone_hits: Vec<_> = examples.iter().filter_map(own).collect();
-        hits.classifier.kit = Kit::train(&lone_hits, drums, &hits.classifier.nodes, layout.seed);
+        hits.classifier.kit =
+            Kit::train(&lone_hits, drums, &hits.classifier.nodes, layout.seed).map(Box::new);
     }
     progress.report(1.0)?;
     Ok(hits)

@@ -105,7 +105,7 @@ impl TryFrom<SoundMap> for sounds::SoundMap {
             addition.add_to(sound).ok_or_else(damaged)?;
         }
         if let Some(Model::Hits(hits)) = Arc::get_mut(&mut map.model) {
-            let played = |kit: Kit| kit.played(&hits.classifier.nodes).ok_or_else(damaged);
+            let played = |kit: Kit| kit.played(&hits.classifier.nodes).map(Box::new).ok_or_else(damaged);
             hits.classifier.kit = kit.map(played).transpose()?;
             hits.classifier.is_voice = is_voice;
         }
