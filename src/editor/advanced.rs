@@ -103,7 +103,7 @@ fn sound_map(ui: &mut Ui, column: &mut Rect, snapshot: &Snapshot, session: &Sess
             draft.lattice = Lattice::hexagonal(side, side)
         }));
     }
-    let legend = "Each sound is named by its best-matching units. The map's dark valleys are the ridges of the U-matrix.";
+    let legend = "Each sound is named by its best-matching units.";
     widgets::paragraph(ui, column.shrink2(vec2(0.0, 4.0)), egui::Align::LEFT, legend, FAINT);
 }
 
