@@ -14,6 +14,7 @@ mod outputs;
 mod page;
 mod picture;
 mod report;
+mod run;
 mod size;
 
 use clap::{Parser, Subcommand};

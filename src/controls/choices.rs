@@ -27,6 +27,7 @@ macro_rules! choice {
 }
 
 choice!(Quantise, quantise, Quantise: Step, Beat, Bar);
+choice!(ClockSource, clock, Clock: Host, Player);
 choice!(KeyMode, key_mode, KeyMode: Fixed, FollowMidi, FollowAudio);
 choice!(
     /// See [`Controls::named_scale`] for which scale `Named` is.

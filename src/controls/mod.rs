@@ -7,7 +7,7 @@ mod overrides;
 mod parts;
 mod table;
 
-pub use choices::{ChainMode, KeyMode, Microtones, Output, PathMode, Quantise, ScaleChoice};
+pub use choices::{ChainMode, ClockSource, KeyMode, Microtones, Output, PathMode, Quantise, ScaleChoice};
 pub use overrides::{HOST_ECHO_SECONDS, Layer, Overrides, SAME_VALUE};
 pub use parts::PartState;
 pub use table::{Control, Controls, Range, Settings, Spec};

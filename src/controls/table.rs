@@ -77,6 +77,7 @@ controls! {
     Variation "variation" "Variation" SHARE, 0.0, "How often and how far a beat strays to nearby motifs.";
     Follow "follow" "Follow" Range::Share { min: -1.0 }, 0.0,
         "How much the live sound steers. Below zero the line opposes it.";
+    Match "match" "Match" SWITCH, 0.0, "Moves the puck to the place whose part is most like the bar that you just played.";
     Glide "glide" "Glide" Range::Amount { max: 8.0, unit: "beats" }, 0.0, "How long the puck takes to arrive.";
     Quantise "quantise" "Quantise" Range::Choice(&["Step", "Beat", "Bar"]), 0.0, "Where changes land.";
     KeyMode "key_mode" "Key mode" Range::Choice(&["Fixed", "Follow MIDI", "Follow audio"]), 0.0,
@@ -130,9 +131,15 @@ controls! {
     DepthCc "depth_cc" "Depth CC" CC, 18.0, "The controller that sends the live sound's depth in a timbre space.";
     ConfidenceCc "confidence_cc" "Confidence CC" CC, 19.0, "The controller that sends how sure a label is.";
     BlendCc "blend_cc" "Blend CC" CC, 20.0, "The controller that runs from one end of a taught blend to the other.";
+    Clock "clock" "Clock" Range::Choice(&["Host", "Player"]), 0.0,
+        "Whose time the band keeps: the host's, or that of whoever plays into the audio or MIDI input.";
+    Tightness "tightness" "Tightness" SHARE, 0.5,
+        "How closely the band follows the player's time. Less holds the tempo steadier.";
+    Tap "tap" "Tap" SWITCH, 0.0, "Tap a bar to count the band in, or tap along to put its beat right.";
+    One "one" "The one" SWITCH, 0.0, "Press on the first beat of a bar to say that this is the one.";
     FreeRun "free_run" "Free run" SWITCH, 0.0, "Plays motifs while the transport is stopped.";
     Tempo "tempo" "Free tempo" Range::Whole { min: 0, max: 300, zero: Some("Auto") }, 0.0,
-        "Beats a minute while the transport is stopped. Auto is the host's tempo, or 120.";
+        "Beats a minute while the transport is stopped, or roughly what the player will play.";
     Preview "preview" "Preview" SWITCH, 0.0, "Plays the band and the labels on the built-in synth.";
     PreviewLevel "preview_level" "Preview level" SHARE, 0.7, "The built-in synth's volume.";
     Bypass "bypass" "Bypass" SWITCH, 0.0, "Sends nothing and leaves the audio alone.";

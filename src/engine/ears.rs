@@ -47,6 +47,7 @@ impl Ears {
         if controls.key_mode() == KeyMode::FollowAudio {
             self.chroma.hear(audio, |_, chroma| player.following.hear(chroma));
         }
+        self.listener.hear_accents(player.player_clock.leads);
         self.listener.hear(audio, program.preset().sounds.as_deref(), &listening, |offset, heard| {
             if let Heard::Hit { label: Label { sound, place, velocity, .. }, .. } = heard {
                 shared.flashes.offer(|| Flash { sound, place, velocity });

@@ -34,6 +34,8 @@ pub(super) struct Panel {
     /// The Path control was touched, so a path that plays once starts again.
     pub path_restarts: bool,
     pub panicked: bool,
+    /// Tap or The one has been pressed.
+    pub pressed: Option<Control>,
 }
 
 fn differ(a: f32, b: f32) -> bool {
@@ -83,8 +85,9 @@ impl Panel {
             self.host.set(control, value);
         }
         match control {
-            // It lies over nothing, and so is neither saved nor brought back by a seek.
+            // These lie over nothing, and so are neither saved nor brought back by a seek.
             Control::Panic => return self.panicked = value != 0.0,
+            Control::Tap | Control::One => return self.pressed = (value != 0.0).then_some(control).or(self.pressed),
             Control::Path => self.path_restarts = true,
             Control::Scene => self.waiting_scene = Some(value as usize),
             _ => {}

@@ -10,11 +10,11 @@ use super::panel::{Mover, Panel};
 use super::recording::Recording;
 use super::remote::Requests;
 use super::steering::Steering;
-use super::time::{Break, Clock, FreeRun, Motion, SLACK_BEATS, Step, Time};
+use super::time::{Break, Clock, FreeRun, Motion, PlayerClock, SLACK_BEATS, Step, Time};
 use super::{Block, Cue, Program, Status};
-use crate::controls::{Control, Controls, HOST_ECHO_SECONDS, Output, Quantise};
+use crate::controls::{ClockSource, Control, Controls, HOST_ECHO_SECONDS, Output, Quantise};
 use crate::motifs::MotifMap;
-use crate::music::{DRUM_CHANNEL, Message, Role, STEP_BEATS};
+use crate::music::{DRUM_CHANNEL, EARLY_BEATS, Message, Role, STEP_BEATS};
 use crate::preset::{HOLDING, Memory};
 use crate::sounds::Heard;
 
@@ -23,6 +23,7 @@ const SAME_BEAT: f64 = 1e-6;
 
 pub(super) struct Player {
     pub clock: Clock,
+    pub player_clock: PlayerClock,
     panel: Panel,
     pub following: Following,
     steering: Steering,
@@ -49,9 +50,10 @@ pub(super) struct Player {
 }
 
 impl Player {
-    pub fn new(sample_rate: f64) -> Self {
+    pub fn new(sample_rate: f32) -> Self {
         Self {
-            clock: Clock::new(sample_rate),
+            clock: Clock::new(sample_rate.into()),
+            player_clock: PlayerClock::new(sample_rate),
             panel: Panel::default(),
             following: Following::default(),
             steering: Steering::default(),
@@ -70,6 +72,12 @@ impl Player {
         }
     }
 
+    /// Allocates.
+    pub fn set_sample_rate(&mut self, now: u64, sample_rate: f32) {
+        self.clock.set_sample_rate(now, sample_rate.into());
+        self.player_clock = PlayerClock::new(sample_rate);
+    }
+
     pub fn controls(&self) -> &Controls {
         &self.panel.controls
     }
@@ -83,6 +91,7 @@ impl Player {
         self.following.release_keys();
         self.steering = Steering::default();
         self.labels = Labels::default();
+        self.player_clock.forget();
         self.clock.motion = Motion::Stopped;
     }
 
@@ -94,6 +103,7 @@ impl Player {
         let time = self.clock.time_at(now);
         if !same(self.band.phrase.map(old), self.band.phrase.map(new)) {
             outlet.release(time, |note| note.is_motif());
+            self.steering.matching.forget_node();
             self.entering = true;
         }
         if !same(old.preset().sounds.as_ref(), new.preset().sounds.as_ref()) {
@@ -137,9 +147,9 @@ impl Player {
         self.mover = if stands_still { Mover::Hand } else { Mover::Song };
         let was_panicked = self.panel.panicked;
         self.follow_controls(now, block.controls, requests, program);
-        self.follow_panic(was_panicked, outlet);
+        self.follow_buttons(was_panicked, outlet);
 
-        let audition = requests.audition.filter(|_| !rolling);
+        let audition = requests.audition.filter(|_| !rolling && self.clock.motion != Motion::WithPlayer);
         self.entering |= self.audition != audition;
         self.audition = audition;
         if self.recording.is_on != requests.recording {
@@ -152,6 +162,21 @@ impl Player {
             bpm: self.controls()[Control::Tempo].into(),
             metre: self.band.phrase.map(program).map(|map| map.metre()).unwrap_or_default(),
         };
+        let player_leads = self.controls().clock() == ClockSource::Player && audition.is_none();
+        if std::mem::replace(&mut self.player_clock.leads, player_leads) != player_leads {
+            self.player_clock.forget();
+        }
+        if player_leads {
+            let was_rolling = last_transport.is_some_and(|(rolling, _)| rolling);
+            // Stop in the DAW stops the band. Record does not throw out one that is already playing.
+            if rolling != was_rolling && (was_rolling || self.clock.motion != Motion::WithPlayer) {
+                self.panel.panicked &= was_rolling || !was_panicked;
+                self.rewind(None, program);
+                self.player_clock.forget();
+                self.clock.motion = Motion::Stopped;
+            }
+            return self.clock.leave_to_player(now, free_run.metre);
+        }
         match self.clock.sync(now, &block.transport, free_run) {
             Some(Break::Start { beat }) if audition.is_none() => {
                 self.panel.panicked &= !was_panicked;
@@ -211,7 +236,17 @@ impl Player {
         self.entering = true;
     }
 
-    fn follow_panic(&mut self, was_panicked: bool, outlet: &mut Outlet) {
+    /// Comes in on the player's bar line, from the top of the song. What was heard of them so far stays.
+    fn join_player(&mut self, now: u64, bpm: f64, outlet: &mut Outlet) {
+        outlet.outputs.recorder.close_wait(self.clock.beat_at(now));
+        self.clock.start_with_player(now, bpm);
+        self.jump(now, 0.0, outlet);
+        self.band.enter_at(-EARLY_BEATS);
+        (self.starting, self.panel.path_restarts) = (true, true);
+    }
+
+    fn follow_buttons(&mut self, was_panicked: bool, outlet: &mut Outlet) {
+        self.panel.pressed.take().inspect(|&button| self.player_clock.press(button));
         if self.panel.panicked && !was_panicked {
             // A key whose note-off never came would go on transposing.
             self.following.release_keys();
@@ -228,8 +263,13 @@ impl Player {
                     self.jump(now, self.clock.origin_for(self.clock.metre), outlet);
                 }
             }
-            Message::NoteOn { channel: DRUM_CHANNEL, .. } => {}
-            Message::NoteOn { pitch, .. } if self.panel.follow_scene_note(pitch, mover, program.preset()) => {
+            Message::NoteOn { channel, pitch, .. }
+                if channel != DRUM_CHANNEL
+                    && self.panel.follow_scene_note(pitch, mover, program.preset()) => {}
+            Message::NoteOn { .. } => {
+                self.player_clock.receive(message);
+                self.steering.matching.receive(now, message);
+                self.following.receive(now, message, &self.panel.controls);
             }
             Message::Cc { number, value, .. } if number < Message::FIRST_MODE_CC => {
                 self.seen.last_cc = number;
@@ -238,7 +278,7 @@ impl Player {
                 if let Some(control) = self.panel.follow_cc(number, value, program.preset()) {
                     self.band.note_touch(control);
                 }
-                self.follow_panic(was_panicked, outlet);
+                self.follow_buttons(was_panicked, outlet);
                 self.following.receive(now, message, &self.panel.controls);
             }
             _ => self.following.receive(now, message, &self.panel.controls),
@@ -252,7 +292,10 @@ impl Player {
     }
 
     pub fn hear(&mut self, now: u64, heard: &Heard, program: &Program, outlet: &mut Outlet) {
-        self.steering.hear(heard, program);
+        if let Heard::Accent(accent) = heard {
+            return self.player_clock.hear(now, accent, self.clock.metre, &self.panel.controls);
+        }
+        self.steering.hear(now, heard, program);
         self.seen.input.hear(heard);
         if let Some(map) = program.preset().sounds.as_deref().filter(|_| self.sends_labels(program)) {
             self.labels.send(now, heard, map, &self.clock, &self.panel.controls, outlet);
@@ -274,6 +317,9 @@ impl Player {
 
     /// Sends all that is due `now`, and returns the next sample at which anything is.
     pub fn play_due(&mut self, now: u64, program: &Program, outlet: &mut Outlet) -> u64 {
+        if let Some(bpm) = self.player_clock.entry(now, &self.clock) {
+            self.join_player(now, bpm, outlet);
+        }
         if !self.sends_motifs() {
             self.band.hush(self.clock.time_at(now), outlet);
         }
@@ -292,7 +338,8 @@ impl Player {
             let due = self.clock.sample_at(note.map_or(step, |(_, beat)| beat));
             if due > now {
                 let ends = outlet.held().map(|note| note.end_sample(&self.clock));
-                return ends.chain([next_tick, wrap(&self.clock)]).fold(due, u64::min).max(now + 1);
+                let others = [next_tick, wrap(&self.clock), self.player_clock.next_due(&self.clock)];
+                return ends.chain(others).fold(due, u64::min).max(now + 1);
             }
             match note {
                 Some((role, beat)) => {
@@ -306,6 +353,10 @@ impl Player {
 
     fn step(&mut self, now: u64, beat: f64, program: &Program, outlet: &mut Outlet) {
         self.next_step += 1;
+        if self.player_clock.pace(now, beat, &mut self.clock, &self.panel.controls) {
+            outlet.outputs.recorder.recount(beat, &self.clock);
+            self.band.unsettle();
+        }
         let step = self.clock.step_at(beat);
         self.following.step(now, step, &self.clock, &self.panel.controls);
         let starting = std::mem::take(&mut self.starting);
@@ -315,7 +366,7 @@ impl Player {
         if step.on_bar || starting || stopped {
             self.panel.recall_waiting_scene(program.preset());
         }
-        self.steering.step(beat, &self.clock, &mut self.panel, program);
+        self.steering.step(now, step, &self.clock, &mut self.panel, program);
         let controls = &self.panel.controls;
         let lands = match controls.quantise() {
             Quantise::Step => true,
@@ -385,6 +436,7 @@ impl Player {
         Status {
             motion: self.clock.motion,
             bpm: self.clock.bpm,
+            count: self.player_clock.leads.then(|| self.player_clock.count(now, &self.clock)),
             motif_beat,
             overrides: self.panel.overrides,
             course: self.steering.course,

@@ -35,7 +35,7 @@ impl Engine {
         remote.hold(program.preset().holds);
         let engine = Self {
             ears: Ears::new(sample_rate),
-            player: Player::new(sample_rate.into()),
+            player: Player::new(sample_rate),
             outputs: Outputs::new(link.shared.tape.clone(), sample_rate),
             program,
             link,
@@ -57,7 +57,7 @@ impl Engine {
     pub fn set_sample_rate(&mut self, sample_rate: f32) {
         self.ears = Ears::new(sample_rate);
         self.outputs.set_sample_rate(sample_rate);
-        self.player.clock.set_sample_rate(self.now, sample_rate.into());
+        self.player.set_sample_rate(self.now, sample_rate);
         self.resetting = true;
     }
 

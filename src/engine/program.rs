@@ -2,27 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::motifs::{self, Band, MotifMap};
+use super::ranks::Ranks;
+use crate::motifs::{self, Band, BarIndex, MotifMap};
 use crate::preset::{Preset, Route, SCENES, SceneChords, Spot};
 use crate::som::Place;
 use crate::tonal::{Chart, ChordNet};
 
 /// How many motifs lie on the way from one source to the next: about one an edit.
 const LEG_FRAMES: usize = 32;
-
-/// The directions on a motif map in which motifs get higher, and denser.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Slopes {
-    pub higher: Place,
-    pub denser: Place,
-}
-
-impl Slopes {
-    fn of(map: &MotifMap) -> Self {
-        let notes = |band: &Band| band.played().count() as f32;
-        Self { higher: rise(map, Band::mean_pitch), denser: rise(map, notes) }
-    }
-}
 
 pub struct Program {
     preset: Preset,
@@ -32,8 +19,9 @@ pub struct Program {
     frames: Vec<Band>,
     /// Each linked sound, its centre on the sound map and its place on the motif map.
     pub(super) links: Vec<(usize, [f32; 3], Place)>,
-    /// Those of the map, and then those of each scene's.
-    slopes: [Slopes; 1 + SCENES],
+    /// Those of the map, and then those of each scene's own.
+    ranks: [Option<Ranks>; 1 + SCENES],
+    pub(super) bars: BarIndex,
     pub(super) chords: Arc<ChordNet>,
     /// The musician's progression in its key, and then the one that holds under each scene.
     charts: [Option<Chart>; 1 + SCENES],
@@ -53,15 +41,16 @@ impl Program {
                 Some((sound, sounds.centre_of(sound), link.place))
             })
         });
-        let mut slopes = [map.map(Slopes::of).unwrap_or_default(); 1 + SCENES];
-        for (slopes, scene) in slopes[1..].iter_mut().zip(&preset.scenes) {
-            *slopes = scene.as_ref().and_then(|scene| scene.map.as_deref()).map_or(*slopes, Slopes::of);
-        }
+        let ranks = std::array::from_fn(|slot| match slot.checked_sub(1) {
+            None => map.map(Ranks::of),
+            scene => preset.scene(scene)?.map.as_deref().map(Ranks::of),
+        });
+        let bars = map.map(BarIndex::of).unwrap_or_default();
         let chords = preset.chords.clone().unwrap_or_else(|| ChordNet::pretrained().into());
         let charts = std::array::from_fn(|slot| {
             preset.progression_under(slot.checked_sub(1)).cloned().map(Chart::from)
         });
-        Self { corners, frames, links: links.collect(), slopes, chords, charts, preset }
+        Self { corners, frames, links: links.collect(), ranks, bars, chords, charts, preset }
     }
 
     pub fn preset(&self) -> &Preset {
@@ -88,8 +77,10 @@ impl Program {
         ))
     }
 
-    pub(super) fn slopes_at(&self, spot: Spot) -> Slopes {
-        self.slopes[spot.scene.map_or(0, |index| 1 + index.min(SCENES - 1))]
+    /// See [`Ranks::pushed`].
+    pub(super) fn pushed(&self, centre: Spot, push: [f32; 2]) -> Place {
+        let own = centre.scene.and_then(|index| self.ranks.get(1 + index)?.as_ref());
+        own.or(self.ranks[0].as_ref()).map_or(centre.place, |ranks| ranks.pushed(centre.place, push))
     }
 
     pub fn spot_of(&self, node: usize) -> Option<Spot> {
@@ -132,20 +123,4 @@ fn tour(map: &MotifMap, names: &[String]) -> (Vec<(f32, Place)>, Vec<Band>) {
     let corners = (0u8..).zip(&stops).map(|(leg, &stop)| (f32::from(leg), place_of(stop)));
     let legs = stops.windows(2).map(|leg| motifs::morph(map, leg[0], leg[1], LEG_FRAMES + 1));
     (corners.collect(), legs.flat_map(|leg| leg.into_iter().take(LEG_FRAMES)).collect())
-}
-
-/// The unit direction in which `measure` rises across the map; zero if it is level.
-fn rise(map: &MotifMap, measure: impl Fn(&Band) -> f32) -> Place {
-    let lattice = map.lattice();
-    let values: Vec<f32> = (0..lattice.node_count()).map(|node| measure(map.band(node))).collect();
-    let mean = values.iter().sum::<f32>() / values.len() as f32;
-    let moment = |axis: usize| -> f32 {
-        values
-            .iter()
-            .enumerate()
-            .map(|(node, value)| (value - mean) * (lattice.place(node)[axis] - 0.5))
-            .sum()
-    };
-    let [x, y] = [0, 1].map(moment);
-    [x, y].map(|side| side / x.hypot(y).max(1e-2))
 }

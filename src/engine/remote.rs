@@ -11,7 +11,7 @@ use crossbeam::queue::ArrayQueue;
 use triple_buffer::{Input, Output, triple_buffer};
 
 use super::output::Tape;
-use super::output::capture;
+use super::output::capture::{self, Grid};
 use super::{Program, Status};
 use crate::controls::{Control, Controls};
 use crate::music::Take;
@@ -292,6 +292,11 @@ impl Remote {
     /// is in is left out.
     pub fn capture(&self, bars: usize, playing: bool) -> Option<Take> {
         capture::last_bars(&self.shared.tape, bars, playing)
+    }
+
+    /// Adds the bars and tempos that are new since the last call.
+    pub fn read_grid(&self, grid: &mut Grid) {
+        grid.read(&self.shared.tape);
     }
 
     /// Until [`Self::stop_recording`], the MIDI input's one job is to be recorded.

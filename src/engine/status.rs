@@ -1,7 +1,7 @@
 //! What the engine is doing, as the editor is told it.
 
 use super::Pass;
-use super::{Course, Cue, Motion, Phrase, Tonality};
+use super::{Count, Course, Cue, Motion, Phrase, Tonality};
 use crate::controls::Overrides;
 use crate::sounds::Heard;
 
@@ -9,6 +9,8 @@ use crate::sounds::Heard;
 pub struct Status {
     pub motion: Motion,
     pub bpm: f64,
+    /// While the clock is left to the player.
+    pub count: Option<Count>,
     /// How far into the motif the playhead is; none while no motif plays.
     pub motif_beat: Option<f64>,
     /// What scenes and CCs have set, which hosts do not see.
@@ -54,7 +56,7 @@ impl Input {
                 self.threshold_db = Self::coarse(threshold_db);
             }
             Heard::Silence => self.sound = None,
-            Heard::Hit { .. } | Heard::Flow(_) => {}
+            Heard::Hit { .. } | Heard::Flow(_) | Heard::Accent(_) => {}
         }
         if let Some(label) = heard.main_label() {
             self.sound = label.sound;

@@ -6,7 +6,6 @@ use super::bands::{BANDS, BandHistory, Bands, FRAMES_PER_SECOND, decibels, sum};
 
 /// Frames between reports: 12 ms.
 const PERIOD_FRAMES: usize = 24;
-const PERIOD_SECONDS: f32 = PERIOD_FRAMES as f32 / FRAMES_PER_SECOND as f32;
 /// The bands between which brightness runs from 0 to 1: about 200 Hz and 6 kHz.
 const DARK_BAND: f32 = 3.0;
 const BRIGHT_BAND: f32 = 24.0;
@@ -38,6 +37,8 @@ impl Default for Character {
 }
 
 impl Character {
+    pub const PERIOD_SECONDS: f32 = PERIOD_FRAMES as f32 / FRAMES_PER_SECOND as f32;
+
     pub fn count_hits(&mut self, count: usize) {
         self.hits_per_second += count as f32 / BUSYNESS_SECONDS;
     }
@@ -73,5 +74,5 @@ pub fn brightness(powers: &Bands) -> f32 {
 /// Arrives exactly, so that nothing decays into denormals.
 fn glide(value: &mut f32, target: f32, seconds: f32) {
     let gap = target - *value;
-    *value = if gap.abs() < 1e-5 { target } else { *value + gap * PERIOD_SECONDS / seconds };
+    *value = if gap.abs() < 1e-5 { target } else { *value + gap * Character::PERIOD_SECONDS / seconds };
 }

@@ -93,6 +93,12 @@ impl Song {
         })
     }
 
+    pub fn beat_at(&self, seconds: f64) -> f64 {
+        let change = self.tempo_seconds.partition_point(|&from| from <= seconds).saturating_sub(1);
+        let (from, bpm) = self.tempos[change];
+        from + (seconds - self.tempo_seconds[change]) * bpm / 60.0
+    }
+
     pub fn seconds_at(&self, beat: f64) -> f64 {
         let change = self.tempos.partition_point(|&(from, _)| from <= beat).saturating_sub(1);
         let (from, bpm) = self.tempos[change];

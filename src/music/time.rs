@@ -31,6 +31,11 @@ impl Metre {
         if self.denominator == 8 && self.numerator.is_multiple_of(3) { 1.5 } else { 1.0 }
     }
 
+    /// The beat that a player counts: the felt one, unless a bar is no whole number of those, as in 7/8.
+    pub fn counted_beats(self) -> f64 {
+        if self.beats_per_bar() % self.pulse_beats() == 0.0 { self.pulse_beats() } else { 4.0 / f64::from(self.denominator) }
+    }
+
     /// The first felt beat after this one.
     pub fn next_pulse(self, beat: f64) -> f64 {
         beat - beat % self.pulse_beats() + self.pulse_beats()

@@ -13,13 +13,14 @@ use crate::editor::Host;
 use crate::session::Session;
 
 /// CLAP remote pages, of at most eight knobs each.
-const PAGES: [(&str, &[Control]); 5] = {
+const PAGES: [(&str, &[Control]); 6] = {
     use Control::*;
     [
         ("Steer", &[X, Y, Density, Variation, Follow, Glide, Quantise, Scene]),
         ("Band", &[Drums, Bass, Chords, Lead, BassOctave, ChordsOctave, LeadOctave, Chain]),
         ("Pitch and time", &[KeyMode, Key, Scale, Octave, Swing, RhythmLock, PitchLock, Freeze]),
         ("Perform", &[Path, PathBars, FreeRun, Tempo, Output, Preview, PreviewLevel, Panic]),
+        ("Duet", &[Clock, Tap, One, Tightness, Tempo, Match, KeyMode, Follow]),
         ("Listen", &[Sensitivity, Response, XCc, YCc, DepthCc, ConfidenceCc, BlendCc]),
     ]
 };

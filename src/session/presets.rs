@@ -10,8 +10,10 @@ use crate::preset::factory::Factory;
 use crate::preset::{EXTENSION, HOLDING, Preset, Scene};
 
 /// These belong to the moment on stage or to this track, and no preset moves them.
-const UNSAVED: [Control; 6] = [
+const UNSAVED: [Control; 8] = [
     Control::Send,
+    Control::Tap,
+    Control::One,
     Control::Preview,
     Control::PreviewLevel,
     Control::FreeRun,

@@ -1,6 +1,6 @@
 //! What a listener is told, and what it tells.
 
-use crate::hearing::Response;
+use crate::hearing::{Accent, Response};
 
 /// The player's settings. None needs retraining.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -44,6 +44,8 @@ pub enum Heard {
     Flow(Label),
     /// Once, when a flow ends or its map goes.
     Silence,
+    /// Every 10 ms, while they are asked for.
+    Accent(Accent),
     /// Every 12 ms, with any map or none. The first three are smooth and run from 0 to 1.
     Character { brightness: f32, busyness: f32, loudness: f32, level_db: f32, threshold_db: f32 },
 }

@@ -3,7 +3,7 @@
 use super::flow::FlowTracker;
 use super::hits::{Hearing, HitTracker};
 use super::{Heard, Listening, SoundMap};
-use crate::hearing::{Bands, Character, Echo, FilterBank, Onsets, decibels, sum};
+use crate::hearing::{Accents, Bands, Character, Echo, FilterBank, Onsets, decibels, sum};
 
 /// Runs on the audio thread, and allocates only in [`Listener::new`].
 pub struct Listener {
@@ -13,6 +13,8 @@ pub struct Listener {
     flow: FlowTracker,
     character: Character,
     echo: Echo,
+    /// While the beat is followed.
+    accents: Option<Accents>,
 }
 
 impl Listener {
@@ -25,6 +27,7 @@ impl Listener {
             flow: FlowTracker::new(sample_rate),
             character: Character::default(),
             echo: Echo::new(sample_rate),
+            accents: None,
         }
     }
 
@@ -35,6 +38,7 @@ impl Listener {
         self.onsets.reset();
         self.hits = HitTracker::default();
         self.flow.reset();
+        self.accents = None;
         self.forget_character();
     }
 
@@ -42,6 +46,13 @@ impl Listener {
     pub fn forget_character(&mut self) {
         self.character = Character::default();
         self.hits.labeller.forget_levels();
+    }
+
+    /// Says whether to tell of accents from now on.
+    pub fn hear_accents(&mut self, is_wanted: bool) {
+        if is_wanted != self.accents.is_some() {
+            self.accents = is_wanted.then(Accents::default);
+        }
     }
 
     /// Takes what was sent to the loudspeakers during the samples that it heard last, so as not to be
@@ -84,6 +95,11 @@ impl Listener {
                 Hearing { bank: &self.bank, onsets: &self.onsets, map, listening, bleed: bleed.as_ref() };
             self.character.count_hits(self.hits.follow(&hearing, send));
             self.flow.follow(map, send);
+            if let Some(accents) = &mut self.accents
+                && let Some(accent) = accents.follow(self.bank.powers(), gate_db, bleed.as_ref())
+            {
+                send(Heard::Accent(accent));
+            }
             if self.character.follow(self.bank.powers(), gate_db.max(bleed_db)) {
                 let Character { brightness, busyness, loudness, level_db, .. } = self.character;
                 send(Heard::Character { brightness, busyness, loudness, level_db, threshold_db });

@@ -118,7 +118,7 @@ fn label<'a>(
         let named = match heard {
             Heard::Hit { label, .. } | Heard::Flow(label) => Some(label),
             Heard::Silence => None,
-            Heard::Character { .. } => return,
+            Heard::Character { .. } | Heard::Accent(_) => return,
         };
         if held.is_some()
             && let Some(event) = events.last_mut()

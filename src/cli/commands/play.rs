@@ -1,6 +1,5 @@
 //! `tonotope play`: the plugin's engine on a file, with a rolling transport.
 
-use std::collections::VecDeque;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -9,15 +8,15 @@ use serde::Serialize;
 
 use crate::cli::outputs::{Files, Kind};
 use crate::cli::report::with_progress;
+use crate::cli::run::Run;
 use crate::cli::{Options, corrections, maps};
-use crate::controls::{ChainMode, Control, Controls};
-use crate::engine::{Block, Engine, Frame, Program, Received, Transport};
+use crate::controls::{ChainMode, ClockSource, Control};
+use crate::engine::Program;
 use crate::files::audio::{AudioReader, stream_wav};
-use crate::files::{self, Batch, FileError, midi};
+use crate::files::{self, Batch, midi};
 use crate::motifs;
-use crate::music::{DEFAULT_BPM, Message, Metre, Role, take_of_parts};
+use crate::music::{DEFAULT_BPM, Take};
 use crate::preset::{Chain, Preset, SceneChords, factory};
-use crate::som::Progress;
 
 const SAMPLE_RATE_WITHOUT_AUDIO: u32 = 48_000;
 const BARS_WITHOUT_INPUT: usize = 8;
@@ -104,18 +103,16 @@ impl Play {
                 chain_bars.filter(|&bars| bars > 0).unwrap_or(own.next_multiple_of(progression)) as f64
             }
         };
-        let (mut engine, _) = Engine::new(Program::new(preset), sample_rate as f32);
-        engine.set_seed(options.seed());
-
         let bars = self.bars.map(f64::from).or(reader.is_none().then_some(own_bars));
-        let beats = bars.map(|bars| bars * metre.beats_per_bar());
-        let samples_per_beat = f64::from(sample_rate) * 60.0 / bpm;
-        let sample_at = |beat: f64| (beat * samples_per_beat - 1e-3).ceil() as u64;
+        // A player's time is that of their file, with every change of tempo.
+        let own_time = input.as_ref().map(|input| input.song()).filter(|_| controls.clock() == ClockSource::Player && self.bpm.is_none());
+        let hosts_beat = |beat: f64| own_time.map_or(beat, |song| song.seconds_at(beat) * bpm / 60.0);
+        let beats = bars.map(|bars| hosts_beat(bars * metre.beats_per_bar()));
+        let sample_at = |beat: f64| (beat * (f64::from(sample_rate) * 60.0 / bpm) - 1e-3).ceil() as u64;
         let length = beats.map(sample_at);
+        let mut session = Run::new(Program::new(preset), controls, bpm, sample_rate, options.seed());
         let messages = input.iter().flat_map(|input| input.song().messages());
-        let received = messages.map(|(beat, message)| (sample_at(beat), message)).collect();
-        let mut session =
-            Run { engine, controls, metre, bpm, sample_rate, now: 0, received, sent: Vec::new() };
+        session.received = messages.map(|(beat, message)| (sample_at(hosts_beat(beat)), message)).collect();
         let block = self.block as usize;
         let expected = length.or(reader.as_ref().and_then(AudioReader::stated_length));
         let batch = Batch::default();
@@ -126,13 +123,12 @@ impl Play {
             None => session.play(reader, length, block, progress, &mut |_| Ok(())),
         })?;
 
-        let mut take = take_of_parts(session.sent, beats.unwrap_or(session.now as f64 / samples_per_beat));
-        take.tempos = vec![(0.0, bpm)];
-        take.metres = vec![(0.0, metre)];
+        let take = session.into_take(beats);
         batch.write(&self.output, |file| file.write_all(&take.to_bytes()))?;
         batch.commit()?;
         let (file, notes, bars) =
             (self.output.to_string_lossy(), take.notes.len(), take.beats / metre.beats_per_bar());
+        let bpm = if controls.clock() == ClockSource::Player { usual_bpm(&take) } else { bpm };
         let report = Report { file: &file, notes, controls: take.controls.len(), bars, bpm };
         Ok(options.report(&report, || format!("{file}: {notes} notes in {bars:.1} bars at {bpm} BPM"))?)
     }
@@ -154,8 +150,9 @@ impl Play {
         if let Some(text) = &self.chain {
             preset.chain = Chain::parse(text, &preset.scenes).context("--chain")?;
         }
-        // A factory band's links are from the sounds that the plugin starts with.
-        if preset.sounds.is_none() && !preset.links.is_empty() {
+        // A factory band's links, and Match, go by the sounds that the plugin starts with.
+        let matches = preset.motifs.is_some() && self.settings.contains(&(Control::Match, 1.0));
+        if preset.sounds.is_none() && (!preset.links.is_empty() || matches) {
             preset.sounds = factory::default_preset().sounds;
         }
         Ok(preset)
@@ -166,66 +163,12 @@ impl Play {
     }
 }
 
-struct Run {
-    engine: Engine,
-    controls: Controls,
-    metre: Metre,
-    bpm: f64,
-    sample_rate: u32,
-    now: u64,
-    /// What is still to arrive at the MIDI input, each at its sample.
-    received: VecDeque<(u64, Message)>,
-    sent: Vec<(f64, Option<Role>, Message)>,
-}
-
-impl Run {
-    /// Plays `length` samples, or else as many as there are; silence follows the audio.
-    fn play(
-        &mut self,
-        mut reader: Option<AudioReader>,
-        length: Option<u64>,
-        block: usize,
-        progress: &Progress,
-        append: &mut dyn FnMut(&[f32]) -> Result<(), FileError>,
-    ) -> Result<(), FileError> {
-        let total = length.or(reader.as_ref().and_then(AudioReader::stated_length)).unwrap_or(u64::MAX);
-        let (silence, mut mix) = (vec![0.0; block], vec![[0.0; 2]; block]);
-        while length != Some(self.now) {
-            let audio = match (reader.as_mut().map(AudioReader::next_block).transpose()?.flatten(), length) {
-                (Some(audio), _) => audio,
-                (None, Some(_)) => &silence,
-                (None, None) => break,
-            };
-            let left = length.map_or(u64::MAX, |length| length - self.now);
-            for audio in audio[..left.min(audio.len() as u64) as usize].chunks(block) {
-                let mix = &mut mix[..audio.len()];
-                self.process(audio, mix);
-                mix.iter_mut()
-                    .zip(audio)
-                    .for_each(|(frame, sample)| *frame = frame.map(|synth| synth + sample));
-                append(mix.as_flattened())?;
-            }
-            _ = progress.report(self.now as f32 / total as f32);
-        }
-        Ok(())
-    }
-
-    fn process(&mut self, audio: &[f32], preview: &mut [Frame]) {
-        let at = |sample| Transport::steady(self.bpm, sample, self.sample_rate.into());
-        let transport = Transport { metre: Some(self.metre), ..at(self.now) };
-        let due = self.received.partition_point(|&(sample, _)| sample < self.now + audio.len() as u64);
-        let arrives = |(sample, message)| Received { offset: (sample - self.now) as usize, message };
-        let midi: Vec<Received> = self.received.drain(..due).map(arrives).collect();
-        let block = Block { audio, transport, controls: &self.controls, midi: &midi };
-        self.engine.process(&block, preview, &mut |sent| {
-            // Hits stay where the plugin sends them; a motif's notes keep their place between samples.
-            let sample = self.now + sent.offset as u64;
-            let [before, beat] = [sample.saturating_sub(1), sample].map(|s| at(s).beat.unwrap_or_default());
-            self.sent.push((if sent.beat > before { sent.beat } else { beat }, sent.part, sent.message));
-            true
-        });
-        self.now += audio.len() as u64;
-    }
+/// The middle one of the tempos at which the notes fall, to a tenth.
+fn usual_bpm(take: &Take) -> f64 {
+    let tempo_at = |beat: f64| take.tempos[take.tempos.partition_point(|&(from, _)| from <= beat).saturating_sub(1)].1;
+    let mut tempos: Vec<f64> = take.notes.iter().map(|note| tempo_at(note.beat)).collect();
+    tempos.sort_by(f64::total_cmp);
+    (10.0 * tempos.get(tempos.len() / 2).unwrap_or(&DEFAULT_BPM)).round() / 10.0
 }
 
 fn setting(text: &str) -> anyhow::Result<(Control, f32)> {

@@ -2,7 +2,7 @@
 
 use super::tape::{LoopBar, Mark, Tape};
 use crate::motifs::MOST_LOOP_BARS;
-use crate::music::{EARLY_BEATS, Message, Metre, Take, take_of, take_of_parts};
+use crate::music::{EARLY_BEATS, Message, Metre, STEP_BEATS, Take, take_of, take_of_parts};
 
 /// Bars read beyond those asked for: a loop that is unfinished, one to round up to, and one more for a
 /// hit that was sent in the take but played ahead of it.
@@ -42,7 +42,48 @@ fn last_marks(tape: &Tape, bars: usize) -> Vec<(f64, Mark)> {
         }
     }
     marks.reverse();
+    spread_over_skips(&mut marks);
     marks
+}
+
+/// Stretches the bars in which the band waited up to the line on which it came in, at a tempo that keeps
+/// their time. Two bars share the stretch, so that the tempo at most doubles.
+fn spread_over_skips(marks: &mut [(f64, Mark)]) {
+    for index in 0..marks.len() {
+        let (end, Mark::Skip { beats }) = marks[index] else { continue };
+        let is_line = |&(beat, mark): &(f64, Mark), before: f64| matches!(mark, Mark::Bar(..)) && beat < before - SAME_BEAT;
+        let Some(last) = marks[..index].iter().rposition(|mark| is_line(mark, end)) else { continue };
+        let first = marks[..last].iter().rposition(|mark| is_line(mark, marks[last].0)).unwrap_or(last);
+        let start = marks[first].0;
+        let stretch = 1.0 + f64::from(beats) / (end - start);
+        for (beat, mark) in marks[first..index].iter_mut().filter(|(_, mark)| !matches!(mark, Mark::Bar(..))) {
+            *beat = start + stretch * (*beat - start);
+            if let Mark::Tempo { bpm } = mark {
+                *bpm *= stretch as f32;
+            }
+        }
+    }
+}
+
+/// The bars and tempos of a whole performance, which may be longer than the tape.
+#[derive(Default)]
+pub struct Grid {
+    marks: Vec<(f64, Mark)>,
+    read: u64,
+}
+
+impl Grid {
+    pub(crate) fn read(&mut self, tape: &Tape) {
+        let (first, known) = (std::mem::replace(&mut self.read, tape.written()), self.marks.len());
+        self.marks.extend(tape.newest_first(first).filter(|(_, mark)| !matches!(mark, Mark::Sent(..) | Mark::Played(_))));
+        self.marks[known..].reverse();
+    }
+
+    /// A take with no notes, from the engine's first sample on.
+    pub fn into_take(mut self) -> Take {
+        spread_over_skips(&mut self.marks);
+        cut(&self.marks, 0.0, self.marks.iter().fold(0.0, |end, (beat, _)| end.max(beat + STEP_BEATS)))
+    }
 }
 
 fn bars_in(marks: &[(f64, Mark)]) -> Vec<Bar> {

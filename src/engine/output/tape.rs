@@ -1,6 +1,7 @@
 //! A ring of everything that was sent, which the audio thread overwrites and any thread may copy.
 //!
-//! Tape time is in beats and only runs forward: a seek skips ahead to the same place in a bar.
+//! Tape time is in beats and only runs forward: a seek skips ahead to the same place in a bar. While a
+//! player leads, the tempo map also keeps every second, so that a take lines up with their audio.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -29,6 +30,10 @@ pub(crate) enum Mark {
     Tempo {
         bpm: f32,
     },
+    /// The band came in here, and the tape skipped so many beats to the next bar line in no time.
+    Skip {
+        beats: f32,
+    },
 }
 
 impl Mark {
@@ -41,6 +46,7 @@ impl Mark {
                 return u64::from_le_bytes([2, metre.numerator, metre.denominator, index, count, 0, 0, 0]);
             }
             Self::Tempo { bpm } => return 3 | u64::from(bpm.to_bits()) << 8,
+            Self::Skip { beats } => return 4 | u64::from(beats.to_bits()) << 8,
         };
         let [which, channel, a, b] = match message {
             Message::NoteOn { channel, pitch, velocity } => [0, channel, pitch, velocity],
@@ -68,7 +74,8 @@ impl Mark {
                 Metre { numerator: which, denominator: channel },
                 (b > 0).then_some(LoopBar { index: a, count: b }),
             ),
-            _ => Self::Tempo { bpm: f32::from_bits((bits >> 8) as u32) },
+            3 => Self::Tempo { bpm: f32::from_bits((bits >> 8) as u32) },
+            _ => Self::Skip { beats: f32::from_bits((bits >> 8) as u32) },
         }
     }
 }
@@ -110,13 +117,15 @@ pub(crate) struct Recorder {
     /// Tape beats less song beats.
     ahead: f64,
     bar: Option<(f64, Metre)>,
+    /// That bar was recounted.
+    is_odd: bool,
     in_loop: Option<LoopBar>,
     bpm: f32,
 }
 
 impl Recorder {
     pub fn new(tape: Arc<Tape>) -> Self {
-        Self { tape, ahead: 0.0, bar: None, in_loop: None, bpm: 0.0 }
+        Self { tape, ahead: 0.0, bar: None, is_odd: false, in_loop: None, bpm: 0.0 }
     }
 
     pub fn write(&mut self, song_beat: f64, mark: Mark) {
@@ -128,11 +137,33 @@ impl Recorder {
         self.tape.written.store(index + 1, Release);
     }
 
+    /// Ends the bar in which the band has waited for a player, at this song `beat`.
+    pub fn close_wait(&mut self, beat: f64) {
+        let Some((bar_line, metre)) = self.bar else { return };
+        let beats = (bar_line + metre.beats_per_bar() - beat - self.ahead).max(0.0);
+        self.write(beat, Mark::Skip { beats: beats as f32 });
+        self.ahead += beats;
+    }
+
+    /// The song's bar was recounted on this `beat`, so the tape's ends sooner or later than the others.
+    pub fn recount(&mut self, beat: f64, clock: &Clock) {
+        let Some((bar_line, metre)) = self.bar else { return };
+        let left = (-clock.beats_into_bar(beat)).rem_euclid(clock.metre.beats_per_bar());
+        let numerator = ((beat + self.ahead + left - bar_line) * f64::from(metre.denominator) / 4.0).round();
+        let odd = Metre { numerator: numerator as u8, ..metre };
+        (self.bar, self.is_odd) = (Some((bar_line, odd)), true);
+        self.write(bar_line - self.ahead, Mark::Bar(odd, self.in_loop));
+    }
+
     /// Keeps the tape's bars in line with the song's, which has just gone from beat `from` to `to`.
     pub fn align(&mut self, from: f64, to: f64, in_loop: Option<LoopBar>, clock: &Clock) {
         let into_bar = clock.beats_into_bar(to);
         let (mut bar_line, metre) = self.bar.unwrap_or((0.0, clock.metre));
         let tape_into_bar = from + self.ahead - bar_line;
+        if self.is_odd && from == to && tape_into_bar < metre.beats_per_bar() - SLACK_BEATS {
+            return self.note_tempo(to, clock);
+        }
+        self.is_odd = false;
         let new_bar = self.bar.is_some() && into_bar < tape_into_bar - 2.0 * SLACK_BEATS;
         if new_bar {
             bar_line += metre.beats_per_bar();
@@ -146,9 +177,13 @@ impl Recorder {
             // Every bar states its tempo, since a take may begin at any.
             self.bpm = 0.0;
         }
+        self.note_tempo(to, clock);
+    }
+
+    fn note_tempo(&mut self, beat: f64, clock: &Clock) {
         if self.bpm != clock.bpm as f32 {
             self.bpm = clock.bpm as f32;
-            self.write(to, Mark::Tempo { bpm: self.bpm });
+            self.write(beat, Mark::Tempo { bpm: self.bpm });
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Turns samples into beats and back, on the host's transport or on its own.
+//! Turns samples into beats and back, on the host's transport, on its own, or as a player paces it.
 //!
 //! The clock runs even while the transport is stopped, so that labels are captured in bars and the
 //! editor sees the puck's motif.
@@ -12,6 +12,7 @@ pub enum Motion {
     Stopped,
     FreeRunning,
     WithHost,
+    WithPlayer,
 }
 
 /// What the clock does where the host does not lead.
@@ -97,7 +98,11 @@ impl Clock {
         (seconds * self.sample_rate) as u64
     }
 
-    fn samples_per_beat(&self) -> f64 {
+    pub fn seconds_of(&self, samples: u64) -> f64 {
+        samples as f64 / self.sample_rate
+    }
+
+    pub fn samples_per_beat(&self) -> f64 {
         self.sample_rate * 60.0 / self.bpm
     }
 
@@ -137,7 +142,12 @@ impl Clock {
     /// Where a motif in `metre` begins: on the song's bar lines if their bars are as long.
     pub fn origin_for(&self, metre: Metre) -> f64 {
         let bar = metre.beats_per_bar();
-        if bar == self.metre.beats_per_bar() { self.bar_line.rem_euclid(bar) } else { 0.0 }
+        match self.motion {
+            _ if bar != self.metre.beats_per_bar() => 0.0,
+            // A bar that is recounted stays the same bar of the motif.
+            Motion::WithPlayer => self.bar_line,
+            _ => self.bar_line.rem_euclid(bar),
+        }
     }
 
     /// The loop that the song is in or heading for. Some hosts let it wrap inside a block.
@@ -147,6 +157,32 @@ impl Clock {
 
     pub fn move_to(&mut self, now: u64, beat: f64) {
         self.anchor = (now, beat);
+    }
+
+    pub fn set_bpm(&mut self, now: u64, bpm: f64) {
+        if bpm != self.bpm {
+            self.move_to(now, self.beat_at(now));
+            self.bpm = bpm.clamp(BPM_BOUNDS.0, BPM_BOUNDS.1);
+        }
+    }
+
+    /// Takes the place of [`Self::sync`] while a player leads. It stops until they are heard.
+    pub fn leave_to_player(&mut self, now: u64, metre: Metre) {
+        if self.motion != Motion::WithPlayer || metre != self.metre {
+            self.motion = Motion::Stopped;
+        }
+        (self.last_sync, self.looped, self.metre) = (now, None, metre);
+    }
+
+    /// The bar lines count from beat 0, to which the caller then jumps.
+    pub fn start_with_player(&mut self, now: u64, bpm: f64) {
+        self.set_bpm(now, bpm);
+        (self.motion, self.bar_line) = (Motion::WithPlayer, 0.0);
+    }
+
+    /// From now on every beat counts as so many `beats` later in its bar.
+    pub fn recount(&mut self, beats: f64) {
+        self.bar_line -= beats;
     }
 
     /// Follows the host at the start of a block.
@@ -167,10 +203,7 @@ impl Clock {
         let bpm = bpm.unwrap_or(DEFAULT_BPM).clamp(BPM_BOUNDS.0, BPM_BOUNDS.1);
         // The tempo may have changed anywhere in the last block.
         let unseen_beats = (bpm - self.bpm).abs() / 60.0 * (now - self.last_sync) as f64 / self.sample_rate;
-        if bpm != self.bpm {
-            self.move_to(now, own_beat);
-        }
-        self.bpm = bpm;
+        self.set_bpm(now, bpm);
         let block_beats = (now - self.last_sync) as f64 / self.samples_per_beat();
         self.last_sync = now;
         let metre =
@@ -188,7 +221,7 @@ impl Clock {
                     self.bar_line = 0.0;
                     Some(Break::Start { beat: 0.0 })
                 }
-                (Motion::WithHost | Motion::FreeRunning, Motion::Stopped) => Some(Break::Stop),
+                (Motion::WithHost | Motion::FreeRunning | Motion::WithPlayer, Motion::Stopped) => Some(Break::Stop),
                 _ => None,
             };
         };

@@ -1,8 +1,12 @@
-//! The engine's time: the host's transport, or a clock of its own. Runs on the audio thread.
+//! The engine's time: the host's transport, a clock of its own, or the player's beat. Runs on the audio thread.
 
 mod clock;
+mod followed;
+mod player_clock;
 mod transport;
 
 pub use clock::Motion;
 pub(super) use clock::{Break, Clock, FreeRun, SLACK_BEATS, Step, Time};
+pub use player_clock::Count;
+pub(super) use player_clock::PlayerClock;
 pub use transport::Transport;

@@ -28,7 +28,16 @@ pub struct Songs(pub Vec<(PathBuf, Song)>);
 
 impl Songs {
     pub fn read(data: &Path, half: Half) -> Result<Self> {
-        let files = find(&data.join("band-songs"), midi::EXTENSIONS)?.files;
+        Self::from_folder(&data.join("band-songs"), half)
+    }
+
+    /// The drummers of the Groove MIDI Dataset.
+    pub fn grooves(data: &Path, half: Half) -> Result<Self> {
+        Self::from_folder(&data.join("midi-grooves"), half)
+    }
+
+    fn from_folder(folder: &Path, half: Half) -> Result<Self> {
+        let files = find(folder, midi::EXTENSIONS)?.files;
         let read = |file: PathBuf| Ok(midi::read(&file).map(|song| (file, song))?);
         Ok(Self(files.into_iter().skip(half as usize).step_by(2).map(read).collect::<Result<_>>()?))
     }

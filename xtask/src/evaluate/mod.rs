@@ -7,6 +7,8 @@ mod library;
 mod listening;
 mod motifs;
 mod space;
+mod stage;
+mod steering;
 
 use std::path::PathBuf;
 
@@ -25,6 +27,7 @@ enum Area {
     Motifs,
     Harmony,
     Chords,
+    Steering,
     Space,
     Library,
 }
@@ -39,6 +42,7 @@ impl Evaluate {
                 Area::Motifs => motifs::run(&self.data)?,
                 Area::Harmony => harmony::run(&self.data)?,
                 Area::Chords => chords::run(&self.data)?,
+                Area::Steering => steering::run(&self.data)?,
                 Area::Space => space::run(&self.data)?,
                 Area::Library => library::run(&self.data)?,
             }

@@ -1,7 +1,7 @@
 //! How clips are read, and how musical the nodes between them are, judged from their notes alone.
 
 mod bands;
-mod draws;
+pub(super) mod draws;
 mod following;
 mod nodes;
 mod reading;

@@ -1,0 +1,100 @@
+//! How bright, busy and loud the playing is within the player's own range, steadily enough to steer by.
+
+use crate::hearing::Character;
+use crate::motifs::matching::tune;
+
+/// After this long under the threshold the player is resting, which is no part of their range.
+const REST_SECONDS: f32 = 1.0;
+/// A healthy input level leaves velocities as written.
+const NEUTRAL_LOUDNESS: f32 = 0.7;
+
+/// Each runs from -1 to 1, and is 0 until something has been played.
+#[derive(Default)]
+pub(super) struct Manner {
+    brightness: Gauge,
+    busyness: Gauge,
+    loudness: Gauge,
+    /// How much longer the player counts as playing.
+    playing_seconds: f32,
+}
+
+impl Manner {
+    /// Takes each of [`Character`]'s reports.
+    pub fn hear(&mut self, brightness: f32, busyness: f32, loudness: f32, is_sounding: bool) {
+        self.playing_seconds = if is_sounding {
+            REST_SECONDS
+        } else {
+            (self.playing_seconds - Character::PERIOD_SECONDS).max(0.0)
+        };
+        if self.is_playing() {
+            self.brightness.hear(2.0 * brightness - 1.0, tune("BRIGHT", 0.3));
+            self.busyness.hear(busyness, tune("BUSY", 0.6));
+            self.loudness.hear((loudness - NEUTRAL_LOUDNESS) / (1.0 - NEUTRAL_LOUDNESS), tune("LOUD", 0.8));
+        }
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.playing_seconds > 0.0
+    }
+
+    pub fn brightness(&self) -> f32 {
+        self.brightness.reading
+    }
+
+    pub fn busyness(&self) -> f32 {
+        if self.is_playing() { self.busyness.reading } else { 0.0 }
+    }
+
+    pub fn loudness(&self) -> f32 {
+        self.loudness.reading
+    }
+}
+
+/// Averages the strokes of a groove away, and leaves how the playing changes from bar to bar.
+#[derive(Default, Clone, Copy)]
+pub(super) struct Average {
+    stages: [f32; 2],
+    seconds: f32,
+}
+
+impl Average {
+    pub fn hear(&mut self, value: f32) -> f32 {
+        self.seconds += Character::PERIOD_SECONDS;
+        // At first it is a plain mean, which starts from the player and not from zero.
+        let rate = Character::PERIOD_SECONDS
+            / (self.seconds / 3.0).clamp(Character::PERIOD_SECONDS, tune("SMOOTH", 0.9));
+        self.stages.iter_mut().fold(value, |input, stage| {
+            *stage = if (input - *stage).abs() < 1e-5 { input } else { *stage + rate * (input - *stage) };
+            *stage
+        })
+    }
+}
+
+#[derive(Default)]
+struct Gauge {
+    average: Average,
+    low: f32,
+    high: f32,
+    reading: f32,
+}
+
+impl Gauge {
+    /// A range as wide as `enough` is stretched to the whole scale. In a narrower one, as a steady groove
+    /// has, the `value` counts more nearly as it is.
+    fn hear(&mut self, value: f32, enough: f32) {
+        let value = self.average.hear(value);
+        let forgotten = if self.average.seconds < tune("SETTLE", 3.0) {
+            1.0
+        } else {
+            Character::PERIOD_SECONDS / tune("FORGET", 120.0)
+        };
+        self.low = value.min(self.low + forgotten * (value - self.low));
+        self.high = value.max(self.high + forgotten * (value - self.high));
+        let (middle, width) = ((self.low + self.high) / 2.0, self.high - self.low);
+        let fitted = tune("REACH", 2.4) * (value - middle) / width.max(enough)
+            + middle * (1.0 - width / enough).max(0.0);
+        if (fitted - self.reading).abs() > tune("SLACK", 0.3) {
+            self.reading = fitted.clamp(-1.0, 1.0);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! One bar of a part as a vector: how hard each lane is struck on each sixteenth.
+
+use super::tune;
+use crate::music::{CYMBALS, HATS, KICKS, Kind, SNARES, STEP_BEATS, TOMS};
+
+/// The sixteenths of the longest bar.
+const MOST_STEPS: usize = 64;
+const LANES: usize = 7;
+/// Notes that follow each other within this are one chord or strum.
+const STRUM_BEATS: f64 = 0.115;
+
+/// The start of a note, in beats from its bar line.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Strike {
+    pub beat: f64,
+    pub pitch: u8,
+    pub velocity: u8,
+}
+
+/// Of unit length, unless the bar is empty.
+#[derive(Clone)]
+pub struct Profile([f32; MOST_STEPS * LANES]);
+
+impl Default for Profile {
+    fn default() -> Self {
+        Self([0.0; MOST_STEPS * LANES])
+    }
+}
+
+impl Profile {
+    /// The `strikes` are in order of time. Never allocates.
+    pub fn of(kind: Kind, steps: usize, strikes: &[Strike]) -> Self {
+        let mut profile = Self::default();
+        match kind {
+            Kind::Drums => {
+                for &strike in strikes {
+                    profile.add(strike, drum_lanes(strike.pitch), steps);
+                }
+            }
+            Kind::Pitched => {
+                let mut last = None;
+                for chord in strikes.chunk_by(|a, b| b.beat - a.beat < STRUM_BEATS) {
+                    let lowest = chord.iter().map(|strike| strike.pitch).min();
+                    profile.add(chord[0], pitched_lanes(last.zip(lowest), chord.len()), steps);
+                    last = lowest;
+                }
+            }
+        }
+        let length = profile.likeness(&profile).sqrt().max(f32::MIN_POSITIVE);
+        Self(profile.0.map(|cell| cell / length))
+    }
+
+    /// From 0 for nothing in common to 1 for the same bar.
+    pub fn likeness(&self, other: &Self) -> f32 {
+        self.0.iter().zip(&other.0).map(|(a, b)| a * b).sum()
+    }
+
+    pub(super) fn cells(&self) -> &[f32] {
+        &self.0
+    }
+
+    /// A note between two sixteenths, as a swung one is, counts for both.
+    fn add(&mut self, Strike { beat, velocity, .. }: Strike, lanes: [f32; LANES], steps: usize) {
+        let position = beat / STEP_BEATS;
+        let strength = (f32::from(velocity) / 127.0).powf(tune("VEL", 0.5));
+        for step in [position.floor(), position.floor() + 1.0] {
+            let nearness =
+                (0.5 + tune("SHARP", 2.0) * (0.5 - (step - position).abs() as f32)).clamp(0.0, 1.0);
+            if (0.0..steps.min(MOST_STEPS) as f64).contains(&step) {
+                for (cell, weight) in self.0[step as usize * LANES..].iter_mut().zip(lanes) {
+                    *cell = cell.max(weight * strength * nearness);
+                }
+            }
+        }
+    }
+}
+
+/// Every drum counts in the first lane and all metal in the second, so a misnamed drum is still half right.
+fn drum_lanes(pitch: u8) -> [f32; LANES] {
+    let (any, metal) = (tune("ANY", 0.6), tune("METAL", 0.6));
+    match pitch {
+        _ if KICKS.contains(&pitch) => [any, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0],
+        _ if SNARES.contains(&pitch) => [any, 0.0, 0.0, tune("SNARE", 1.0), 0.0, 0.0, 0.0],
+        _ if TOMS.contains(&pitch) => [any, 0.0, 0.0, 0.0, tune("TOM", 0.5), 0.0, 0.0],
+        _ if HATS.contains(&pitch) => [any, metal, 0.0, 0.0, 0.0, tune("HAT", 0.3), 0.0],
+        _ if CYMBALS.contains(&pitch) => [any, metal, 0.0, 0.0, 0.0, 0.0, tune("CYM", 0.3)],
+        _ => [any, tune("OTHER", 0.3), 0.0, 0.0, 0.0, 0.0, 0.0],
+    }
+}
+
+/// The rhythm, the way that the line moves and whether it is a chord: none depends on the key.
+fn pitched_lanes(motion: Option<(u8, u8)>, notes: usize) -> [f32; LANES] {
+    let semitones = motion.map_or(0, |(from, to)| i32::from(to) - i32::from(from));
+    let (way, leap) = (tune("WAY", 0.5), tune("LEAP", 0.5));
+    let lane = |is_so: bool, weight: f32| if is_so { weight } else { 0.0 };
+    [
+        1.0,
+        lane(semitones > 0, way),
+        lane(semitones < 0, way),
+        lane(semitones == 0, way),
+        lane(semitones.abs() > 2, leap),
+        lane(semitones.abs() > 7, leap),
+        lane(notes > 2, tune("CHORD", 0.5)),
+    ]
+}

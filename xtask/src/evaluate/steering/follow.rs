@@ -1,0 +1,78 @@
+//! Real guitars and drummers steering factory maps, with Follow at its full.
+
+use std::path::Path;
+
+use anyhow::Result;
+use tonotope::controls::{Control, Controls};
+use tonotope::files::{audio, find};
+use tonotope::preset::{Preset, factory};
+
+use crate::evaluate::band_songs::Half;
+use crate::evaluate::motifs::draws::mean;
+use crate::evaluate::stage::{self, Input};
+
+/// The time that it takes to get to know a player.
+const SETTLING_S: f64 = 4.0;
+
+pub fn run(data: &Path) -> Result<()> {
+    let named = |folder: &str, ending: &str| -> Result<Vec<Input>> {
+        let files = find(&data.join(folder), audio::EXTENSIONS)?.files;
+        let files = files.iter().filter(|file| file.to_string_lossy().ends_with(ending));
+        files.map(|file| Ok(Input::Audio(audio::read(file)?))).collect()
+    };
+    let (guitars, drummers) = (named("beats/mdb", "guitar.ogg")?, named("drum-performances", "flac")?);
+    let line = factory::find("lead").expect("it is a factory preset").preset();
+    for set in std::env::var("SETS").unwrap_or_default().split(';') {
+        *tonotope::motifs::matching::TUNED.write().unwrap() = set
+            .split_whitespace()
+            .map(|w| {
+                let (a, b) = w.split_once('=').unwrap();
+                (a.to_owned(), b.parse().unwrap())
+            })
+            .collect();
+        println!("{set}");
+        println!("Follow: the width and height that the puck covers, and its changes of node a second");
+        for (map, preset) in [("the lead", line.clone()), ("the default band", factory::default_preset())] {
+            for (players, inputs) in [("guitars", &guitars), ("drummers", &drummers)] {
+                for half in Half::BOTH.into_iter().take(if set.is_empty() { 2 } else { 1 }) {
+                    let figures: Vec<_> = inputs
+                        .iter()
+                        .skip(half as usize)
+                        .step_by(2)
+                        .map(|input| steer(&preset, input))
+                        .collect();
+                    let [width, height, moves] =
+                        [0, 1, 2].map(|which| mean(figures.iter().map(|own| own[which])));
+                    println!(
+                        "  {:<62} {width:>6.2} {height:>6.2} {moves:>6.2}",
+                        format!("{players} on {map}, {half}")
+                    );
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+fn steer(preset: &Preset, input: &Input) -> [f64; 3] {
+    let map = preset.motifs.as_ref().expect("it has motifs");
+    let mut places = Vec::new();
+    stage::perform(
+        preset,
+        &Controls::default().with(Control::Follow, 1.0),
+        120.0,
+        input,
+        |seconds, status| {
+            places.push((seconds, status.course.spot.place));
+        },
+    );
+    let extent = |axis: usize| {
+        let sides = places.iter().map(|(_, place)| f64::from(place[axis]));
+        sides.clone().fold(0.0, f64::max) - sides.fold(1.0, f64::min)
+    };
+    let settled = &places[places.partition_point(|&(seconds, _)| seconds < SETTLING_S)..];
+    let moves = settled
+        .windows(2)
+        .filter(|pair| map.lattice().node_at(pair[0].1) != map.lattice().node_at(pair[1].1));
+    [extent(0), extent(1), moves.count() as f64 / (settled.last().map_or(0.0, |last| last.0) - SETTLING_S)]
+}
