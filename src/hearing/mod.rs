@@ -2,6 +2,7 @@
 //! Imports `stats`.
 
 mod bands;
+mod beat;
 mod character;
 mod delay;
 mod echo;
@@ -13,6 +14,7 @@ mod spectral;
 mod template;
 
 pub use bands::{BANDS, BandHistory, Bands, FRAMES_PER_SECOND, decibels, power, sum, vectorised};
+pub use beat::{Accent, Accents, BeatTracker, Belief, Hints};
 pub use character::Character;
 pub use echo::Echo;
 pub use filter_bank::FilterBank;

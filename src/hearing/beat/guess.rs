@@ -1,0 +1,150 @@
+//! One guess at the beat, and how well it has foreseen the strokes.
+
+use super::hints::Hints;
+use super::pattern::{Pattern, SLOTS, place_of, slot_before};
+use super::pulse::Pulse;
+use super::stroke::{MARKS, Marks, Stroke};
+use super::style;
+
+/// A stroke, and what would be expected of it with no beat in mind.
+#[derive(Clone, Copy, Default)]
+pub struct Clue {
+    pub stroke: Stroke,
+    /// The mean marks of the strokes before it, and how far they spread.
+    pub usual: Marks,
+    pub spread: f32,
+    /// The log likelihood of its time, were strokes to come at random.
+    pub by_chance: f32,
+    /// The share of all earlier evidence that is left by now.
+    pub kept: f32,
+}
+
+pub fn distance(a: &Marks, b: &Marks) -> f32 {
+    (0..MARKS).map(|mark| (a[mark] - b[mark]).powi(2)).sum()
+}
+
+#[derive(Clone)]
+pub struct Guess {
+    pub pulse: Pulse,
+    pub pattern: Pattern,
+    /// The first slot that has not gone by.
+    next: usize,
+    /// The fading log odds of the strokes' times and of their sounds, against chance.
+    pub timing: f32,
+    pub likeness: f32,
+    /// The slot of the player's very first stroke, if it was there for that.
+    pub opening: Option<usize>,
+    /// Which of its pulses begins a bar.
+    pub one: usize,
+    /// Whether the player has said so.
+    pub is_marked: bool,
+    /// Log odds in its favour from a count-in or taps.
+    pub vouched: f32,
+    pub merit: f32,
+    pub fit: f32,
+}
+
+impl Guess {
+    pub fn new(pulse: Pulse, hints: &Hints) -> Self {
+        Self {
+            pulse,
+            pattern: Pattern::new(hints),
+            next: slot_before(pulse.place + 0.01),
+            timing: 0.0,
+            likeness: 0.0,
+            opening: None,
+            one: 0,
+            is_marked: false,
+            vouched: 0.0,
+            merit: 0.0,
+            fit: 0.0,
+        }
+    }
+
+    /// Takes the stroke on which it was started, which is no evidence.
+    pub fn begin(&mut self, stroke: &Stroke) {
+        self.pattern.learn(self.next, stroke.weight, &stroke.marks);
+        self.next += 1;
+    }
+
+    pub fn hear(&mut self, clue: &Clue) {
+        let Stroke { at_s, weight, ref marks } = clue.stroke;
+        self.pulse.advance(at_s);
+        let (place, rate) = (self.pulse.place, self.pulse.rate);
+        let before = slot_before(place);
+        let first = before.saturating_sub(1).max(self.next);
+        let jitter = |slot: usize| {
+            let seconds = if slot.is_multiple_of(SLOTS) { 0.014_f32 } else { 0.017_f32 };
+            (f64::from(seconds) * rate).powi(2)
+        };
+        let stray = 0.15_f32;
+        let (mut best, mut most, mut total, mut best_chance) = (None, stray, stray, 0.0);
+        for slot in first..before + 3 {
+            let variance = (self.pulse.variance() + jitter(slot)) as f32;
+            let off = (place_of(slot) - place).powi(2) as f32 / variance;
+            if off < 14.0 {
+                let chance = self.pattern.chance(slot);
+                let density = 0.4 * rate as f32 * (-0.5 * off).exp() / variance.sqrt();
+                let odds = density * chance / (1.0 - chance);
+                total += odds;
+                if odds > most {
+                    (best, most, best_chance) = (Some(slot), odds, chance);
+                }
+            }
+        }
+        let mut rests = 1.0 - best_chance;
+        for slot in self.next..best.unwrap_or(before) {
+            rests *= 1.0 - self.pattern.chance(slot);
+            self.pattern.rest(slot);
+        }
+        self.next = self.next.max(before);
+        self.timing = clue.kept * self.timing + weight * total.ln() + rests.max(1e-20).ln() - clue.by_chance;
+        self.likeness *= clue.kept;
+        if let Some(slot) = best {
+            let nearer =
+                distance(marks, &clue.usual) - distance(marks, &self.pattern.sound(slot, &clue.usual));
+            self.likeness += weight * (nearer / clue.spread).clamp(-1.0_f32, 2.0_f32);
+            self.pulse.correct(place_of(slot), jitter(slot) * f64::from(total / most / weight).powf(1.0));
+            self.pattern.learn(slot, weight, marks);
+            self.next = slot + 1;
+        }
+    }
+
+    /// Picks its bar line, and weighs all that speaks for it. `opening` is how much the first stroke still says.
+    pub fn judge(&mut self, hints: &Hints, opening: f32, holds: bool) {
+        let pulses = hints.pulses_per_bar;
+        let fits = style::fits(&self.pattern, hints);
+        let worth = |one: usize| {
+            let from_one = |slot: usize| (slot + (pulses - one) * SLOTS) % (pulses * SLOTS);
+            fits[one] + self.opening.map_or(0.0, |slot| opening * style::opening(from_one(slot)))
+        };
+        if !self.is_marked {
+            let held = |one: usize| worth(one) + if holds && one == self.one { 1.0_f32 } else { 0.0 };
+            self.one = (0..pulses).max_by(|&a, &b| held(a).total_cmp(&held(b))).unwrap_or(0);
+        }
+        self.fit = worth(self.one);
+        self.merit = 0.5_f32 * self.timing
+            + 0.5_f32 * self.likeness
+            + self.fit
+            + self.vouched
+            + style::tempo(self.pulse.bpm(), hints)
+            + if self.pulse.feel == super::pulse::Feel::Steady { 0.5_f32 } else { 0.0 };
+    }
+
+    /// Whether the two beat together.
+    pub fn agrees(&self, other: &Pulse, within_s: f64) -> bool {
+        let apart = self.pulse.place_at(other.at_s) - other.place;
+        (self.pulse.rate / other.rate - 1.0).abs() < within_s
+            && (apart - apart.round()).abs() < within_s * other.rate
+    }
+
+    pub fn into_bar(&self, seconds: f64, hints: &Hints) -> f64 {
+        (self.pulse.place_at(seconds) - self.one as f64).rem_euclid(hints.pulses_per_bar as f64)
+    }
+
+    /// Counts its bars so that it is as near as can be to `into_bar` at this time.
+    pub fn count_from(&mut self, seconds: f64, into_bar: f64, hints: &Hints) {
+        let one = (self.pulse.place_at(seconds) - into_bar).round();
+        self.one = one.rem_euclid(hints.pulses_per_bar as f64) as usize;
+    }
+}

@@ -1,0 +1,98 @@
+//! What the player has been striking on each slot of the bar.
+
+use std::array::from_fn;
+
+use super::hints::{Hints, MOST_PULSES};
+use super::stroke::{MARKS, Marks, STRUCK};
+
+pub const SLOTS: usize = 8;
+/// Where in a pulse a stroke may fall: on sixteenths and on their triplets.
+const PLACES: [f64; SLOTS] = [0.0, 1.0 / 6.0, 0.25, 1.0 / 3.0, 0.5, 2.0 / 3.0, 0.75, 5.0 / 6.0];
+
+/// Slots are counted on from a guess's first pulse.
+pub fn place_of(slot: usize) -> f64 {
+    (slot / SLOTS) as f64 + PLACES[slot % SLOTS]
+}
+
+/// The last slot at or before `place`.
+pub fn slot_before(place: f64) -> usize {
+    let pulse = place as usize;
+    pulse * SLOTS + PLACES[1..].iter().filter(|&&slot| slot <= place - pulse as f64).count()
+}
+
+/// A fading sum of what fell on one slot.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub marks: Marks,
+    pub visits: f32,
+}
+
+impl Tally {
+    pub fn add(&mut self, kept: f32, weight: f32, marks: &Marks) {
+        self.marks = from_fn(|mark| kept * self.marks[mark] + weight * marks[mark] + 1e-12);
+        self.visits = kept * self.visits + 1.0;
+    }
+
+    /// How often it is struck, leaning on `usual` as on so many visits.
+    fn chance(&self, usual: f32, visits: f32) -> f32 {
+        (self.marks[STRUCK] + visits * usual) / (self.visits + visits)
+    }
+
+    /// What its strokes are like, leaning on `usual` as on so many strokes.
+    pub fn sound(&self, usual: &Marks, strokes: f32) -> Marks {
+        let share = 1.0 / (self.marks[STRUCK] + strokes);
+        from_fn(|mark| (self.marks[mark] + strokes * usual[mark]) * share)
+    }
+}
+
+#[derive(Clone)]
+pub struct Pattern {
+    bar: [Tally; MOST_PULSES * SLOTS],
+    /// The same for all pulses together, which is learnt sooner.
+    pulse: [Tally; SLOTS],
+    usual: [f32; SLOTS],
+    slots: u32,
+}
+
+impl Pattern {
+    pub fn new(hints: &Hints) -> Self {
+        let simple = [0.75_f32, 0.01_f32, 0.12_f32, 0.03_f32, 0.45_f32, 0.08_f32, 0.16_f32, 0.02_f32];
+        Self {
+            bar: [Tally::default(); MOST_PULSES * SLOTS],
+            pulse: Default::default(),
+            usual: if hints.is_compound { [0.8, 0.08, 0.005, 0.45, 0.1, 0.55, 0.005, 0.12] } else { simple },
+            slots: (hints.pulses_per_bar * SLOTS) as u32,
+        }
+    }
+
+    fn index(&self, slot: usize) -> usize {
+        (slot as u32 % self.slots) as usize
+    }
+
+    /// How likely a stroke is on this slot.
+    pub fn chance(&self, slot: usize) -> f32 {
+        let on_any_pulse = self.pulse[slot % SLOTS].chance(self.usual[slot % SLOTS], 3.0_f32);
+        self.bar[self.index(slot)].chance(on_any_pulse, 1.5_f32)
+    }
+
+    /// What it is likely to sound like, for a player whose strokes are `usual` on the whole.
+    pub fn sound(&self, slot: usize, usual: &Marks) -> Marks {
+        self.bar[self.index(slot)].sound(&self.pulse[slot % SLOTS].sound(usual, 2.0_f32), 0.7_f32)
+    }
+
+    pub fn learn(&mut self, slot: usize, weight: f32, marks: &Marks) {
+        self.bar[self.index(slot)].add(0.75_f32, weight, marks);
+        self.pulse[slot % SLOTS].add(0.92_f32, weight, marks);
+    }
+
+    pub fn rest(&mut self, slot: usize) {
+        self.learn(slot, 0.0, &[0.0; MARKS]);
+    }
+
+    /// The mean marks of a slot, rests included. One that has only just come round counts for less.
+    pub fn mean(&self, slot: usize) -> Marks {
+        let tally = &self.bar[slot];
+        let share = 1.0 / (tally.visits + 0.5);
+        tally.marks.map(|mark| mark * share)
+    }
+}
