@@ -7,7 +7,7 @@ use std::path::Path;
 
 use tonotope::files::audio::{self, Audio};
 use tonotope::files::midi;
-use tonotope::music::MidiNote;
+use tonotope::music::{MidiNote, Take};
 use tonotope::preset::factory;
 
 fn play(folder: &Path, words: &str) -> Result<serde_json::Value, String> {
@@ -113,4 +113,29 @@ fn one_command_writes_the_default_bands_song_with_a_track_for_each_part() {
     assert_eq!(tracks, [("Drums", 10), ("Bass", 2), ("Chords", 3), ("Lead", 1)]);
     assert_eq!(notes(folder.path(), "--set chain=on --set send=bass"), song.tracks[1].notes);
     assert_eq!(play(folder.path(), "--chain hook:2,1:3").unwrap()["bars"], 5.0);
+}
+
+#[test]
+fn under_the_players_clock_the_take_has_their_tempo_map_and_lies_on_its_grid() {
+    let folder = tempfile::tempdir().unwrap();
+    let hit = |eighth: u8| {
+        let pitch = [36, 42, 38, 42, 36, 36, 38, 42][usize::from(eighth % 8)];
+        MidiNote { beat: f64::from(eighth) / 2.0, length: 0.1, pitch, velocity: 100, channel: 9 }
+    };
+    let tempos = (0..48).map(|beat| (f64::from(beat), 97.0 + 0.2 * f64::from(beat))).collect();
+    let drummer = Take { notes: (0..96).map(hit).collect(), tempos, beats: 48.0, ..Take::default() };
+    drummer.save(&folder.path().join("drummer.mid")).unwrap();
+    let report = play(folder.path(), "--midi drummer.mid --preset arpeggios --set clock=player").unwrap();
+    assert!((100.0..106.0).contains(&report["bpm"].as_f64().unwrap()));
+    let [drummer, take] =
+        ["drummer.mid", "take.mid"].map(|file| midi::read(&folder.path().join(file)).unwrap());
+    assert!(take.notes().count() > 50);
+    let bars_apart = ((drummer.beat_at(take.seconds_at(16.0)) - 16.0) / 4.0).round();
+    for note in take.notes() {
+        let drummers_beat = drummer.beat_at(take.seconds_at(note.beat));
+        assert!(
+            note.beat % 0.25 == 0.0 && (drummers_beat - note.beat - 4.0 * bars_apart).abs() < 0.05,
+            "{note:?} at {drummers_beat}"
+        );
+    }
 }

@@ -42,8 +42,14 @@ impl Run {
     /// long as what was played.
     pub fn into_take(self, beats: Option<f64>) -> Take {
         let beats = beats.unwrap_or(self.now as f64 / f64::from(self.sample_rate) * self.bpm / 60.0);
-        let Some(Take { tempos, metres, .. }) = self.grid.map(Grid::into_take).filter(|grid| !grid.tempos.is_empty()) else {
-            return Take { tempos: vec![(0.0, self.bpm)], metres: vec![(0.0, self.metre)], ..take_of_parts(self.sent, beats) };
+        let Some(Take { tempos, metres, .. }) =
+            self.grid.map(Grid::into_take).filter(|grid| !grid.tempos.is_empty())
+        else {
+            return Take {
+                tempos: vec![(0.0, self.bpm)],
+                metres: vec![(0.0, self.metre)],
+                ..take_of_parts(self.sent, beats)
+            };
         };
         // As the file will have them, in whole microseconds a beat.
         let tempos = tempos.into_iter().map(|(beat, bpm)| (beat, 60e6 / (60e6 / bpm).round())).collect();
@@ -51,7 +57,9 @@ impl Run {
         let players_beat = |hosts_beat: f64| {
             let beat = song.beat_at(hosts_beat * 60.0 / self.bpm);
             // Samples have rounded the times.
-            Some((beat / GRID_BEATS).round() * GRID_BEATS).filter(|line| (line - beat).abs() < 1e-3).unwrap_or(beat)
+            Some((beat / GRID_BEATS).round() * GRID_BEATS)
+                .filter(|line| (line - beat).abs() < 1e-3)
+                .unwrap_or(beat)
         };
         let sent = self.sent.into_iter().map(|(beat, part, message)| (players_beat(beat), part, message));
         let take = take_of_parts(sent, players_beat(beats));
@@ -108,4 +116,3 @@ impl Run {
         self.now += audio.len() as u64;
     }
 }
-

@@ -110,9 +110,10 @@ impl Hand {
         }
     }
 
-    /// Where the hand or the path has the puck.
+    /// Where the hand, the path or Match has the puck.
     pub fn puck(&self, status: &Status) -> Place {
-        match status.on_path && self.controls.is_on(Control::Path) {
+        let is_matched = status.course.is_matched && !self.moves.contains_key(&Control::X);
+        match is_matched || status.on_path && self.controls.is_on(Control::Path) {
             true => status.course.centre,
             false => [self[Control::X], self[Control::Y]],
         }

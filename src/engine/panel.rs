@@ -87,7 +87,9 @@ impl Panel {
         match control {
             // These lie over nothing, and so are neither saved nor brought back by a seek.
             Control::Panic => return self.panicked = value != 0.0,
-            Control::Tap | Control::One => return self.pressed = (value != 0.0).then_some(control).or(self.pressed),
+            Control::Tap | Control::One => {
+                return self.pressed = (value != 0.0).then_some(control).or(self.pressed);
+            }
             Control::Path => self.path_restarts = true,
             Control::Scene => self.waiting_scene = Some(value as usize),
             _ => {}

@@ -46,13 +46,13 @@ impl FilterBank {
         if sample_rate > 4000.0 { sample_rate.min(768_000.0) } else { 4000.0 }
     }
 
-    fn frame_length(sample_rate: f32) -> usize {
+    fn samples_in_frame(sample_rate: f32) -> usize {
         (sample_rate as usize / FRAMES_PER_SECOND).max(1)
     }
 
     /// A frame is a whole number of samples, and so may fall a little short of its share of a second.
     pub fn frame_seconds(sample_rate: f32) -> f64 {
-        Self::frame_length(Self::usable_rate(sample_rate)) as f64 / f64::from(sample_rate)
+        Self::samples_in_frame(Self::usable_rate(sample_rate)) as f64 / f64::from(sample_rate)
     }
 
     /// Bands above half the sample rate stay empty.
@@ -60,7 +60,7 @@ impl FilterBank {
         let radii = widths_hz().map(|hz| (-PI * hz / NARROWING / sample_rate).exp());
         let angles = centres_hz().map(|hz| TAU * hz / sample_rate);
         let gain = |band: usize| (1.0 - radii[band]).powi(2) / (2.0 * (angles[band] / 2.0).sin());
-        let frame_length = Self::frame_length(sample_rate);
+        let frame_length = Self::samples_in_frame(sample_rate);
         Self {
             poles: Phasors {
                 re: from_fn(|band| radii[band] * angles[band].cos()),

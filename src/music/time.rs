@@ -33,7 +33,11 @@ impl Metre {
 
     /// The beat that a player counts: the felt one, unless a bar is no whole number of those, as in 7/8.
     pub fn counted_beats(self) -> f64 {
-        if self.beats_per_bar() % self.pulse_beats() == 0.0 { self.pulse_beats() } else { 4.0 / f64::from(self.denominator) }
+        if self.beats_per_bar() % self.pulse_beats() == 0.0 {
+            self.pulse_beats()
+        } else {
+            4.0 / f64::from(self.denominator)
+        }
     }
 
     /// The first felt beat after this one.

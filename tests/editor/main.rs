@@ -2,6 +2,7 @@
 #![cfg(feature = "plugin")]
 
 mod band;
+mod duet;
 mod gestures;
 mod layout;
 #[path = "../common/material.rs"]

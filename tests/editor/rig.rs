@@ -19,6 +19,8 @@ use super::material::{RATE, Tap, taps};
 /// The samples between two frames, and in a bar at 120 BPM.
 const FRAME: usize = 2400;
 pub const BAR: usize = 96_000;
+/// A bar for [`Rig::drum`].
+pub const FLOOR: &str = "k.h.s.h.k.h.s.h.";
 
 /// What a host knows. It fails on a value that is set outside a gesture.
 #[derive(Default)]
@@ -73,7 +75,7 @@ pub struct Rig {
     /// The loudest sample of the preview so far.
     pub preview_peak: f32,
     pub engine: Engine,
-    sample: usize,
+    pub sample: usize,
 }
 
 impl Rig {
@@ -162,6 +164,25 @@ impl Rig {
 
     pub fn wait(&mut self, samples: usize) -> Vec<(usize, u8, u8)> {
         self.hear(&vec![0.0; samples])
+    }
+
+    /// Plays a kit by MIDI at 100 BPM. Each letter is a sixteenth: kick, snare with kick, hat, or a rest.
+    pub fn drum(&mut self, steps: &str) -> Vec<(usize, u8, u8)> {
+        let step = |letter: char| {
+            let pitches: &[u8] = match letter {
+                'k' => &[36],
+                's' => &[36, 38],
+                'h' => &[42],
+                _ => &[],
+            };
+            self.midi.extend(pitches.iter().map(|&pitch| Message::NoteOn {
+                channel: 9,
+                pitch,
+                velocity: 100,
+            }));
+            self.wait(BAR * 6 / 5 / 16)
+        };
+        steps.chars().flat_map(step).collect()
     }
 
     pub fn wait_for_multiple(&mut self, samples: usize) {

@@ -9,7 +9,7 @@ use tonotope::som::Lattice;
 use tonotope::sounds::Listen;
 
 use super::material::{Tap, riff, riffs, strum, taps};
-use super::rig::{BAR, Rig};
+use super::rig::{BAR, FLOOR, Rig};
 
 const LONG: &str = "A very long name that somebody typed in the small hours, and never shortened afterwards";
 const FOREIGN: [&str; 4] = ["Бочка и малый барабан", "太鼓のリズム", "Τύμπανο", "장구 가락"];
@@ -17,6 +17,7 @@ const FOREIGN: [&str; 4] = ["Бочка и малый барабан", "太鼓�
 /// Calls `stop` with the name of each place that it reaches.
 pub fn walk(size: Vec2, scale: f32, mut stop: impl FnMut(&str, &Rig)) {
     first_minute(&mut Rig::sized(factory::default_preset(), size, scale), &mut stop);
+    drummer(&mut Rig::sized(factory::default_preset(), size, scale), &mut stop);
     let mut rig = Rig::sized(Preset::default(), size, scale);
     rig.playing = false;
     rig.wait(BAR / 8);
@@ -97,6 +98,18 @@ fn first_minute(rig: &mut Rig, stop: &mut impl FnMut(&str, &Rig)) {
     rig.hear(&strum(0.5, 2));
     assert!(rig.shows("Depth"));
     stop("depth", rig);
+}
+
+fn drummer(rig: &mut Rig, stop: &mut impl FnMut(&str, &Rig)) {
+    rig.playing = false;
+    ["Duet", "I play the drums"].into_iter().for_each(|name| rig.click(name));
+    rig.wait(BAR / 8);
+    stop("waiting", rig);
+    rig.click("Duet");
+    rig.drum(&FLOOR.repeat(5)[..70]);
+    stop("duet-menu", rig);
+    rig.click("Duet");
+    stop("drummer", rig);
 }
 
 fn own_material(rig: &mut Rig, stop: &mut impl FnMut(&str, &Rig)) {

@@ -8,6 +8,8 @@ mod chain;
 mod controls;
 mod harmony;
 mod listening;
+mod matching;
+mod player_clock;
 mod realtime;
 mod remembering;
 mod rig;

@@ -50,6 +50,33 @@ fn process_never_allocates_or_frees_whatever_is_swapped_taught_or_moved() {
 }
 
 #[test]
+fn following_a_player_never_allocates() {
+    let audio = [drums(&"khhhkkhh".repeat(5)), vec![0.0; 16 * BEAT]].concat().repeat(2);
+    let (mut engine, _remote) = Engine::new(Program::new(factory::default_preset()), RATE as f32);
+    let duet =
+        Controls::default().with(Control::Clock, 1.0).with(Control::Match, true).with(Control::Follow, 1.0);
+    let (mut preview, mut sent) = ([[0.0; 2]; 500], 0);
+    let calls = crate::allocations::count(|| {
+        for (index, audio) in audio.chunks(500).enumerate() {
+            let controls = &duet
+                .with(Control::One, index == 700)
+                .with(Control::Tap, index > 2000 && index < 2300 && index % 48 == 0);
+            let message = Message::NoteOn { channel: 0, pitch: 60, velocity: 80 };
+            let midi = &[Received { offset: 0, message }][..usize::from(index < 900 && index % 96 == 0)];
+            engine.process(
+                &Block { audio, transport: Transport::default(), controls, midi },
+                &mut preview,
+                &mut |_| {
+                    sent += 1;
+                    true
+                },
+            );
+        }
+    });
+    assert!(calls == 0 && sent > 200, "{calls} calls, {sent} sent");
+}
+
+#[test]
 fn a_replaced_program_is_freed_by_the_next_hand_over() {
     let mut rig = Rig::new(&MOTIFS);
     let first = Arc::new(Program::new(MOTIFS.clone()));

@@ -237,3 +237,26 @@ impl Rig {
         })
     }
 }
+
+impl Rig {
+    /// Plays a kit by MIDI. Each letter is a sixteenth: kick, snare, hat, tom or a rest. Returns their samples.
+    pub fn drum(&mut self, steps: &str, mut bpm: impl FnMut(usize) -> f64) -> Vec<usize> {
+        let step = |(index, letter): (usize, char)| {
+            let pitch = "ksht".find(letter).map(|drum| [36, 38, 42, 45][drum]);
+            self.midi.extend(pitch.map(|pitch| Message::NoteOn { channel: 9, pitch, velocity: 100 }));
+            let start = self.now;
+            self.hear(&vec![0.0; (15.0 * RATE / bpm(index)) as usize]);
+            start
+        };
+        steps.chars().enumerate().map(step).collect()
+    }
+
+    /// The sample and pitch of every note so far.
+    pub fn onsets(&self) -> Vec<(usize, u8)> {
+        let onset = |&(sample, message): &(usize, Message)| match message {
+            Message::NoteOn { pitch, .. } => Some((sample, pitch)),
+            _ => None,
+        };
+        self.sent.iter().filter_map(onset).collect()
+    }
+}

@@ -69,6 +69,50 @@ fn brighter_goes_higher_and_silence_moves_nothing() {
     assert_eq!(followed(&MOTIFS, 1.0, "."), followed(&MOTIFS, 0.0, "."));
 }
 
+/// Plucked tones, four a second, whose harmonics fall off as `tilt` says.
+fn plucks(tilt: f32, seconds: usize) -> Vec<f32> {
+    let sample = |index: usize| {
+        let time = index as f32 / RATE as f32;
+        let harmonic = |number: u8| {
+            (std::f32::consts::TAU * 196.0 * f32::from(number) * time).sin() * f32::from(number).powf(-tilt)
+        };
+        0.1 * (1..=16).map(harmonic).sum::<f32>() * (-3.0 * time).exp()
+    };
+    (0..BEAT / 2).map(sample).collect::<Vec<_>>().repeat(4 * seconds)
+}
+
+#[test]
+fn a_narrow_range_of_tones_reaches_the_highest_and_lowest_motifs_and_opposed_the_reverse() {
+    for preset in [&*MOTIFS, &*BAND] {
+        let map = preset.motifs.as_ref().unwrap();
+        let heights: Vec<f32> =
+            (0..map.lattice().node_count()).map(|node| map.band(node).mean_pitch()).collect();
+        for follow in [1.0, -1.0] {
+            let mut rig = Rig::new(preset);
+            rig.set(Control::Follow, follow);
+            let [_, bright, dark] = [1.6, 0.8, 1.6].map(|tilt| {
+                rig.hear(&plucks(tilt, 8));
+                let own = heights[map.lattice().node_at(rig.remote.status().unwrap().course.spot.place)];
+                heights.iter().filter(|&&height| height < own).count() as f32 / heights.len() as f32
+            });
+            assert!(follow * (bright - dark) > 0.6, "{follow}: {bright} {dark}");
+        }
+    }
+}
+
+#[test]
+fn a_steady_groove_keeps_the_puck_still() {
+    for preset in [&*MOTIFS, &*BAND] {
+        let mut rig = Rig::new(preset);
+        rig.set(Control::Follow, 1.0).hear(&drums(&"kh.hkkhh".repeat(4)));
+        let settled = rig.remote.status().unwrap().course.spot;
+        for eighth in drums(&"kh.hkkhh".repeat(8)).chunks(BEAT / 2) {
+            rig.hear(eighth);
+            assert_eq!(rig.remote.status().unwrap().course.spot, settled);
+        }
+    }
+}
+
 #[test]
 fn an_opposing_line_thins_out_as_the_player_gets_busy() {
     let preset = preset_of(&[("run", written("run"))]);

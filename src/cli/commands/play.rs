@@ -105,7 +105,10 @@ impl Play {
         };
         let bars = self.bars.map(f64::from).or(reader.is_none().then_some(own_bars));
         // A player's time is that of their file, with every change of tempo.
-        let own_time = input.as_ref().map(|input| input.song()).filter(|_| controls.clock() == ClockSource::Player && self.bpm.is_none());
+        let own_time = input
+            .as_ref()
+            .map(|input| input.song())
+            .filter(|_| controls.clock() == ClockSource::Player && self.bpm.is_none());
         let hosts_beat = |beat: f64| own_time.map_or(beat, |song| song.seconds_at(beat) * bpm / 60.0);
         let beats = bars.map(|bars| hosts_beat(bars * metre.beats_per_bar()));
         let sample_at = |beat: f64| (beat * (f64::from(sample_rate) * 60.0 / bpm) - 1e-3).ceil() as u64;
@@ -165,7 +168,8 @@ impl Play {
 
 /// The middle one of the tempos at which the notes fall, to a tenth.
 fn usual_bpm(take: &Take) -> f64 {
-    let tempo_at = |beat: f64| take.tempos[take.tempos.partition_point(|&(from, _)| from <= beat).saturating_sub(1)].1;
+    let tempo_at =
+        |beat: f64| take.tempos[take.tempos.partition_point(|&(from, _)| from <= beat).saturating_sub(1)].1;
     let mut tempos: Vec<f64> = take.notes.iter().map(|note| tempo_at(note.beat)).collect();
     tempos.sort_by(f64::total_cmp);
     (10.0 * tempos.get(tempos.len() / 2).unwrap_or(&DEFAULT_BPM)).round() / 10.0

@@ -157,7 +157,16 @@ fn heading(
         controls::switch(ui, Button::new("Freeze").with(Icon::Snowflake), frozen, hand, Control::Freeze);
     });
     let Some(map) = snapshot.motifs() else { return };
-    if snapshot.status.motion == Motion::Stopped {
+    if snapshot.status.motion == Motion::Stopped && snapshot.status.count.is_some() {
+        widgets::label(
+            ui,
+            row,
+            Align2::LEFT_CENTER,
+            "Play, count in or tap, and the band comes in",
+            BODY,
+            DIM,
+        );
+    } else if snapshot.status.motion == Motion::Stopped {
         let help = "Start it, or press the play button above. Meanwhile, hold the puck to hear it.";
         widgets::label(ui, row, Align2::LEFT_CENTER, "The transport is stopped", BODY, DIM)
             .on_hover_text(help);
@@ -183,11 +192,15 @@ fn invite(ui: &mut Ui, well: Rect, navigation: &mut Navigation) {
     });
 }
 
-/// The ring is where the hand or the path has it; the light is where the sound and Glide have taken it.
+/// The ring is where the hand, the path or Match has it; the light is where the sound and Glide have taken it.
 fn puck(ui: &Ui, well: Rect, field: Field, snapshot: &Snapshot, hand: &Hand) {
     let (painter, centre) = (ui.painter_at(well), field.point(hand.puck(&snapshot.status)));
     let drifts = hand[Control::Follow] != 0.0 || hand[Control::Glide] > 0.0;
-    let spot = if drifts { field.point(snapshot.status.course.spot.place) } else { centre };
+    let spot = if drifts && !snapshot.status.course.is_matched {
+        field.point(snapshot.status.course.spot.place)
+    } else {
+        centre
+    };
     if spot.distance(centre) > 12.0 {
         let colour = if hand[Control::Follow] != 0.0 { LISTEN } else { FAINT };
         let rim = centre + 11.0 * (spot - centre).normalized();

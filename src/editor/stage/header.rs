@@ -2,7 +2,8 @@
 
 use egui::{Align2, Popup, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, vec2};
 
-use crate::controls::Control;
+use super::duet;
+use crate::controls::{ClockSource, Control};
 use crate::editor::hand::Hand;
 use crate::editor::navigation::{Navigation, Page, Request};
 use crate::editor::snapshot::Snapshot;
@@ -60,13 +61,18 @@ pub fn show(
         let (icon, verb) = if running { (Icon::Stop, "Stop") } else { (Icon::Play, "Play") };
         let run =
             if hand.host.is_standalone() { Button::new(verb).width(72.0) } else { Button::new("Free run") };
-        switch(ui, run.with(icon), running, hand, Control::FreeRun);
+        match hand.controls.clock() {
+            ClockSource::Host => switch(ui, run.with(icon), running, hand, Control::FreeRun),
+            ClockSource::Player => duet::buttons(ui, hand),
+        }
+        duet::menu(ui, session, hand);
         ui.add_space(4.0);
     });
-    let (state, colour) = match snapshot.status.motion {
+    let (state, colour) = match (snapshot.status.count, snapshot.status.motion) {
         _ if hand.controls.is_on(Control::Bypass) => ("Bypassed".to_owned(), ALARM),
         _ if snapshot.status.panicked => ("Silenced by Panic".to_owned(), ALARM),
-        Motion::Stopped => ("Stopped".to_owned(), DIM),
+        (Some(count), motion) => return duet::count(ui, row, count, motion),
+        (None, Motion::Stopped) => ("Stopped".to_owned(), DIM),
         _ => (format!("{} BPM", (snapshot.status.bpm * 10.0).round() / 10.0), DIM),
     };
     widgets::label(ui, row, Align2::RIGHT_CENTER, &state, BODY, colour);

@@ -5,6 +5,7 @@ mod capture;
 mod chain;
 mod chords;
 pub mod deck;
+mod duet;
 mod fifths;
 pub mod header;
 mod notice;

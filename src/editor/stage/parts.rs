@@ -4,9 +4,7 @@ use egui::{Align2, Popup, PopupCloseBehavior, Rect, Sense, Ui, WidgetInfo, vec2}
 
 use crate::controls::{Control, PartState};
 use crate::editor::hand::Hand;
-use crate::editor::theme::{
-    self, ALARM, BODY, DIM, FAINT, GUTTER, HOVERED, PLAY, RAISED, ROUND, ROW, SMALL, TEXT,
-};
+use crate::editor::theme::{self, ALARM, BODY, DIM, FAINT, GUTTER, HOVERED, PLAY, RAISED, ROUND, ROW, TEXT};
 use crate::editor::widgets::{self, Cut, controls};
 use crate::motifs::MotifMap;
 use crate::music::Role;
@@ -71,19 +69,6 @@ fn part(ui: &mut Ui, mut row: Rect, role: Role, map: &MotifMap, hand: &mut Hand)
     widgets::menu(
         Popup::menu(&response).close_behavior(PopupCloseBehavior::CloseOnClickOutside),
         230.0,
-        |ui| {
-            for control in own_controls(role) {
-                let (_, mut row) = ui.allocate_space(vec2(ui.available_width(), ROW + 4.0));
-                widgets::write(
-                    ui,
-                    row.cut_left(104.0, 0.0).translate(vec2(6.0, 0.0)),
-                    Align2::LEFT_CENTER,
-                    control.spec().name,
-                    SMALL,
-                    DIM,
-                );
-                controls::field(ui, row.shrink(2.0), hand, control);
-            }
-        },
+        |ui| own_controls(role).for_each(|control| controls::menu_row(ui, hand, control)),
     );
 }

@@ -21,7 +21,20 @@ const SEGMENT_WIDTH: f32 = 48.0;
 /// Listening is blue, and playing is amber.
 fn colour_of(control: Control) -> Color32 {
     use Control::*;
-    if matches!(control, Follow | Sensitivity | Response | XCc | YCc | DepthCc | ConfidenceCc | BlendCc) {
+    if matches!(
+        control,
+        Follow
+            | Match
+            | Clock
+            | Tightness
+            | Sensitivity
+            | Response
+            | XCc
+            | YCc
+            | DepthCc
+            | ConfidenceCc
+            | BlendCc
+    ) {
         LISTEN
     } else {
         PLAY
@@ -78,6 +91,14 @@ pub fn field(ui: &mut Ui, rect: Rect, hand: &mut Hand, control: Control) {
     };
     choice.inspect(|&choice| hand.set(control, choice as f32));
     tooltip_and_menu(ui, &response, hand, control);
+}
+
+/// A control's name and its field, as a row of a menu.
+pub fn menu_row(ui: &mut Ui, hand: &mut Hand, control: Control) {
+    let (_, mut row) = ui.allocate_space(vec2(ui.available_width(), ROW + 4.0));
+    let name = row.cut_left(104.0, 0.0).translate(vec2(6.0, 0.0));
+    widgets::write(ui, name, Align2::LEFT_CENTER, control.spec().name, theme::SMALL, DIM);
+    field(ui, row.shrink(2.0), hand, control);
 }
 
 /// For numbers that name something, such as a channel, and have no more or less.

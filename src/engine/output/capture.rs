@@ -51,12 +51,15 @@ fn last_marks(tape: &Tape, bars: usize) -> Vec<(f64, Mark)> {
 fn spread_over_skips(marks: &mut [(f64, Mark)]) {
     for index in 0..marks.len() {
         let (end, Mark::Skip { beats }) = marks[index] else { continue };
-        let is_line = |&(beat, mark): &(f64, Mark), before: f64| matches!(mark, Mark::Bar(..)) && beat < before - SAME_BEAT;
+        let is_line = |&(beat, mark): &(f64, Mark), before: f64| {
+            matches!(mark, Mark::Bar(..)) && beat < before - SAME_BEAT
+        };
         let Some(last) = marks[..index].iter().rposition(|mark| is_line(mark, end)) else { continue };
         let first = marks[..last].iter().rposition(|mark| is_line(mark, marks[last].0)).unwrap_or(last);
         let start = marks[first].0;
         let stretch = 1.0 + f64::from(beats) / (end - start);
-        for (beat, mark) in marks[first..index].iter_mut().filter(|(_, mark)| !matches!(mark, Mark::Bar(..))) {
+        for (beat, mark) in marks[first..index].iter_mut().filter(|(_, mark)| !matches!(mark, Mark::Bar(..)))
+        {
             *beat = start + stretch * (*beat - start);
             if let Mark::Tempo { bpm } = mark {
                 *bpm *= stretch as f32;
@@ -75,7 +78,9 @@ pub struct Grid {
 impl Grid {
     pub(crate) fn read(&mut self, tape: &Tape) {
         let (first, known) = (std::mem::replace(&mut self.read, tape.written()), self.marks.len());
-        self.marks.extend(tape.newest_first(first).filter(|(_, mark)| !matches!(mark, Mark::Sent(..) | Mark::Played(_))));
+        self.marks.extend(
+            tape.newest_first(first).filter(|(_, mark)| !matches!(mark, Mark::Sent(..) | Mark::Played(_))),
+        );
         self.marks[known..].reverse();
     }
 

@@ -221,7 +221,9 @@ impl Clock {
                     self.bar_line = 0.0;
                     Some(Break::Start { beat: 0.0 })
                 }
-                (Motion::WithHost | Motion::FreeRunning | Motion::WithPlayer, Motion::Stopped) => Some(Break::Stop),
+                (Motion::WithHost | Motion::FreeRunning | Motion::WithPlayer, Motion::Stopped) => {
+                    Some(Break::Stop)
+                }
                 _ => None,
             };
         };

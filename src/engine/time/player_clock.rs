@@ -102,7 +102,13 @@ impl PlayerClock {
         if clock.motion == Motion::WithPlayer {
             let (pulse_beats, age_seconds) = (clock.metre.counted_beats(), self.age_seconds(now, clock));
             let (into_bar, hints) = (clock.beats_into_bar(beat) / pulse_beats, hints(clock.metre, controls));
-            match self.followed.step(&self.tracker.belief(), age_seconds, into_bar, controls[Control::Tightness], &hints) {
+            match self.followed.step(
+                &self.tracker.belief(),
+                age_seconds,
+                into_bar,
+                controls[Control::Tightness],
+                &hints,
+            ) {
                 Pace::Play { bpm, shift_pulses } => {
                     clock.set_bpm(now, bpm * pulse_beats);
                     clock.recount(f64::from(shift_pulses) * pulse_beats);

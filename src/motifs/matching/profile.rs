@@ -1,6 +1,5 @@
 //! One bar of a part as a vector: how hard each lane is struck on each sixteenth.
 
-use super::tune;
 use crate::music::{CYMBALS, HATS, KICKS, Kind, SNARES, STEP_BEATS, TOMS};
 
 /// The sixteenths of the longest bar.
@@ -62,13 +61,11 @@ impl Profile {
     /// A note between two sixteenths, as a swung one is, counts for both.
     fn add(&mut self, Strike { beat, velocity, .. }: Strike, lanes: [f32; LANES], steps: usize) {
         let position = beat / STEP_BEATS;
-        let strength = (f32::from(velocity) / 127.0).powf(tune("VEL", 0.5));
         for step in [position.floor(), position.floor() + 1.0] {
-            let nearness =
-                (0.5 + tune("SHARP", 2.0) * (0.5 - (step - position).abs() as f32)).clamp(0.0, 1.0);
+            let strength = f32::from(velocity) * (1.0 - (step - position).abs() as f32);
             if (0.0..steps.min(MOST_STEPS) as f64).contains(&step) {
                 for (cell, weight) in self.0[step as usize * LANES..].iter_mut().zip(lanes) {
-                    *cell = cell.max(weight * strength * nearness);
+                    *cell = cell.max(weight * strength);
                 }
             }
         }
@@ -77,29 +74,27 @@ impl Profile {
 
 /// Every drum counts in the first lane and all metal in the second, so a misnamed drum is still half right.
 fn drum_lanes(pitch: u8) -> [f32; LANES] {
-    let (any, metal) = (tune("ANY", 0.6), tune("METAL", 0.6));
     match pitch {
-        _ if KICKS.contains(&pitch) => [any, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0],
-        _ if SNARES.contains(&pitch) => [any, 0.0, 0.0, tune("SNARE", 1.0), 0.0, 0.0, 0.0],
-        _ if TOMS.contains(&pitch) => [any, 0.0, 0.0, 0.0, tune("TOM", 0.5), 0.0, 0.0],
-        _ if HATS.contains(&pitch) => [any, metal, 0.0, 0.0, 0.0, tune("HAT", 0.3), 0.0],
-        _ if CYMBALS.contains(&pitch) => [any, metal, 0.0, 0.0, 0.0, 0.0, tune("CYM", 0.3)],
-        _ => [any, tune("OTHER", 0.3), 0.0, 0.0, 0.0, 0.0, 0.0],
+        _ if KICKS.contains(&pitch) => [0.6, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0],
+        _ if SNARES.contains(&pitch) => [0.6, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0],
+        _ if TOMS.contains(&pitch) => [0.6, 0.0, 0.0, 0.0, 0.5, 0.0, 0.0],
+        _ if HATS.contains(&pitch) => [0.6, 0.6, 0.0, 0.0, 0.0, 0.3, 0.0],
+        _ if CYMBALS.contains(&pitch) => [0.6, 0.6, 0.0, 0.0, 0.0, 0.0, 0.3],
+        _ => [0.6, 0.3, 0.0, 0.0, 0.0, 0.0, 0.0],
     }
 }
 
 /// The rhythm, the way that the line moves and whether it is a chord: none depends on the key.
 fn pitched_lanes(motion: Option<(u8, u8)>, notes: usize) -> [f32; LANES] {
     let semitones = motion.map_or(0, |(from, to)| i32::from(to) - i32::from(from));
-    let (way, leap) = (tune("WAY", 0.5), tune("LEAP", 0.5));
     let lane = |is_so: bool, weight: f32| if is_so { weight } else { 0.0 };
     [
         1.0,
-        lane(semitones > 0, way),
-        lane(semitones < 0, way),
-        lane(semitones == 0, way),
-        lane(semitones.abs() > 2, leap),
-        lane(semitones.abs() > 7, leap),
-        lane(notes > 2, tune("CHORD", 0.5)),
+        lane(semitones > 0, 0.8),
+        lane(semitones < 0, 0.8),
+        lane(semitones == 0, 0.8),
+        lane(semitones.abs() > 2, 0.5),
+        lane(semitones.abs() > 7, 0.5),
+        lane(notes > 2, 0.5),
     ]
 }

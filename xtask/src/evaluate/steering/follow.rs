@@ -5,14 +5,17 @@ use std::path::Path;
 use anyhow::Result;
 use tonotope::controls::{Control, Controls};
 use tonotope::files::{audio, find};
+use tonotope::music::{EARLY_BEATS, MidiNote, Role, Take};
 use tonotope::preset::{Preset, factory};
 
-use crate::evaluate::band_songs::Half;
-use crate::evaluate::motifs::draws::mean;
+use crate::evaluate::band_songs::{Half, Songs};
+use crate::evaluate::motifs::draws::{self, mean};
 use crate::evaluate::stage::{self, Input};
+use crate::soundfont::{Bank, Note, Patch};
 
 /// The time that it takes to get to know a player.
 const SETTLING_S: f64 = 4.0;
+const LOOP_S: f64 = 24.0;
 
 pub fn run(data: &Path) -> Result<()> {
     let named = |folder: &str, ending: &str| -> Result<Vec<Input>> {
@@ -21,6 +24,12 @@ pub fn run(data: &Path) -> Result<()> {
         files.map(|file| Ok(Input::Audio(audio::read(file)?))).collect()
     };
     let (guitars, drummers) = (named("beats/mdb", "guitar.ogg")?, named("drum-performances", "flac")?);
+    let bank = Bank::general_midi()?;
+    let songs = Songs::read(data, Half::Tuning)?.0.into_iter().chain(Songs::read(data, Half::HeldOut)?.0);
+    let loops = songs.filter_map(|(_, song)| steady(&draws::clips(&song, Role::Drums))).step_by(2);
+    let loops: Vec<Input> = loops
+        .map(|notes| Ok(Input::Audio(bank.render(Patch::Kit(0), &notes, LOOP_S)?)))
+        .collect::<Result<_>>()?;
     let line = factory::find("lead").expect("it is a factory preset").preset();
     for set in std::env::var("SETS").unwrap_or_default().split(';') {
         *tonotope::motifs::matching::TUNED.write().unwrap() = set
@@ -33,7 +42,9 @@ pub fn run(data: &Path) -> Result<()> {
         println!("{set}");
         println!("Follow: the width and height that the puck covers, and its changes of node a second");
         for (map, preset) in [("the lead", line.clone()), ("the default band", factory::default_preset())] {
-            for (players, inputs) in [("guitars", &guitars), ("drummers", &drummers)] {
+            for (players, inputs) in
+                [("guitars", &guitars), ("drummers", &drummers), ("one bar of drums, looped", &loops)]
+            {
                 for half in Half::BOTH.into_iter().take(if set.is_empty() { 2 } else { 1 }) {
                     let figures: Vec<_> = inputs
                         .iter()
@@ -52,6 +63,18 @@ pub fn run(data: &Path) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The first bar of the middle clip, again and again at 100 BPM.
+fn steady(clips: &[Take]) -> Option<Vec<Note>> {
+    let bar = clips.get(clips.len() / 2)?.notes.iter().filter(|note| note.beat < 4.0 - EARLY_BEATS);
+    let played = |(pass, note): (u8, &MidiNote)| Note {
+        start_s: 0.6 * (4.0 * f64::from(pass) + note.beat),
+        length_s: 0.05,
+        key: note.pitch,
+        velocity: note.velocity,
+    };
+    Some((0..10).flat_map(|pass| bar.clone().map(move |note| (pass, note))).map(played).collect())
 }
 
 fn steer(preset: &Preset, input: &Input) -> [f64; 3] {

@@ -39,9 +39,6 @@ struct Duet {
 
 pub fn run(data: &Path) -> Result<()> {
     let bank = Bank::general_midi()?;
-    if std::env::var("TUNE").is_ok() {
-        return tuning(data, &bank);
-    }
     println!("Match: bars on the right section from its second, %: as written, loosely, with fills");
     for half in Half::BOTH {
         let (songs, grooves) = (Songs::read(data, half)?, Songs::grooves(data, half)?);
@@ -178,107 +175,4 @@ impl Duet {
 
 fn normal(random: &mut Rng) -> f64 {
     (0..12).map(|_| random.f64()).sum::<f64>() - 6.0
-}
-
-//TUNING
-pub fn tuning(data: &Path, bank: &Bank) -> Result<()> {
-    use tonotope::motifs::{BarIndex, Matcher, Profile, Strike, matching::TUNED};
-    use tonotope::music::Message;
-    let mut halves = Vec::new();
-    for half in Half::BOTH {
-        let (songs, grooves) = (Songs::read(data, half)?, Songs::grooves(data, half)?);
-        let mut sets = Vec::new();
-        for (songs, role) in
-            [(&songs, Role::Drums), (&grooves, Role::Drums), (&songs, Role::Bass), (&songs, Role::Chords)]
-        {
-            let mut set = Vec::new();
-            for duet in Duet::draw(songs, role)? {
-                let mut takes = Vec::new();
-                for by_ear in [false, true].into_iter().take(if role == Role::Drums { 2 } else { 1 }) {
-                    for playing in [Playing::AsWritten, Playing::Loosely, Playing::WithFills] {
-                        let notes = duet.notes(playing);
-                        let mut s: Vec<(f64, u8, u8)> =
-                            notes.iter().map(|n| (n.start_s, n.key, n.velocity)).collect();
-                        if by_ear {
-                            let input = Input::Audio(bank.render(Patch::Kit(0), &notes, duet.seconds())?);
-                            s = stage::perform(
-                                &duet.preset,
-                                &Controls::default().with(Control::Output, 1.0),
-                                duet.bpm,
-                                &input,
-                                |_, _| {},
-                            )
-                            .iter()
-                            .filter_map(|(_, m)| match m.message {
-                                Message::NoteOn { pitch, velocity, .. } => {
-                                    Some((m.beat * 60.0 / duet.bpm, pitch, velocity))
-                                }
-                                _ => None,
-                            })
-                            .collect();
-                        }
-                        s.sort_by(|a, b| a.0.total_cmp(&b.0));
-                        let mut bars = vec![Vec::new(); 40];
-                        for (t, pitch, velocity) in s {
-                            let b = t * duet.bpm / 60.0;
-                            let bar = ((b + 0.125) / 4.0).floor();
-                            bars[bar as usize].push(Strike { beat: b - 4.0 * bar, pitch, velocity });
-                        }
-                        takes.push(bars);
-                    }
-                }
-                set.push((duet, takes));
-            }
-            sets.push(set);
-        }
-        halves.push(sets);
-    }
-    let score = |half: usize| -> Vec<Vec<f64>> {
-        halves[half]
-            .iter()
-            .map(|set| {
-                let mut right = vec![0.0; set[0].1.len()];
-                for (duet, takes) in set {
-                    let map = duet.preset.motifs.as_ref().unwrap();
-                    let index = BarIndex::of(map);
-                    for (k, bars) in takes.iter().enumerate() {
-                        let mut m = Matcher::default();
-                        for bar in 0..32 {
-                            let node = m.hear(
-                                Profile::of(duet.role.kind(), 16, &bars[bar]),
-                                [duet.role].into_iter(),
-                                &index,
-                            );
-                            if bar % 4 < 3
-                                && node
-                                    .and_then(|n| map.source_at(n))
-                                    .is_some_and(|s| s.name == format!("section {}", 60 + bar / 4))
-                            {
-                                right[k] += 100.0 / 24.0 / set.len() as f64;
-                            }
-                        }
-                    }
-                }
-                right.iter().map(|r| (r * 10.0f64).round() / 10.0).collect()
-            })
-            .collect()
-    };
-    println!("ready");
-    loop {
-        let Ok(text) = std::fs::read_to_string("/tmp/m.in") else {
-            std::thread::sleep(std::time::Duration::from_millis(20));
-            continue;
-        };
-        std::fs::remove_file("/tmp/m.in")?;
-        let mut words = text.split_whitespace();
-        let half: usize = words.next().unwrap().parse()?;
-        *TUNED.write().unwrap() = words
-            .map(|w| {
-                let (a, b) = w.split_once('=').unwrap();
-                (a.to_owned(), b.parse().unwrap())
-            })
-            .collect();
-        std::fs::write("/tmp/m.tmp", format!("{:?}", score(half)))?;
-        std::fs::rename("/tmp/m.tmp", "/tmp/m.out")?;
-    }
 }
