@@ -1,7 +1,11 @@
 //! How high and how dense each node of a motif map is among the others, for Follow to steer by.
 
-use crate::motifs::{Band, MotifMap, matching::tune};
+use crate::motifs::{Band, MotifMap};
 use crate::som::{Lattice, Place};
+
+/// Beside 1 for missing the height that is wanted. Nearness only chooses between nodes that are alike.
+const DENSITY_WEIGHT: f32 = 0.3;
+const DISTANCE_WEIGHT: f32 = 0.01;
 
 pub(super) struct Ranks {
     lattice: Lattice,
@@ -36,12 +40,11 @@ impl Ranks {
         };
         let wanted = [0, 1]
             .map(|axis| own[axis] + push[axis] * if push[axis] > 0.0 { 1.0 - own[axis] } else { own[axis] });
-        let weights = [tune("DENSITY", 0.3), tune("DISTANCE", 0.05)];
         let miss = |(place, ranks): &(Place, [f32; 2])| {
             let distance = (place[0] - centre[0]).powi(2) + (place[1] - centre[1]).powi(2);
             (ranks[0] - wanted[0]).powi(2)
-                + weights[0] * (ranks[1] - wanted[1]).powi(2)
-                + weights[1] * distance
+                + DENSITY_WEIGHT * (ranks[1] - wanted[1]).powi(2)
+                + DISTANCE_WEIGHT * distance
         };
         let right_way = self.nodes.iter().filter(|(_, ranks)| (ranks[0] - own[0]) * push[0] >= 0.0);
         let best = right_way.map(|node| (node.0, miss(node))).min_by(|a, b| a.1.total_cmp(&b.1));

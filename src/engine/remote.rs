@@ -220,6 +220,10 @@ impl Remote {
     /// Says that the musician is moving the host's parameter to `value`. That takes the control back from
     /// a scene, a CC or the path, even if the parameter is there already, and unlike automation it lasts.
     pub fn touch(&self, control: Control, value: f32) {
+        // Letting go of a button does nothing, and must not overwrite a press that is still waiting.
+        if matches!(control, Control::Tap | Control::One) && value == 0.0 {
+            return;
+        }
         self.shared.touched_values[control as usize].store(value, Relaxed);
         self.shared.touched.fetch_or(bit(control), Release);
     }

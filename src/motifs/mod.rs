@@ -9,7 +9,7 @@ mod compose;
 mod fitting;
 mod following;
 mod map;
-pub mod matching;
+mod matching;
 mod motif;
 mod options;
 mod sections;

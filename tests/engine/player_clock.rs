@@ -1,7 +1,7 @@
 //! Clock: Player.
 
 use tonotope::controls::{ClockSource, Control};
-use tonotope::engine::{Motion, Transport};
+use tonotope::engine::Motion;
 use tonotope::music::Song;
 
 use crate::rig::*;
@@ -12,8 +12,8 @@ const SECOND: usize = RATE as usize;
 /// A line of sixteenths whose pitch tells each one's place in the bar, beside a host that stands still.
 fn duet() -> Rig {
     let mut rig = Rig::new(&preset_of(&[("count", line(&(60..76).collect::<Vec<_>>(), 0.25))]));
-    rig.transport = Transport { playing: false, ..rig.transport };
-    rig.set(Control::Clock, ClockSource::Player);
+    rig.transport.playing = false;
+    rig.go_to("count").set(Control::Clock, ClockSource::Player).play(0.5);
     rig
 }
 
@@ -54,6 +54,7 @@ fn it_comes_in_on_a_bar_line_keeps_every_step_with_a_drummer_who_speeds_up_and_e
 #[test]
 fn a_bar_of_taps_counts_it_in() {
     let mut rig = duet();
+    let start = rig.now;
     for _ in 0..4 {
         press(&mut rig, Control::Tap);
         rig.hear(&vec![0.0; 6 * SECOND / 10 - 480]);
@@ -62,7 +63,7 @@ fn a_bar_of_taps_counts_it_in() {
     let played = rig.onsets();
     let expected = [(24 * SECOND / 10, 60), (30 * SECOND / 10, 64)];
     for ((sample, pitch), (due, wanted)) in [played[0], played[4]].into_iter().zip(expected) {
-        assert!(sample.abs_diff(due) < SECOND / 50 && pitch == wanted, "{played:?}");
+        assert!(sample.abs_diff(start + due) < SECOND / 50 && pitch == wanted, "{played:?}");
     }
 }
 

@@ -158,14 +158,7 @@ fn heading(
     });
     let Some(map) = snapshot.motifs() else { return };
     if snapshot.status.motion == Motion::Stopped && snapshot.status.count.is_some() {
-        widgets::label(
-            ui,
-            row,
-            Align2::LEFT_CENTER,
-            "Play, count in or tap, and the band comes in",
-            BODY,
-            DIM,
-        );
+        widgets::label(ui, row, Align2::LEFT_CENTER, "Waiting for you to play", BODY, DIM);
     } else if snapshot.status.motion == Motion::Stopped {
         let help = "Start it, or press the play button above. Meanwhile, hold the puck to hear it.";
         widgets::label(ui, row, Align2::LEFT_CENTER, "The transport is stopped", BODY, DIM)

@@ -1,12 +1,23 @@
 //! How bright, busy and loud the playing is within the player's own range, steadily enough to steer by.
 
 use crate::hearing::Character;
-use crate::motifs::matching::tune;
 
 /// After this long under the threshold the player is resting, which is no part of their range.
 const REST_SECONDS: f32 = 1.0;
 /// A healthy input level leaves velocities as written.
 const NEUTRAL_LOUDNESS: f32 = 0.7;
+/// Ranges this wide, on scales from -1 to 1, steer across the whole map.
+const ENOUGH_BRIGHTNESS: f32 = 0.15;
+const ENOUGH_BUSYNESS: f32 = 0.6;
+const ENOUGH_LOUDNESS: f32 = 0.8;
+const AVERAGE_SECONDS: f32 = 1.3;
+/// Until then the average is still finding the player, and tells nothing of their range.
+const SETTLING_SECONDS: f32 = 3.0;
+/// The range of the last song fades in about this time.
+const RANGE_SECONDS: f32 = 120.0;
+/// A reading moves only by more than this, so a range is stretched a little past the scale to reach its ends.
+const SLACK: f32 = 0.45;
+const REACH: f32 = 2.0 + SLACK;
 
 /// Each runs from -1 to 1, and is 0 until something has been played.
 #[derive(Default)]
@@ -27,9 +38,9 @@ impl Manner {
             (self.playing_seconds - Character::PERIOD_SECONDS).max(0.0)
         };
         if self.is_playing() {
-            self.brightness.hear(2.0 * brightness - 1.0, tune("BRIGHT", 0.3));
-            self.busyness.hear(busyness, tune("BUSY", 0.6));
-            self.loudness.hear((loudness - NEUTRAL_LOUDNESS) / (1.0 - NEUTRAL_LOUDNESS), tune("LOUD", 0.8));
+            self.brightness.hear(2.0 * brightness - 1.0, ENOUGH_BRIGHTNESS);
+            self.busyness.hear(busyness, ENOUGH_BUSYNESS);
+            self.loudness.hear((loudness - NEUTRAL_LOUDNESS) / (1.0 - NEUTRAL_LOUDNESS), ENOUGH_LOUDNESS);
         }
     }
 
@@ -62,7 +73,7 @@ impl Average {
         self.seconds += Character::PERIOD_SECONDS;
         // At first it is a plain mean, which starts from the player and not from zero.
         let rate = Character::PERIOD_SECONDS
-            / (self.seconds / 3.0).clamp(Character::PERIOD_SECONDS, tune("SMOOTH", 0.9));
+            / (self.seconds / 3.0).clamp(Character::PERIOD_SECONDS, AVERAGE_SECONDS);
         self.stages.iter_mut().fold(value, |input, stage| {
             *stage = if (input - *stage).abs() < 1e-5 { input } else { *stage + rate * (input - *stage) };
             *stage
@@ -83,17 +94,16 @@ impl Gauge {
     /// has, the `value` counts more nearly as it is.
     fn hear(&mut self, value: f32, enough: f32) {
         let value = self.average.hear(value);
-        let forgotten = if self.average.seconds < tune("SETTLE", 3.0) {
+        let forgotten = if self.average.seconds < SETTLING_SECONDS {
             1.0
         } else {
-            Character::PERIOD_SECONDS / tune("FORGET", 120.0)
+            Character::PERIOD_SECONDS / RANGE_SECONDS
         };
         self.low = value.min(self.low + forgotten * (value - self.low));
         self.high = value.max(self.high + forgotten * (value - self.high));
         let (middle, width) = ((self.low + self.high) / 2.0, self.high - self.low);
-        let fitted = tune("REACH", 2.4) * (value - middle) / width.max(enough)
-            + middle * (1.0 - width / enough).max(0.0);
-        if (fitted - self.reading).abs() > tune("SLACK", 0.3) {
+        let fitted = REACH * (value - middle) / width.max(enough) + middle * (1.0 - width / enough).max(0.0);
+        if (fitted - self.reading).abs() > SLACK {
             self.reading = fitted.clamp(-1.0, 1.0);
         }
     }

@@ -31,34 +31,20 @@ pub fn run(data: &Path) -> Result<()> {
         .map(|notes| Ok(Input::Audio(bank.render(Patch::Kit(0), &notes, LOOP_S)?)))
         .collect::<Result<_>>()?;
     let line = factory::find("lead").expect("it is a factory preset").preset();
-    for set in std::env::var("SETS").unwrap_or_default().split(';') {
-        *tonotope::motifs::matching::TUNED.write().unwrap() = set
-            .split_whitespace()
-            .map(|w| {
-                let (a, b) = w.split_once('=').unwrap();
-                (a.to_owned(), b.parse().unwrap())
-            })
-            .collect();
-        println!("{set}");
-        println!("Follow: the width and height that the puck covers, and its changes of node a second");
-        for (map, preset) in [("the lead", line.clone()), ("the default band", factory::default_preset())] {
-            for (players, inputs) in
-                [("guitars", &guitars), ("drummers", &drummers), ("one bar of drums, looped", &loops)]
-            {
-                for half in Half::BOTH.into_iter().take(if set.is_empty() { 2 } else { 1 }) {
-                    let figures: Vec<_> = inputs
-                        .iter()
-                        .skip(half as usize)
-                        .step_by(2)
-                        .map(|input| steer(&preset, input))
-                        .collect();
-                    let [width, height, moves] =
-                        [0, 1, 2].map(|which| mean(figures.iter().map(|own| own[which])));
-                    println!(
-                        "  {:<62} {width:>6.2} {height:>6.2} {moves:>6.2}",
-                        format!("{players} on {map}, {half}")
-                    );
-                }
+    println!("Follow: the width and height that the puck covers, and its changes of node a second");
+    for (map, preset) in [("the lead", line), ("the default band", factory::default_preset())] {
+        for (players, inputs) in
+            [("guitars", &guitars), ("drummers", &drummers), ("one bar of drums, looped", &loops)]
+        {
+            for half in Half::BOTH {
+                let figures: Vec<_> =
+                    inputs.iter().skip(half as usize).step_by(2).map(|input| steer(&preset, input)).collect();
+                let [width, height, moves] =
+                    [0, 1, 2].map(|which| mean(figures.iter().map(|own| own[which])));
+                println!(
+                    "  {:<62} {width:>6.2} {height:>6.2} {moves:>6.2}",
+                    format!("{players} on {map}, {half}")
+                );
             }
         }
     }
