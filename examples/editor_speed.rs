@@ -55,6 +55,7 @@ fn main() {
     let start = ProcessTime::now();
     let mut rig = Rig::new(factory::default_preset());
     print("a new instance and its first five frames", start, 1);
+    rig.click("Open Listen");
     rig.wait(8 * BAR);
     frames(&mut rig, "a frame with the default maps");
 
@@ -64,6 +65,15 @@ fn main() {
     rig.drag(&[map.center(), map.lerp_inside(egui::vec2(0.6, 0.55))]);
     rig.wait(BAR);
     action(&mut rig, "keep a motif", &["Keep"]);
+    rig.click("Piano roll");
+    frames(&mut rig, "a frame while notes are edited");
+    action(&mut rig, "add a note to a section", &["Bass part", "Notes of the bass"]);
+    rig.click("Back to the maps");
+    for what in ["Loop", "Song"] {
+        let start = ProcessTime::now();
+        rig.drag_out(what);
+        print(&format!("drag out the {}, with 20 frames", what.to_lowercase()), start, 1);
+    }
     let folder = material::riffs(rig.folder.path(), 48);
     ["Edit motifs", "Add clips"].into_iter().for_each(|name| rig.click(name));
     rig.browse_to(&folder);
@@ -71,7 +81,7 @@ fn main() {
     action(&mut rig, "retrain the motif map on 32 x 32", &["Advanced", "Motif lattice", "32 × 32"]);
     action(&mut rig, "retrain the factory drums on 32 x 32", &["Sound lattice", "32 × 32"]);
     rig.click("Advanced");
-    frames(&mut rig, "a frame with two 32 x 32 maps and 60 sources");
+    frames(&mut rig, "a frame with a band and a sound map of 32 x 32, and 60 sources");
     action(&mut rig, "store a scene", &["Edit motifs", "New motif map", "Scene 1"]);
 
     ["Back to the maps", "Teach sounds", "New sound map"].into_iter().for_each(|name| rig.click(name));

@@ -76,7 +76,7 @@ controls! {
     Density "density" "Density" SHARE, 0.5, "Fewer or more notes. At 50% a motif plays as written.";
     Variation "variation" "Variation" SHARE, 0.0, "How often and how far a beat strays to nearby motifs.";
     Follow "follow" "Follow" Range::Share { min: -1.0 }, 0.0,
-        "How much the live sound steers. Below zero the line opposes it.";
+        "How much your sound steers the puck: brighter goes higher, and busier denser. Below zero the band opposes you.";
     Match "match" "Match" SWITCH, 0.0, "Moves the puck to the place whose part is most like the bar that you just played.";
     Glide "glide" "Glide" Range::Amount { max: 8.0, unit: "beats" }, 0.0, "How long the puck takes to arrive.";
     Quantise "quantise" "Quantise" Range::Choice(&["Step", "Beat", "Bar"]), 0.0, "Where changes land.";
@@ -140,7 +140,7 @@ controls! {
     FreeRun "free_run" "Free run" SWITCH, 0.0, "Plays motifs while the transport is stopped.";
     Tempo "tempo" "Free tempo" Range::Whole { min: 0, max: 300, zero: Some("Auto") }, 0.0,
         "Beats a minute while the transport is stopped, or roughly what the player will play.";
-    Preview "preview" "Preview" SWITCH, 0.0, "Plays the band and the labels on the built-in synth.";
+    Preview "preview" "Preview" SWITCH, 0.0, "Plays the band, and the sounds that are named, on the built-in synth.";
     PreviewLevel "preview_level" "Preview level" SHARE, 0.7, "The built-in synth's volume.";
     Bypass "bypass" "Bypass" SWITCH, 0.0, "Sends nothing and leaves the audio alone.";
 }

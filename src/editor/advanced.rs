@@ -5,7 +5,7 @@ use egui::{Align2, Color32, Rect, Ui, vec2};
 use super::hand::Hand;
 use super::navigation::{FilePurpose, Navigation, Request};
 use super::snapshot::Snapshot;
-use super::theme::{BODY, DEFAULT_SIZE, DIM, FAINT, GUTTER, LISTEN, PLAY, ROW, SMALLEST_SIZE, TEXT};
+use super::theme::{BODY, DEFAULT_SIZE, DIM, FAINT, GUTTER, LISTEN, PLAY, ROW, TEXT};
 use super::widgets::training::Training;
 use super::widgets::{self, Button, Cut, controls};
 use crate::controls::Control;
@@ -16,8 +16,8 @@ use crate::som::Lattice;
 const COLUMNS: [(&str, Color32, &[Control]); 3] = {
     use Control::*;
     [
-        ("Pitch and time", PLAY, &[Scale, Octave, Transpose, Swing, RhythmLock, PitchLock, Tempo]),
-        ("Puck and output", PLAY, &[X, Y, PathBars, SceneNote, Channel, Microtones, PreviewLevel, Bypass]),
+        ("Puck and keys", PLAY, &[X, Y, PathBars, SceneNote, Transpose, Tempo]),
+        ("Output", PLAY, &[Output, Channel, Microtones, PreviewLevel, Bypass]),
         ("Listening", LISTEN, &[Response, XCc, YCc, DepthCc, ConfidenceCc, BlendCc]),
     ]
 };
@@ -77,10 +77,8 @@ impl Advanced {
 
 /// Writes a name on the next row of `column`, and returns the place for its widget.
 fn row(ui: &Ui, column: &mut Rect, name: &str) -> Rect {
-    let mut row = column.cut_top(
-        ROW,
-        egui::remap_clamp(ui.content_rect().height(), SMALLEST_SIZE.y..=DEFAULT_SIZE.y, 7.0..=16.0),
-    );
+    let mut row = column
+        .cut_top(ROW, egui::remap_clamp(ui.content_rect().height(), 700.0..=DEFAULT_SIZE.y, 7.0..=16.0));
     widgets::write(ui, row.cut_left(NAME_WIDTH, 0.0), Align2::LEFT_CENTER, name, BODY, DIM);
     row
 }
@@ -122,20 +120,16 @@ fn motif_map(ui: &mut Ui, column: &mut Rect, map: &MotifMap, session: &Session) 
     response.on_hover_text("How motifs are compared. Hamming steps between notes of the scale, Euclidean glides, and Histogram ignores order.");
     options.metric = ENCODINGS[choice.unwrap_or(chosen)].1;
 
-    let switches = [
-        (
-            "Context",
-            &mut options.context,
-            "Places each motif together with those before and after it in its song",
-        ),
-        ("Align keys", &mut options.align_keys, "Transposes the clips to one key signature"),
-    ];
-    for (name, on, help) in switches {
-        let (response, choice) =
-            widgets::segmented(ui, row(ui, column, name), name, &SWITCH, usize::from(*on), PLAY);
-        response.on_hover_text(help);
-        *on = choice.map_or(*on, |choice| choice == 1);
-    }
+    let (response, choice) = widgets::segmented(
+        ui,
+        row(ui, column, "Context"),
+        "Context",
+        &SWITCH,
+        usize::from(options.context),
+        PLAY,
+    );
+    response.on_hover_text("Places each motif together with those before and after it in its song");
+    options.context = choice.map_or(options.context, |choice| choice == 1);
     let side = size(ui, row(ui, column, "Lattice"), "Motif lattice", map.lattice());
     options.size = side.map(|side| [side; 2]).or(options.size);
     let mut place = row(ui, column, "Layout");

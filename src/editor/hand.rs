@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Index;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::learn::MidiLearn;
@@ -22,6 +23,8 @@ pub trait Host: Send {
     fn end(&self, control: Control);
     /// Something other than a parameter has changed, and the project needs saving.
     fn mark_project_changed(&self);
+    /// Starts the system's drag with this file. The primary button is down.
+    fn drag_out(&self, file: &Path);
 }
 
 /// Dropping it ends its gestures and its audition.

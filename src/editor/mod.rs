@@ -8,11 +8,13 @@
 
 mod advanced;
 mod dialogs;
+mod drops;
 mod hand;
 mod learn;
 mod listen;
 mod navigation;
 mod play;
+mod roll;
 mod snapshot;
 mod stage;
 mod theme;

@@ -1,7 +1,8 @@
 //! Which page is open, and what a view has asked the editor to open next.
 
-use crate::music::Take;
+use crate::music::{Role, Take};
 use crate::sounds::Listen;
+use crate::tonal::Triad;
 
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
 pub enum Page {
@@ -9,6 +10,8 @@ pub enum Page {
     Maps,
     Sounds,
     Motifs,
+    /// The roll, large, with the notes of this part to edit.
+    Notes(Role),
     Advanced,
 }
 
@@ -35,6 +38,13 @@ pub enum FilePurpose {
 #[derive(Default)]
 pub struct Navigation {
     pub page: Page,
+    /// The musician has opened or folded Listen. Until then it is open while audio is wanted.
+    pub listen_is_open: Option<bool>,
+    /// These wait for the view that takes them, within a frame or the next.
+    pub wants_sound_check: bool,
+    pub clicked_chord: Option<Triad>,
+    /// What the take is, as in "loop", and the take.
+    pub dragged: Option<(String, Take)>,
     request: Option<Request>,
 }
 

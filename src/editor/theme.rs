@@ -47,7 +47,7 @@ pub fn part_colour(role: Role, map: &MotifMap) -> Color32 {
 }
 
 /// The window, in points.
-pub const SMALLEST_SIZE: Vec2 = vec2(1000.0, 680.0);
+pub const SMALLEST_SIZE: Vec2 = vec2(1000.0, 600.0);
 pub const DEFAULT_SIZE: Vec2 = vec2(1200.0, 780.0);
 
 /// Between panels.

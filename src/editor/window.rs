@@ -6,18 +6,23 @@ use egui::{Key, Modifiers, Rect, Ui, Vec2, vec2};
 
 use super::advanced::Advanced;
 use super::dialogs::Dialogs;
+use super::drops;
 use super::hand::{Hand, Host};
-use super::listen::{ListenMap, SoundList, links};
+use super::listen::{ListenMap, SoundList, folded, links, wants_audio};
 use super::navigation::{Navigation, Page};
 use super::play::{MotifList, PlayMap};
+use super::roll::RollPanel;
 use super::snapshot::Snapshot;
-use super::stage::{Capture, ChainStrip, Fifths, Roll, Toast, deck, header};
+use super::stage::{ChainStrip, Fifths, Toast, deck, header};
 use super::theme::{self, GUTTER, SMALLEST_SIZE};
-use super::widgets::{self, Cut};
+use super::widgets::Cut;
 use crate::session::{Session, Shelf};
 
 /// Frames follow each other for this long after the engine's last news: longer than any block of audio.
 const AWAKE_SECONDS: f64 = 0.25;
+const DECK_HEIGHT: f32 = 108.0;
+/// With less room under the header, the pages that need most of it take the roll's as well.
+const LOW_HEIGHT: f32 = 640.0;
 
 /// Dropping it ends its gestures and its audition, and keeps what was being taught or recorded.
 pub struct Editor {
@@ -27,6 +32,7 @@ pub struct Editor {
     navigation: Navigation,
     views: Views,
     dialogs: Dialogs,
+    shelf: Shelf,
     last_news_s: f64,
     /// As the host was last told of it.
     reported: Activity,
@@ -39,8 +45,7 @@ struct Views {
     sounds: SoundList,
     motifs: MotifList,
     advanced: Advanced,
-    roll: Roll,
-    capture: Capture,
+    roll: RollPanel,
     chain: ChainStrip,
     fifths: Fifths,
     notice: Toast,
@@ -75,7 +80,8 @@ impl Editor {
             hand: Hand::new(Box::new(host), session.clone()),
             navigation: Navigation::default(),
             views: Views::default(),
-            dialogs: Dialogs::new(shelf),
+            dialogs: Dialogs::new(shelf.clone()),
+            shelf,
             last_news_s: 0.0,
             reported: Activity::of(&session, false),
             session,
@@ -92,28 +98,19 @@ impl Editor {
         let window = Rect::from_min_size(ui.content_rect().min, ui.content_rect().size().max(SMALLEST_SIZE));
         ui.painter().rect_filled(window, 0.0, theme::BACKDROP);
 
-        let Self { session, snapshot, hand, navigation, views, dialogs, .. } = self;
+        let Self { session, snapshot, hand, navigation, views, dialogs, shelf, .. } = self;
         let mut rest = window.shrink2(vec2(GUTTER + 2.0, 0.0));
         rest.max.y -= GUTTER + 2.0;
         header::show(ui, rest.cut_top(50.0, 0.0), snapshot, session, hand, navigation);
-        let mut lower = rest.cut_bottom((0.6 * window.height() - 120.0).clamp(288.0, 440.0), GUTTER);
-        views.page(ui, rest, snapshot, session, hand, navigation);
-        views.fifths.show(
-            ui,
-            lower.cut_right((0.2 * window.width()).min(lower.height() - 36.0), GUTTER),
-            snapshot,
-            hand,
-        );
-        deck::show(ui, lower.cut_bottom(108.0, GUTTER), &mut views.chain, snapshot, session, hand);
-        let mut notes = widgets::panel(ui, lower);
-        views.capture.show(ui, notes.cut_bottom(theme::ROW, GUTTER), snapshot, session, hand, navigation);
-        views.roll.show(ui, notes, snapshot, session, hand, navigation);
+        let notice = views.show(ui, rest, snapshot, session, hand, navigation);
 
         if let Some(request) = navigation.take_request() {
             dialogs.answer(request, snapshot, session, hand);
         }
         dialogs.show(ui, snapshot, session, hand, navigation);
-        views.notice.show(ui, notes, snapshot, session, hand);
+        views.notice.show(ui, notice, snapshot, session, hand);
+        drops::send(shelf, snapshot, session, hand, navigation);
+        drops::receive(ui, window, shelf, session, hand, navigation);
         resize_grip(ui, window);
         self.end_frame(ui);
     }
@@ -158,8 +155,46 @@ impl Editor {
 }
 
 impl Views {
-    /// A map's list opens in the other map's place, so that the map is seen changing.
-    fn page(
+    /// Returns where messages go, and whether that is under a list.
+    fn show(
+        &mut self,
+        ui: &mut Ui,
+        mut rest: Rect,
+        snapshot: &Snapshot,
+        session: &Arc<Session>,
+        hand: &mut Hand,
+        navigation: &mut Navigation,
+    ) -> (Rect, bool) {
+        if matches!(navigation.page, Page::Notes(role) if snapshot.motifs().is_none_or(|map| !map.roles().contains(&role)))
+        {
+            navigation.page = Page::Maps;
+        }
+        let (page, is_low) = (navigation.page, rest.height() < LOW_HEIGHT);
+        if matches!(page, Page::Notes(_)) || is_low && matches!(page, Page::Advanced | Page::Sounds) {
+            deck::show(ui, rest.cut_bottom(DECK_HEIGHT, GUTTER), &mut self.chain, snapshot, session, hand);
+        } else {
+            let mut lower = rest.cut_bottom((0.6 * rest.height() - 84.0).clamp(288.0, 440.0), GUTTER);
+            let key = lower.cut_right((0.2 * lower.width() + 4.0).min(lower.height() - 68.0), GUTTER);
+            self.fifths.show(ui, key, snapshot, hand, navigation);
+            deck::show(ui, lower.cut_bottom(DECK_HEIGHT, GUTTER), &mut self.chain, snapshot, session, hand);
+            self.roll.show(ui, lower, snapshot, session, hand, navigation);
+        }
+        // Clear of the rows of controls at the foot of each panel.
+        let over_page = rest.with_max_y(rest.bottom() - 50.0);
+        match page {
+            Page::Notes(_) => self.roll.show(ui, rest, snapshot, session, hand, navigation),
+            Page::Advanced => self.advanced.show(ui, rest, snapshot, session, hand, navigation),
+            _ => {
+                return self
+                    .maps(ui, rest, snapshot, session, hand, navigation)
+                    .map_or((over_page, false), |list| (list, true));
+            }
+        }
+        (over_page, false)
+    }
+
+    /// A map's list opens in the other map's place, so that the map is seen changing. Returns the list's place.
+    fn maps(
         &mut self,
         ui: &mut Ui,
         mut right: Rect,
@@ -167,25 +202,37 @@ impl Views {
         session: &Arc<Session>,
         hand: &mut Hand,
         navigation: &mut Navigation,
-    ) {
+    ) -> Option<Rect> {
         let page = navigation.page;
-        if page == Page::Advanced {
-            return self.advanced.show(ui, right, snapshot, session, hand, navigation);
+        let above_notice = |list: Rect| {
+            list.with_max_y(
+                list.bottom() - (self.notice.height + GUTTER) * f32::from(self.notice.height > 0.0),
+            )
+        };
+        let (mut names, mut list) = (Vec::new(), None);
+        if page == Page::Motifs {
+            let left = list.insert(right.cut_left(right.width() * 0.46, GUTTER));
+            self.motifs.show(ui, above_notice(*left), snapshot, session, hand, navigation);
+        } else if page == Page::Sounds
+            || navigation.listen_is_open.unwrap_or_else(|| wants_audio(snapshot, hand))
+        {
+            names = self.listen.show(
+                ui,
+                right.cut_left(right.width() * 0.41, GUTTER),
+                snapshot,
+                session,
+                hand,
+                navigation,
+            );
+        } else {
+            folded::show(ui, right.cut_left(folded::WIDTH, GUTTER), snapshot, navigation);
         }
-        let left = right.cut_left(right.width() * 0.41, GUTTER);
-        let mut names = Vec::new();
-        match page {
-            Page::Motifs => self.motifs.show(ui, left, snapshot, session, hand, navigation),
-            _ => names = self.listen.show(ui, left, snapshot, session, hand, navigation),
+        if page == Page::Sounds {
+            self.sounds.show(ui, above_notice(*list.insert(right)), snapshot, session, hand, navigation);
+        } else if let Some(field) = self.play.show(ui, right, snapshot, session, hand, navigation) {
+            links::show(ui, &names, field, snapshot, session, hand);
         }
-        match page {
-            Page::Sounds => self.sounds.show(ui, right, snapshot, session, hand, navigation),
-            _ => {
-                if let Some(field) = self.play.show(ui, right, snapshot, session, hand, navigation) {
-                    links::show(ui, &names, field, snapshot, session, hand);
-                }
-            }
-        }
+        list
     }
 }
 

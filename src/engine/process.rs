@@ -6,7 +6,7 @@ use super::ears::Ears;
 use super::output::Outputs;
 use super::player::Player;
 use super::remote::{self, Handover, Link};
-use super::{Block, Frame, Program, Remote, Sent, Status};
+use super::{Block, Frame, Phrase, Program, Remote, Sent, Status};
 
 /// Audio is heard in stretches no longer than this, so that a note that begins in one ends in a later one.
 const LONGEST_STRETCH_SAMPLES: u64 = 256;
@@ -51,6 +51,11 @@ impl Engine {
     /// Variation strays another way under another seed.
     pub fn set_seed(&mut self, seed: u64) {
         self.player.band.seed = seed;
+    }
+
+    /// From now on it plays this phrase from the top of the song, whatever the controls say.
+    pub(crate) fn pin(&mut self, phrase: Phrase) {
+        self.player.band.pinned = Some(Phrase { first_bar: 0.0, ..phrase });
     }
 
     /// Allocates, so not for the audio thread. Notes that are held end in the next block.

@@ -13,4 +13,4 @@ pub use disk::{Batch, read_at_most, write_atomically};
 #[cfg(feature = "cli")]
 pub use disk::{discard_drafts, folder_of, resolved};
 pub use error::FileError;
-pub use find::{Found, find, find_all, find_some, has_extension, stem};
+pub use find::{Found, find, find_all, find_some, has_extension, seems_to_hold, stem};

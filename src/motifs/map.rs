@@ -158,6 +158,27 @@ impl MotifMap {
         (!clips.is_empty()).then(|| Section { lineup, ..Section::new(name, clips) })
     }
 
+    /// A source in the place of `node`, which plays what that does but for one part's `notes`.
+    pub fn section_edited(&self, name: &str, node: usize, role: Role, notes: &[ClipNote]) -> Option<Section> {
+        let band = self.band(node);
+        let part = |own: Role| {
+            let kept = band[own].written().filter(|note| own != role || note.is_keyswitch()).copied();
+            kept.chain(notes.iter().filter(|_| own == role).map(|&note| Note::new(note, 0))).collect()
+        };
+        Some(Section {
+            place: Some(self.lattice().flat_place(node)),
+            ..self.section_of(name, band.chart(), part)?
+        })
+    }
+
+    /// The same map, without the files that its clips came from.
+    pub fn without_files(&self) -> Self {
+        let mut map = self.clone();
+        let clips = map.contents.sources.iter_mut().flat_map(|source| &mut source.section.clips);
+        clips.for_each(|clip| clip.excerpt = None);
+        map
+    }
+
     /// What `band` plays at the default Density, as a new source.
     pub fn section_as_written(&self, name: &str, band: &Band) -> Option<Section> {
         self.section_of(name, band.chart(), |role| band[role].written().copied().collect())

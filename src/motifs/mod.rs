@@ -18,9 +18,10 @@ pub use band::Band;
 pub(crate) use clips::Lineup;
 pub use clips::Section;
 pub use clips::{
-    Clip, Corrections, Decision, PartChoice, Reading, TrackUse, read, read_all, read_progression,
+    Clip, ClipFile, Corrections, Decision, Excerpt, PartChoice, Reading, TrackUse, read, read_all,
+    read_progression,
 };
-pub use compose::{Trained, morph, train};
+pub use compose::{Trained, is_in_one_key, morph, train};
 pub use fitting::fitted;
 pub use following::Moment;
 pub(crate) use map::Contents;

@@ -157,6 +157,8 @@ impl Host for Gestures {
         with_param!(&self.parameters.parameters[control as usize], param => setter.end_set_parameter(param));
     }
 
+    fn drag_out(&self, _file: &std::path::Path) {}
+
     fn mark_project_changed(&self) {
         let (setter, edited) = (self.context.param_setter(), &*self.parameters.edited);
         with_param!(edited, param => {

@@ -26,8 +26,10 @@ impl Preset {
         }
     }
 
+    /// A preset gets shared, so it leaves out the songs that its sources were cut from.
     pub fn save(&self, path: &Path) -> Result<(), FileError> {
-        files::write_atomically(path, |file| file.write_all(&self.to_bytes()))
+        let preset = self.clone().with_motifs(self.motifs.as_ref().map(|map| map.without_files().into()));
+        files::write_atomically(path, |file| file.write_all(&preset.to_bytes()))
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

@@ -35,7 +35,15 @@ pub(super) struct State {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Notice {
     Done(String),
-    Problem { what: String, why: String },
+    /// What the files of an import were taken for.
+    Report {
+        what: String,
+        details: String,
+    },
+    Problem {
+        what: String,
+        why: String,
+    },
 }
 
 impl Notice {

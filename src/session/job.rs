@@ -43,6 +43,8 @@ pub struct Outcome {
     pub(super) moves: Settings,
     /// What could not be used, and why.
     pub(super) left_out: Vec<String>,
+    /// What files were taken for: a headline, and then the details.
+    pub(super) report: Vec<String>,
 }
 
 impl Job {
@@ -88,7 +90,7 @@ impl Outcome {
 
     /// `change` returns what the musician should be told of it.
     pub(super) fn telling(change: impl FnOnce(&mut Preset) -> Vec<String> + Send + 'static) -> Self {
-        Self { change: Box::new(change), moves: Settings::new(), left_out: Vec::new() }
+        Self { change: Box::new(change), moves: Settings::new(), left_out: Vec::new(), report: Vec::new() }
     }
 
     /// Makes `first` ahead of its own change.

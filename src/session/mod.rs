@@ -4,7 +4,10 @@
 //! while there are any. Imports `engine` and the layers below.
 
 mod chords;
+mod clips;
 mod document;
+mod dropping;
+mod export;
 mod history;
 mod job;
 mod lesson;
@@ -15,7 +18,9 @@ mod recorder;
 mod sounds;
 mod worker;
 
+pub use clips::Correction;
 pub use document::{Notice, Session};
+pub use export::Export;
 pub use history::Direction;
 pub use job::{Job, Outcome, Subject};
 pub use lesson::{Lesson, Purpose};

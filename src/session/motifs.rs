@@ -1,15 +1,14 @@
 //! The jobs that change the motif map.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::job::{Failure, Job, Outcome, Subject, explained};
 use crate::controls::{Control, Settings};
 use crate::engine::{Program, Status};
-use crate::motifs::{self, Band, Clip, Corrections, LeftOut, MotifMap, Options, Reading, Section, Trained};
-use crate::music::{DRUM_CHANNEL, Kind, Take};
+use crate::motifs::{self, Band, Clip, LeftOut, MotifMap, Options, Section, Trained};
+use crate::music::{ClipNote, DRUM_CHANNEL, Kind, Role, Take};
 use crate::preset::{Preset, Route};
-use crate::som::Progress;
+use crate::som::{Place, Progress};
 
 impl Job {
     /// Changes the map's sections or its options, and retrains it.
@@ -23,22 +22,7 @@ impl Job {
             if sections.is_empty() {
                 return Ok(Outcome::new(Preset::clear_motifs));
             }
-            train(&sections, &options, preset.motifs.as_deref(), Vec::new(), progress)
-        })
-    }
-
-    /// Adds MIDI files and folders. With `afresh` they make a new map, and the old one's scenes, path
-    /// and links go with it.
-    pub fn add_clips(paths: Vec<PathBuf>, afresh: bool) -> Self {
-        Self::new("Add clips", Subject::Motifs, move |preset, progress| {
-            let previous = preset.motifs.as_deref().filter(|_| !afresh);
-            let (mut sections, options) = makings(previous);
-            let (readings, unread) =
-                motifs::read_all(&paths, &Corrections::default(), &progress.stage(0.0, 0.2))?;
-            sections.extend(readings.iter().flat_map(Reading::sections));
-            let unread = unread.into_iter().map(LeftOut::from).collect();
-            let outcome = train(&sections, &options, previous, unread, &progress.stage(0.2, 1.0))?;
-            Ok(if afresh { outcome.after(Preset::clear_motifs) } else { outcome })
+            train(&sections, &options, preset.motifs.as_deref(), Vec::new(), progress, |_| Vec::new())
         })
     }
 
@@ -99,6 +83,31 @@ impl Job {
         }))
     }
 
+    /// Gives a part of the source `name` these notes. If there is no such source, the morph at `place` becomes it.
+    pub fn edit_notes(name: String, place: Place, role: Role, notes: Vec<ClipNote>) -> Self {
+        Self::live("Edit notes", Subject::Motifs, move |preset, progress| {
+            let previous = preset.motifs.as_deref().ok_or("there is no motif map")?;
+            let (source, mut sections) = (previous.source_named(&name), previous.sections());
+            let node =
+                source.map_or(previous.lattice().node_at(place), |index| previous.sources()[index].node);
+            let edited = previous
+                .section_edited(&name, node, role, &notes)
+                .ok_or("a source needs at least one note")?;
+            match source {
+                Some(index) => sections[index] = edited,
+                None => sections.push(edited),
+            }
+            let map = train_whole(&sections, &previous.options(), Some(previous), progress)?;
+            let node = map.source_named(&name).map(|index| map.sources()[index].node);
+            // A map that grows has its nodes in other places.
+            let moved = node
+                .filter(|&node| node != map.lattice().node_at(place))
+                .map(|node| map.lattice().flat_place(node));
+            let moves = moved.into_iter().flat_map(|[x, y]| [(Control::X, x), (Control::Y, y)]).collect();
+            Ok(Outcome { moves, ..adopt(map) })
+        })
+    }
+
     /// Adds what was played into the MIDI input, as the map's one part, or in a band as the part that it sounds like.
     pub(super) fn add_take(take: Take) -> Self {
         Self::live("Record motif", Subject::Motifs, move |preset, progress| {
@@ -112,7 +121,7 @@ impl Job {
     }
 }
 
-fn makings(map: Option<&MotifMap>) -> (Vec<Section>, Options) {
+pub(super) fn makings(map: Option<&MotifMap>) -> (Vec<Section>, Options) {
     map.map(|map| (map.sections(), map.options())).unwrap_or_default()
 }
 
@@ -125,7 +134,16 @@ fn add(section: &Section, preset: &Preset, progress: &Progress) -> Result<MotifM
         let name = (1..).map(|number| format!("{} {number}", section.name)).find(free).unwrap_or_default();
         sections.push(piece.named(&name));
     }
-    let Trained { map, left_out, .. } = motifs::train(&sections, &options, previous, progress)?;
+    train_whole(&sections, &options, previous, progress)
+}
+
+fn train_whole(
+    sections: &[Section],
+    options: &Options,
+    previous: Option<&MotifMap>,
+    progress: &Progress,
+) -> Result<MotifMap, Failure> {
+    let Trained { map, left_out, .. } = motifs::train(sections, options, previous, progress)?;
     if left_out.is_empty() { Ok(map) } else { Err(explained("the map cannot hold it", &left_out)) }
 }
 
@@ -133,14 +151,16 @@ fn adopt(map: MotifMap) -> Outcome {
     Outcome::telling(|preset| preset.set_motifs(Arc::new(map)))
 }
 
-fn train(
+/// `report` says what the map's new sources were taken for.
+pub(super) fn train(
     sections: &[Section],
     options: &Options,
     previous: Option<&MotifMap>,
     unread: Vec<LeftOut>,
     progress: &Progress,
+    report: impl FnOnce(&MotifMap) -> Vec<String>,
 ) -> Result<Outcome, Failure> {
     let trained = motifs::train(sections, options, previous, progress);
     let Trained { map, left_out, .. } = trained.map_err(|error| explained(error, &unread))?;
-    Ok(adopt(map).leaving_out(&[unread, left_out].concat()))
+    Ok(Outcome { report: report(&map), ..adopt(map).leaving_out(&[unread, left_out].concat()) })
 }

@@ -1,12 +1,13 @@
 //! Loading presets into a session, and saving them from one.
 
+use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
 
 use super::{Notice, Session};
 use crate::controls::{ClockSource, Control, Controls, Settings};
 use crate::engine::Cue;
-use crate::files::{self, FileError};
-use crate::music::Role;
+use crate::files::{self, FileError, midi};
+use crate::music::{Role, Take};
 use crate::preset::factory::Factory;
 use crate::preset::{EXTENSION, HOLDING, Preset, Scene};
 
@@ -45,11 +46,31 @@ impl Shelf {
         files::find(&self.0, &[EXTENSION]).unwrap_or_default().files
     }
 
-    /// Where a preset of this name is kept. What some system forbids in a file's name becomes a dash.
+    /// Where a preset of this name is kept.
     pub fn path_for(&self, name: &str) -> PathBuf {
-        let stem = name.replace(|letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter), "-");
-        self.0.join(format!("{}.{EXTENSION}", stem.trim_start_matches('.')))
+        self.0.join(file_name(name, EXTENSION))
     }
+
+    /// Where the files lie that were dragged out. They stay, since a DAW may go on referring to one.
+    pub fn dragged(&self) -> PathBuf {
+        self.0.with_file_name("Dragged")
+    }
+
+    /// Writes a file to be dragged, in a folder that no other take shares.
+    pub fn write_for_drag(&self, name: &str, take: &Take) -> Result<PathBuf, FileError> {
+        let mut hasher = DefaultHasher::new();
+        hasher.write(&take.to_bytes());
+        let folder = self.dragged().join(format!("{:016x}", hasher.finish()));
+        std::fs::create_dir_all(&folder).map_err(|error| FileError::new(&folder, error))?;
+        let path = folder.join(file_name(name, midi::EXTENSIONS[0]));
+        take.save(&path).map(|()| path)
+    }
+}
+
+/// What some system forbids in a file's name becomes a dash.
+fn file_name(name: &str, extension: &str) -> String {
+    let stem = name.replace(|letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter), "-");
+    format!("{}.{extension}", stem.trim_start_matches('.'))
 }
 
 /// Each `load` returns the controls that its caller is to move, from where they are in `controls`.

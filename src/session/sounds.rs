@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::job::{Failure, Job, Outcome, Subject, explained};
-use crate::files::audio::Unused;
+use crate::files::{self, audio::Unused};
 use crate::hearing::Bands;
 use crate::preset::Preset;
 use crate::som::Progress;
@@ -98,10 +98,33 @@ impl Job {
     /// Teaches the sound `name` from recordings; without a name, each sub-folder is a sound. With
     /// `afresh`, they make a new map.
     pub fn add_recordings(name: Option<String>, paths: Vec<PathBuf>, listen: Listen, afresh: bool) -> Self {
+        Self::teach_files(vec![(name, paths)], listen, afresh)
+    }
+
+    /// Each file teaches the sound that it is named for, less any number; each folder as above.
+    pub(super) fn add_dropped_recordings(paths: Vec<PathBuf>, afresh: bool) -> Self {
+        let (folders, loose): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| path.is_dir());
+        let named = |file: PathBuf| {
+            let stem = files::stem(&file);
+            let name =
+                stem.trim_end_matches(|letter: char| letter.is_ascii_digit() || " _-".contains(letter));
+            (Some(if name.is_empty() { &stem } else { name }.to_owned()), vec![file])
+        };
+        Self::teach_files(
+            loose.into_iter().map(named).chain([(None, folders)]).collect(),
+            Listen::default(),
+            afresh,
+        )
+    }
+
+    fn teach_files(lessons: Vec<(Option<String>, Vec<PathBuf>)>, listen: Listen, afresh: bool) -> Self {
         Self::new("Add recordings", Subject::Sounds, move |preset, progress| {
             let base = if afresh { &Preset::default() } else { preset };
-            let mut draft = draft_of(base, listen);
-            let unused = draft.teach_files(name.as_deref(), &paths, &progress.stage(0.0, 0.7))?;
+            let (mut draft, mut unused) = (draft_of(base, listen), Vec::new());
+            for (index, (name, paths)) in lessons.iter().enumerate() {
+                let [from, to] = [index, index + 1].map(|done| 0.7 * done as f32 / lessons.len() as f32);
+                unused.extend(draft.teach_files(name.as_deref(), paths, &progress.stage(from, to))?);
+            }
             draft.sounds.retain(|sound| !sound.examples.is_empty());
             if !unused.is_empty() && draft == draft_of(base, listen) {
                 return Err(explained("no recording could be used", &unused));

@@ -133,13 +133,20 @@ fn attend(shared: &Shared) {
     state.queue.attended = false;
 }
 
-fn finish(shared: &Shared, state: &mut State, title: &str, Outcome { change, moves, left_out }: Outcome) {
+fn finish(
+    shared: &Shared,
+    state: &mut State,
+    title: &str,
+    Outcome { change, moves, left_out, report }: Outcome,
+) {
     let mended = shared.commit(state, title, Settings::new(), change);
     state.moves = moves;
     let what = if left_out.is_empty() { title.to_owned() } else { format!("{title}: some was left out") };
-    let why = [left_out, mended].concat().join("\n");
+    let why = [left_out, mended].concat();
     if !why.is_empty() {
-        state.tell(Notice::problem(what, why));
+        state.tell(Notice::problem(what, [why, report].concat().join("\n")));
+    } else if let Some((what, details)) = report.split_first() {
+        state.tell(Notice::Report { what: what.clone(), details: details.join("\n") });
     }
 }
 

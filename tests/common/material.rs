@@ -77,3 +77,47 @@ pub fn riffs(parent: &Path, count: u64) -> PathBuf {
     }
     folder
 }
+
+/// The pitches and sixteenths of a bass line in A minor, which [`pack`] writes in several keys.
+pub fn bass_line(index: usize) -> Vec<(usize, u8)> {
+    let steps: &[usize] = [&[0, 6, 8, 14][..], &[0, 3, 6, 10, 12], &[0, 2, 4, 7, 8, 11, 14]][index];
+    steps.iter().copied().zip([33, 36, 40, 33, 36, 33, 40]).collect()
+}
+
+/// A folder "pack" of three drum clips and three bass lines. The last line is in D minor, after two empty bars.
+pub fn pack(parent: &Path) -> PathBuf {
+    let folder = parent.join("pack");
+    std::fs::create_dir(&folder).unwrap();
+    let save = |name: String, channel: u8, first_step: usize, notes: Vec<(usize, u8)>| {
+        let note = |(step, pitch): (usize, u8)| MidiNote {
+            beat: (first_step + step) as f64 / 4.0,
+            length: 0.25,
+            pitch,
+            velocity: 100,
+            channel,
+        };
+        let take = Take {
+            notes: notes.into_iter().map(note).collect(),
+            beats: (first_step / 4 + 4) as f64,
+            ..Take::default()
+        };
+        take.save(&folder.join(name + ".mid")).unwrap();
+    };
+    for index in 0..3 {
+        let hats = (0..16).step_by(4 >> index).map(|step| (step, 42));
+        save(
+            format!("beat {index}"),
+            9,
+            0,
+            hats.chain([(0, 36), (4, 38), (8 + index, 36), (12, 38)]).collect(),
+        );
+        let (semitones, first_step) = if index == 2 { (5, 32) } else { (0, 0) };
+        save(
+            format!("low {index}"),
+            0,
+            first_step,
+            bass_line(index).into_iter().map(|(step, pitch)| (step, pitch + semitones)).collect(),
+        );
+    }
+    folder
+}

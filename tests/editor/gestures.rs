@@ -35,7 +35,7 @@ fn a_drag_is_one_gesture_a_double_click_resets_and_a_value_can_be_typed() {
     assert_eq!(rig.controls()[Control::Density], 0.5);
 
     rig.enter("Density value", "25");
-    rig.enter("Key value", "f#");
+    ["Key", "F#"].into_iter().for_each(|name| rig.click(name));
     rig.enter("Density value", "lots");
     assert_eq!([Control::Density, Control::Key].map(|control| rig.controls()[control]), [0.25, 7.0]);
     assert!(rig.shows("It goes from 0% to 100%"));
@@ -108,7 +108,7 @@ fn holding_the_puck_is_heard_while_the_transport_is_stopped_until_the_window_clo
 #[test]
 fn closing_the_window_in_a_lesson_keeps_the_sound_and_cancel_does_not() {
     let mut rig = Rig::new(Preset::default());
-    rig.click("Teach sounds");
+    ["Open Listen", "Teach sounds"].into_iter().for_each(|name| rig.click(name));
     rig.enter("Sound name", "hat");
     rig.hear(&taps([Tap::Tick; 8], 1));
     rig.click("Cancel");

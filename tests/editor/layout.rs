@@ -9,7 +9,9 @@ use super::rig::Rig;
 use super::tour;
 
 /// These stops have a dialog, a menu or a card lying over the page.
-const LAYERED: [&str; 11] = [
+const LAYERED: [&str; 13] = [
+    "drop",
+    "locks-menu",
     "duet-menu",
     "part-menu",
     "chain-menu",
@@ -51,17 +53,23 @@ fn check(stop: &str, rig: &Rig) {
         // Only what the user named may be cut short.
         let on_a_card = text.galley.job.sections[0].format.font_id.size <= 11.0;
         assert!(
-            !text.galley.elided || on_a_card || words.contains("long name"),
+            !text.galley.elided || on_a_card || words.contains("long "),
             "{stop}: \"{words}\" is cut short"
         );
         texts.push((words.to_owned(), rect));
     }
     if !LAYERED.contains(&stop) {
         assert_apart(stop, &texts);
-        let in_a_list =
-            |name: &str| ["Go to", "Rename", "Remove", "Role of"].iter().any(|verb| name.starts_with(verb));
+        let in_a_list = |name: &str| {
+            ["Go to", "Rename", "Remove", "Role of", "Key of", "Bars of", "First bar of", "Tracks of"]
+                .iter()
+                .any(|verb| name.starts_with(verb))
+        };
         let buttons = rig.window.root().children_recursive().filter_map(|node| {
-            let name = node.accesskit_node().label().filter(|name| !in_a_list(name))?;
+            let name = node
+                .accesskit_node()
+                .label()
+                .filter(|name| !in_a_list(name) && !name.ends_with("on the circle"))?;
             [Role::Button, Role::RadioButton, Role::ComboBox]
                 .contains(&node.accesskit_node().role())
                 .then(|| (name, node.rect()))

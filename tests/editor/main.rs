@@ -7,7 +7,10 @@ mod gestures;
 mod layout;
 #[path = "../common/material.rs"]
 mod material;
+mod notes;
+mod pages;
 mod presets;
 mod rig;
+mod sources;
 mod tour;
 mod uses;

@@ -6,8 +6,8 @@ use tonotope::controls::Control;
 use tonotope::preset::{Preset, PresetError, factory};
 
 use super::material::Tap;
+use super::pages::with_own_riffs;
 use super::rig::Rig;
-use super::uses::with_own_riffs;
 
 #[test]
 fn a_saved_preset_comes_back_whole_and_leaves_the_stage_switches_alone() {
@@ -100,7 +100,7 @@ fn undo_and_redo_go_through_every_kind_of_edit() {
         |rig| ["Tool: Pick sources", "hook on the map"].into_iter().for_each(|name| rig.click(name)),
         |rig| rig.click("Scene 4"),
         |rig| {
-            ["Advanced", "Encoding", "Euclidean", "Advanced", "Teach sounds"]
+            ["Advanced", "Encoding", "Euclidean", "Advanced", "Open Listen", "Teach sounds"]
                 .into_iter()
                 .for_each(|name| rig.click(name))
         },

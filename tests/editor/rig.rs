@@ -1,6 +1,6 @@
 //! The editor on the real engine and session, in a small host with a hand on the mouse.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Vec2};
@@ -10,7 +10,8 @@ use tempfile::TempDir;
 use tonotope::controls::{Control, Controls};
 use tonotope::editor::{self, DEFAULT_SIZE, Editor, Host};
 use tonotope::engine::{Block, Engine, Received, Transport};
-use tonotope::music::Message;
+use tonotope::files::midi;
+use tonotope::music::{Message, Song};
 use tonotope::preset::Preset;
 use tonotope::session::{Session, Shelf};
 
@@ -29,6 +30,7 @@ pub struct Daw {
     pub held: Vec<Control>,
     pub gestures: Vec<Control>,
     pub needs_saving: bool,
+    pub dragged: Vec<PathBuf>,
 }
 
 struct Parameters(Arc<Mutex<Daw>>);
@@ -59,8 +61,25 @@ impl Host for Parameters {
         assert_eq!(self.0.lock().unwrap().held.extract_if(.., |held| *held == control).count(), 1);
     }
 
+    fn drag_out(&self, file: &Path) {
+        self.0.lock().unwrap().dragged.push(file.to_owned());
+    }
+
     fn mark_project_changed(&self) {
         self.0.lock().unwrap().needs_saving = true;
+    }
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
     }
 }
 
@@ -217,6 +236,10 @@ impl Rig {
         self.window.get_all_by_label(name).next_back().unwrap().rect()
     }
 
+    pub fn rect_containing(&self, text: &str) -> Rect {
+        self.window.get_all_by_label_contains(text).next_back().unwrap().rect()
+    }
+
     pub fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
         self.window.hover_at(pos);
         self.window.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
@@ -252,6 +275,21 @@ impl Rig {
         self.window.event(Event::Text(text.to_owned()));
         self.window.key_press(Key::Enter);
         self.settle();
+    }
+
+    pub fn drop_files(&mut self, paths: &[&Path]) {
+        self.window.input_mut().dropped_files =
+            paths.iter().map(|&path| Arc::new(Dropped(path.to_owned())) as _).collect();
+        self.settle();
+    }
+
+    /// The file that a drag of this widget gives to the DAW.
+    pub fn drag_out(&mut self, name: &str) -> Song {
+        let from = self.rect(name).center();
+        self.drag(&[from, from + Vec2::new(0.0, -40.0)]);
+        let dragged = std::mem::take(&mut self.daw.lock().unwrap().dragged);
+        assert_eq!(dragged.len(), 1);
+        midi::read(&dragged[0]).unwrap()
     }
 
     pub fn browse_to(&mut self, folder: &Path) {

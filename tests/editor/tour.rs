@@ -8,7 +8,7 @@ use tonotope::session::Job;
 use tonotope::som::Lattice;
 use tonotope::sounds::Listen;
 
-use super::material::{Tap, riff, riffs, strum, taps};
+use super::material::{self, Tap, riff, riffs, strum, taps};
 use super::rig::{BAR, FLOOR, Rig};
 
 const LONG: &str = "A very long name that somebody typed in the small hours, and never shortened afterwards";
@@ -17,6 +17,7 @@ const FOREIGN: [&str; 4] = ["Бочка и малый барабан", "太鼓�
 /// Calls `stop` with the name of each place that it reaches.
 pub fn walk(size: Vec2, scale: f32, mut stop: impl FnMut(&str, &Rig)) {
     first_minute(&mut Rig::sized(factory::default_preset(), size, scale), &mut stop);
+    pack(&mut Rig::sized(factory::default_preset(), size, scale), &mut stop);
     drummer(&mut Rig::sized(factory::default_preset(), size, scale), &mut stop);
     let mut rig = Rig::sized(Preset::default(), size, scale);
     rig.playing = false;
@@ -32,6 +33,18 @@ fn first_minute(rig: &mut Rig, stop: &mut impl FnMut(&str, &Rig)) {
     rig.bars(4);
     rig.wait(BAR + BAR / 3);
     stop("band", rig);
+    rig.window.input_mut().hovered_files = vec![Default::default()];
+    rig.window.step();
+    stop("drop", rig);
+    rig.window.input_mut().hovered_files.clear();
+    ["Piano roll", "Drums part"].into_iter().for_each(|name| rig.click(name));
+    stop("drum-notes", rig);
+    ["Bass part", "Notes of the bass"].into_iter().for_each(|name| rig.click(name));
+    rig.wait(BAR / 3);
+    stop("notes", rig);
+    ["Undo", "Back to the maps", "Locks"].into_iter().for_each(|name| rig.click(name));
+    stop("locks-menu", rig);
+    ["Locks", "Open Listen"].into_iter().for_each(|name| rig.click(name));
     ["Chain", "Hold bass", "Mute lead", "Bass part"].into_iter().for_each(|name| rig.click(name));
     rig.wait(7 * BAR);
     stop("part-menu", rig);
@@ -80,6 +93,9 @@ fn first_minute(rig: &mut Rig, stop: &mut impl FnMut(&str, &Rig)) {
     rig.click("Edit motifs");
     rig.wait(BAR);
     stop("song", rig);
+    ["Dismiss", "Tracks of My long song title bar 1"].into_iter().for_each(|name| rig.click(name));
+    stop("tracks", rig);
+    rig.click("Back to the list");
     rig.click("Back to the maps");
 
     rig.click("Presets");
@@ -98,6 +114,13 @@ fn first_minute(rig: &mut Rig, stop: &mut impl FnMut(&str, &Rig)) {
     rig.hear(&strum(0.5, 2));
     assert!(rig.shows("Depth"));
     stop("depth", rig);
+}
+
+fn pack(rig: &mut Rig, stop: &mut impl FnMut(&str, &Rig)) {
+    let folder = material::pack(rig.folder.path());
+    rig.drop_files(&[&folder]);
+    rig.wait(2 * BAR);
+    stop("clips", rig);
 }
 
 fn drummer(rig: &mut Rig, stop: &mut impl FnMut(&str, &Rig)) {
@@ -136,7 +159,9 @@ fn own_material(rig: &mut Rig, stop: &mut impl FnMut(&str, &Rig)) {
     rig.drag(&(0..52).map(|step| map.lerp_inside(turn(step))).collect::<Vec<_>>());
     rig.wait(4 * BAR + BAR / 3);
     stop("motifs", rig);
-    ["Clear the path", "Back to the maps", "Teach sounds"].into_iter().for_each(|name| rig.click(name));
+    ["Clear the path", "Back to the maps", "Open Listen", "Teach sounds"]
+        .into_iter()
+        .for_each(|name| rig.click(name));
     stop("no-sounds", rig);
 
     for (name, tap) in [("kick", Tap::Thump), ("snare", Tap::Knock), ("hat", Tap::Tick)] {

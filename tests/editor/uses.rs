@@ -1,178 +1,142 @@
-//! The five uses, from the first click to the MIDI.
+//! The five things that a musician does, by the window alone, and judged by the MIDI.
 
 use egui::Vec2;
-use tonotope::controls::{Control, KeyMode};
-use tonotope::files::audio::{self, Audio};
-use tonotope::files::midi;
-use tonotope::music::{Message, MidiNote, Role, Take};
+use tonotope::controls::Control;
+use tonotope::music::{Role, Song};
 use tonotope::preset::{Preset, factory};
 
-use super::material::{RATE, Tap, riff, riffs, strum, taps};
+use super::material::{self, Tap, bass_line, riff, taps};
+use super::pages::{steps, with_own_riffs};
 use super::rig::{BAR, Rig};
 
-fn steps(notes: &[MidiNote]) -> Vec<(usize, u8)> {
-    notes.iter().map(|note| ((note.beat * 4.0).round() as usize, note.pitch)).collect()
+/// Each note's sixteenth, channel and pitch, sorted.
+pub type Notes = Vec<(usize, u8, u8)>;
+
+pub fn sent(rig: &mut Rig, bars: usize) -> Notes {
+    rig.wait_for_multiple(bars * BAR);
+    let step = |(sample, channel, pitch): (usize, u8, u8)| ((sample * 16 + BAR / 2) / BAR, channel, pitch);
+    let mut notes: Notes = rig.wait(bars * BAR).into_iter().map(step).collect();
+    notes.sort_unstable();
+    notes
 }
 
-fn differences(a: &[(usize, u8)], b: &[(usize, u8)]) -> usize {
-    a.iter().filter(|note| !b.contains(note)).count() + b.iter().filter(|note| !a.contains(note)).count()
+pub fn written(song: &Song) -> Notes {
+    let mut notes: Notes =
+        song.notes().map(|note| ((note.beat * 4.0).round() as usize, note.channel, note.pitch)).collect();
+    notes.sort_unstable();
+    notes
 }
 
-/// With the Motifs page open.
-pub fn with_own_riffs() -> Rig {
-    let mut rig = Rig::new(factory::default_preset());
-    let folder = riffs(rig.folder.path(), 8);
-    ["Edit motifs", "Add clips"].into_iter().for_each(|name| rig.click(name));
-    rig.browse_to(&folder);
-    ["Map: Start a new map", "Add this folder"].into_iter().for_each(|name| rig.click(name));
-    rig
+pub fn part(notes: &Notes, channel: u8) -> Vec<(usize, u8)> {
+    notes.iter().filter(|note| note.1 == channel).map(|note| (note.0, note.2)).collect()
 }
 
 #[test]
-fn in_the_first_minute_the_puck_changes_the_band_and_the_last_eight_bars_are_saved() {
+fn in_the_first_minute_the_band_follows_the_puck_and_typed_chords_and_its_loop_is_dragged_out() {
     let mut rig = Rig::new(factory::default_preset());
-    rig.click("Preview");
-    let first = rig.bars(2);
-    assert!(first.len() > 8 && rig.preview_peak > 0.01);
+    let first = sent(&mut rig, 4);
+    rig.drag(&["Puck", "Peak on the map"].map(|name| rig.rect(name).center()));
+    let moved = sent(&mut rig, 4);
+    assert!(
+        Role::ALL.iter().all(|role| part(&first, role.channel(false)) != part(&moved, role.channel(false)))
+    );
 
-    let map = rig.rect("Puck");
-    let mut played_at = |x: f32| {
-        rig.drag(&[map.center(), map.lerp_inside(Vec2::new(x, 0.5))]);
-        rig.bars(2)
+    rig.click("Chords");
+    rig.enter("Progression", "Dm7 G7 Cmaj7");
+    let played = sent(&mut rig, 12);
+    let bass = part(&played, Role::Bass.channel(false));
+    let roots = [0, 1, 2].map(|bar| bass.iter().find(|note| note.0 >= 16 * bar).unwrap().1 % 12);
+    assert_eq!(roots, [2, 7, 0]);
+    assert_eq!(written(&rig.drag_out("Loop")), played);
+    let alone = written(&rig.drag_out("Bass part"));
+    assert_eq!((part(&alone, 1), alone.len()), (bass.clone(), bass.len()));
+}
+
+#[test]
+fn own_clips_are_dropped_one_is_corrected_and_a_morph_is_mended_and_kept() {
+    let mut rig = Rig::new(factory::default_preset());
+    let folder = material::pack(rig.folder.path());
+    rig.drop_files(&[&folder]);
+    assert!(rig.shows("Added 6 files: 3 drums, 3 bass") && rig.shows("now play in A minor"));
+    let go_to = |rig: &mut Rig, clip: &str| {
+        let map = rig.session.preset().motifs.unwrap();
+        let has_it = |source: &&tonotope::motifs::Source| {
+            source.section.clips().iter().any(|own| own.name == clip && !own.is_borrowed())
+        };
+        let name = format!("{} on the map", map.sources().iter().find(has_it).unwrap().name);
+        rig.click(&name);
+        name
     };
-    let (near, far) = (played_at(0.57), played_at(0.95));
-    assert!((1..differences(&first, &far)).contains(&differences(&first, &near)));
+    go_to(&mut rig, "low 2");
+    let in_one_key = part(&sent(&mut rig, 1), 0);
+    assert_eq!(
+        in_one_key.iter().map(|note| (note.0, note.1 % 12)).collect::<Vec<_>>(),
+        bass_line(2).iter().map(|note| (note.0, note.1 % 12)).collect::<Vec<_>>()
+    );
+    ["Dismiss", "One key"].into_iter().for_each(|name| rig.click(name));
+    assert_eq!(part(&sent(&mut rig, 1), 0)[0], (0, 38));
 
-    let sent = rig.bars(8);
-    rig.wait(BAR / 4);
-    rig.click("Save MIDI");
-    let folder = rig.folder.path().to_owned();
-    rig.browse_to(&folder);
-    rig.enter("File name", "idea");
-    let saved = midi::read(&folder.join("idea.mid")).unwrap();
-    let [mut saved_notes, mut sent] = [steps(&saved.notes().copied().collect::<Vec<_>>()), sent];
-    [&mut saved_notes, &mut sent].into_iter().for_each(|notes| notes.sort_unstable());
-    assert_eq!(saved_notes, sent);
-    assert_eq!([0, 1].map(|track| &saved.tracks[track].name), ["Drums", "Bass"]);
+    ["Role of low 1", "lead"].into_iter().for_each(|name| rig.click(name));
+    let ends = ["low 1", "low 0"].map(|clip| go_to(&mut rig, clip));
+    assert_eq!(part(&sent(&mut rig, 1), Role::Bass.channel(false)), bass_line(0));
+
+    let other = go_to(&mut rig, "low 2");
+    let [from, to] = [&ends[1], &other].map(|name| rig.rect(name).center());
+    rig.drag(&[from, from.lerp(to, 0.45)]);
+    let morph = sent(&mut rig, 1);
+    ["Bass part", "Edit its notes"].into_iter().for_each(|name| rig.click(name));
+    let note = rig.rect_containing(" at 1.1.1");
+    rig.drag(&[note.center(), note.center() - Vec2::new(0.0, 2.0 * (note.height() + 1.0))]);
+    let mut mended = morph.clone();
+    mended.iter_mut().filter(|note| (note.0, note.1) == (0, 1)).for_each(|note| note.2 += 2);
+    ["Back to the maps", &other, "Edited 1 on the map"].into_iter().for_each(|name| rig.click(name));
+    assert_eq!(sent(&mut rig, 1), mended);
 }
 
 #[test]
-fn own_riffs_play_as_written_along_a_drawn_path_and_follow_held_chords() {
-    let mut rig = with_own_riffs();
-    for seed in [2, 5] {
-        rig.click(&format!("riff {seed} on the map"));
-        assert_eq!(rig.bars(1), steps(&riff(seed)));
-    }
-
-    rig.click("Tool: Draw path");
-    rig.drag(&["riff 1", "riff 6"].map(|name| rig.rect(&format!("{name} on the map")).center()));
-    ["Path", "Once"].into_iter().for_each(|name| rig.click(name));
-    assert_eq!(rig.controls()[Control::PathBars], 16.0);
-    let mut tour: Vec<_> = (0..9).map(|_| rig.bars(1)).collect();
-    assert_eq!(tour.last(), Some(&steps(&riff(6))));
-    tour.dedup();
-    assert!(tour.len() > 3, "{tour:?}");
-
-    rig.click("Key mode: MIDI");
-    rig.midi.extend([54, 58, 61].map(|pitch| Message::NoteOn { channel: 0, pitch, velocity: 90 }));
-    rig.wait(BAR / 4);
-    assert!([6, 10, 1].contains(&(rig.bars(1)[0].1 % 12)), "the downbeat is a tone of F# major");
-}
-
-#[test]
-fn a_motif_that_is_played_in_or_kept_becomes_a_source() {
-    let mut rig = with_own_riffs();
-    rig.click("Record");
-    rig.bars(0);
-    let played = [(0, 83), (4, 79), (6, 76), (12, 71)];
-    for step in 0..16 {
-        let struck = played.iter().filter(|note| note.0 == step);
-        rig.midi.extend(struck.map(|&(_, pitch)| Message::NoteOn { channel: 0, pitch, velocity: 90 }));
-        let lifted = played.iter().filter(|note| note.0 + 1 == step);
-        rig.midi.extend(lifted.map(|&(_, pitch)| Message::NoteOff { channel: 0, pitch }));
-        rig.wait(BAR / 16);
-    }
-    ["Done", "Take 1 on the map"].into_iter().for_each(|name| rig.click(name));
-    assert_eq!(rig.bars(1), played);
-
-    let [from, to] = ["Take 1", "riff 3"].map(|name| rig.rect(&format!("{name} on the map")).center());
-    rig.drag(&[from, from.lerp(to, 0.43)]);
-    let between = rig.bars(1);
-    ["Keep", "riff 3 on the map", "Kept 1 on the map"].into_iter().for_each(|name| rig.click(name));
-    assert_eq!(rig.bars(1), between);
-    assert_ne!(between, played);
-}
-
-#[test]
-fn a_kit_of_taps_plays_a_sampler_and_its_ignore_sound_sends_nothing() {
+fn a_kit_that_is_taught_drum_by_drum_and_checked_sends_two_drums_struck_together() {
     let mut rig = Rig::new(factory::default_preset());
-    ["Teach sounds", "New sound map"].into_iter().for_each(|name| rig.click(name));
-    rig.enter("Sound name", "kick");
-    rig.hear(&taps([Tap::Thump; 20], 1));
-    assert!(rig.shows("20") && rig.shows("That is enough"));
-    rig.click("Done");
-    for (name, tap) in [("snare", Tap::Knock), ("hat", Tap::Tick), ("glass", Tap::Ring)] {
+    ["Open Listen", "Teach sounds", "New sound map"].into_iter().for_each(|name| rig.click(name));
+    for (name, tap) in [("kick", Tap::Thump), ("snare", Tap::Knock), ("hat", Tap::Tick)] {
         rig.teach(name, tap);
     }
-    assert!(rig.shows("100% right, never confused"));
-    ["Ignore glass", "Send labels", "Note of hat", "44  G#2", "Channel of snare", "Ch 9"]
-        .into_iter()
-        .for_each(|name| rig.click(name));
-
-    let sent = rig.hear(&taps([Tap::Thump, Tap::Ring, Tap::Tick, Tap::Knock, Tap::Ring, Tap::Thump], 7));
-    let keys: Vec<_> = sent.into_iter().map(|(_, channel, pitch)| (channel, pitch)).collect();
-    assert_eq!(keys, [(9, 36), (9, 44), (8, 38), (9, 36)]);
-
-    rig.teach("kick again", Tap::Thump);
-    assert!(rig.shows("often taken for kick"));
+    let band: Vec<f32> = material::strum(0.6, 6).iter().map(|sample| 0.1 * sample).collect();
+    let over_band = |drums: Vec<f32>| {
+        drums.iter().zip(band.iter().cycle()).map(|(drum, band)| drum + band).collect::<Vec<_>>()
+    };
+    ["Send only these", "Sound check"].into_iter().for_each(|name| rig.click(name));
+    rig.hear(&band);
+    rig.hear(&over_band(taps([Tap::Thump, Tap::Tick, Tap::Knock].repeat(4), 2)));
+    rig.click("Done");
+    assert_eq!(rig.hear(&band), []);
+    let together =
+        taps([Tap::Thump; 4], 3).iter().zip(taps([Tap::Tick; 4], 4)).map(|(kick, hat)| kick + hat).collect();
+    let mut pitches: Vec<u8> = rig.hear(&over_band(together)).into_iter().map(|note| note.2).collect();
+    pitches.sort_unstable();
+    assert_eq!(pitches, [[36; 4], [42; 4]].concat());
 }
 
 #[test]
-fn a_folder_of_recordings_teaches_a_sound_for_each_sub_folder_and_names_the_bad_file() {
-    let mut rig = Rig::new(Preset::default());
-    let kit = rig.folder.path().join("kit");
-    for (name, tap) in [("kick", Tap::Thump), ("hat", Tap::Tick)] {
-        std::fs::create_dir_all(kit.join(name)).unwrap();
-        let take = Audio { samples: taps([tap; 12], 5), sample_rate: RATE as u32 };
-        audio::write_wav(&kit.join(name).join("take.wav"), &take).unwrap();
-    }
-    std::fs::write(kit.join("hat/broken.wav"), "no audio").unwrap();
-    ["Teach a sound", "Add files"].into_iter().for_each(|name| rig.click(name));
-    rig.browse_to(&kit);
-    rig.click("Add this folder");
-    assert!(rig.shows("broken.wav"));
-    let pitches: Vec<_> =
-        rig.hear(&taps([Tap::Tick, Tap::Thump], 6)).into_iter().map(|note| note.2).collect();
-    assert_eq!(pitches, [42, 36]);
-}
-
-#[test]
-fn in_a_duet_the_timbres_that_were_found_steer_to_their_linked_motifs() {
-    let mut rig = with_own_riffs();
-    let steps_to_teach =
-        ["Back to the maps", "Teach sounds", "New sound map", "Listen for: Sustained sounds", "Find sounds"];
-    steps_to_teach.into_iter().for_each(|name| rig.click(name));
-    let (dark, bright) = (strum(0.0, 10), strum(1.0, 10));
-    rig.hear(&[&dark[..], &bright[..]].repeat(3).concat());
-    ["Done", "Back to the maps"].into_iter().for_each(|name| rig.click(name));
-
-    let map = rig.session.preset().sounds.unwrap();
-    for (audio, motif) in [(&dark, "riff 1 on the map"), (&bright, "riff 4 on the map")] {
-        for note in audio.chunks(BAR / 4).take(5) {
-            rig.hear(note);
-            // The lesson had only one note that began from silence, so that one may be unknown.
-            let Some(sound) = rig.session.remote().status().unwrap().input.sound else { continue };
-            let sound = &map.sounds()[sound];
-            rig.drag(&[rig.rect(&format!("{} on the map", sound.name)).center(), rig.rect(motif).center()]);
-        }
-    }
-    for (audio, near, far) in [(&dark, 1, 4), (&bright, 4, 1), (&dark, 1, 4)] {
-        rig.bars(0);
-        let sent = rig.hear(&audio[..2 * BAR]).into_iter().filter(|note| note.0 >= BAR);
-        let bar: Vec<_> = sent.map(|(sample, _, pitch)| (sample % BAR / (BAR / 16), pitch)).collect();
-        let [near, far] = [near, far].map(|seed| differences(&bar, &steps(&riff(seed))));
-        assert!(3 * near < far, "{near} edits from the linked riff, and {far} from the other");
-    }
+fn in_a_duet_it_comes_in_on_the_bar_with_the_section_that_fits_and_stops_with_the_drummer() {
+    let mut rig = Rig::new(factory::default_preset());
+    rig.playing = false;
+    let folder = material::pack(rig.folder.path());
+    rig.drop_files(&[&folder]);
+    ["beat 2 on the map", "Duet", "I play the drums"].into_iter().for_each(|name| rig.click(name));
+    rig.drum(&"k...s...k...s...".repeat(4));
+    let bar = rig.drum("k...s...k...s...");
+    let map = rig.session.preset().motifs.unwrap();
+    let fitting = map.band(map.sources()[map.source_named("beat 0").unwrap()].node)[Role::Bass].played();
+    assert!(bar.iter().all(|note| note.1 != 9));
+    // The next downbeat may come a moment early, and this one have done so.
+    let pitches: Vec<u8> = fitting.map(|note| note.pitch).collect();
+    let heard: Vec<u8> = bar.iter().map(|note| note.2).collect();
+    assert!(
+        heard.windows(pitches.len() - 1).any(|run| run == &pitches[1..]) && heard.len() <= pitches.len() + 1,
+        "{heard:?}"
+    );
+    rig.wait(3 * BAR);
+    assert_eq!(rig.wait(2 * BAR), []);
 }
 
 #[test]
@@ -209,74 +173,4 @@ fn on_stage_scenes_change_on_the_bar_and_panic_works_with_the_files_gone_and_the
     assert_eq!(rig.bars(1), []);
     rig.click("Panic");
     assert_eq!(rig.bars(1), steps(&riff(7)));
-}
-
-#[test]
-fn the_chord_network_learns_from_the_musicians_songs() {
-    let mut rig = Rig::new(factory::default_preset());
-    let chord = |bar: u8| {
-        let root = [60, 66][usize::from(bar % 2)];
-        [0, 4, 7].map(|above| MidiNote {
-            beat: 4.0 * f64::from(bar),
-            length: 4.0,
-            pitch: root + above,
-            velocity: 90,
-            channel: 0,
-        })
-    };
-    let folder = rig.folder.path().to_owned();
-    Take { notes: (0..64).flat_map(chord).collect(), beats: 256.0, ..Take::default() }
-        .save(&folder.join("song.mid"))
-        .unwrap();
-    ["Advanced", "Learn songs"].into_iter().for_each(|name| rig.click(name));
-    rig.browse_to(&folder);
-    ["song.mid", "Learn 1 file", "Key mode: MIDI"].into_iter().for_each(|name| rig.click(name));
-    for notes in (0..5).map(chord) {
-        rig.midi.extend(notes.map(|note| Message::NoteOn { channel: 0, pitch: note.pitch, velocity: 90 }));
-        rig.wait(BAR);
-        rig.midi.extend(notes.map(|note| Message::NoteOff { channel: 0, pitch: note.pitch }));
-    }
-    assert_eq!(rig.session.remote().status().unwrap().tonality.expected.unwrap().to_string(), "F#");
-}
-
-#[test]
-fn chords_are_typed_captured_imported_and_cleared() {
-    let mut rig = Rig::new(factory::find("house-bass").unwrap().preset());
-    let progression = |rig: &Rig| rig.session.preset().progression.map(|chords| chords.to_string());
-    rig.click("Chords");
-    rig.enter("Progression", "F H");
-    assert_eq!(progression(&rig), None);
-    rig.enter("Progression", "F");
-    rig.bars(1);
-    assert_eq!(rig.bars(1)[0].1 % 12, 5);
-
-    rig.automate(Control::KeyMode, KeyMode::FollowMidi);
-    rig.bars(0);
-    rig.midi.extend([50, 53, 57, 60].map(|pitch| Message::NoteOn { channel: 0, pitch, velocity: 90 }));
-    rig.wait(BAR);
-    ["Chords", "Capture what was followed", "Chords"].into_iter().for_each(|name| rig.click(name));
-    assert_eq!((progression(&rig).as_deref(), rig.controls().key_mode()), (Some("Dm7"), KeyMode::Fixed));
-
-    let notes =
-        [55, 59, 62, 65].map(|pitch| MidiNote { beat: 0.0, length: 4.0, pitch, velocity: 90, channel: 0 });
-    Take { notes: notes.into(), ..Take::default() }.save(&rig.folder.path().join("keys.mid")).unwrap();
-    ["Chords", "Take from a MIDI file"].into_iter().for_each(|name| rig.click(name));
-    let folder = rig.folder.path().to_owned();
-    rig.browse_to(&folder);
-    ["keys.mid", "Open"].into_iter().for_each(|name| rig.click(name));
-    rig.settle();
-    assert_eq!(progression(&rig).as_deref(), Some("G7"));
-    ["Chords", "Play the motifs' own chords"].into_iter().for_each(|name| rig.click(name));
-    assert_eq!(progression(&rig), None);
-}
-
-#[test]
-fn a_motif_is_given_another_role() {
-    let mut rig = Rig::new(factory::find("house-bass").unwrap().preset());
-    ["Edit motifs", "Role of Jack", "lead"].into_iter().for_each(|name| rig.click(name));
-    rig.settle();
-    assert_eq!(
-        rig.session.preset().motifs.unwrap().sources()[0].section.lone_clip().unwrap().role(),
-        Role::Lead
-    );
 }

@@ -17,11 +17,14 @@ const ROUTES: [(&str, &str); 9] = [
     ("Logic Pro", "Run the standalone, and send its MIDI to Logic over an IAC bus."),
     ("Audio in", "The effect hears its own track. The instrument hears its sidechain."),
 ];
-const GESTURES: [(&str, &str); 7] = [
+const GESTURES: [(&str, &str); 10] = [
+    ("Files in", "Drop MIDI clips, a song, recordings, a folder or a preset on the window."),
+    ("MIDI out", "Drag Loop, Song, a part's name or the captured bars to your DAW."),
+    ("Notes", "Click a part in the piano roll to add, move, resize and delete its notes."),
     ("Knobs", "Drag, with Shift for fine steps. Double-click to reset. Click the value to type it."),
     ("MIDI learn", "Right-click a control or the Play map, and move a knob on your controller."),
     ("Puck", "Drag it, or click the map and use the arrow keys. Other keys go to your DAW."),
-    ("Chords", "Click the lane over the piano roll, and type a chord for each bar, as in Am F C G."),
+    ("Chords", "Click the lane over the piano roll, and type Am F C G. Or click them on the circle."),
     ("Scenes", "Click an empty pad to store one. Right-click a full one to store, rename or clear."),
     ("Parts", "H holds a part while the rest move, and M mutes it. Its name opens channel and octave."),
     ("Window", "Drag its bottom right corner to resize it. Click the logo to zoom."),
@@ -29,7 +32,7 @@ const GESTURES: [(&str, &str); 7] = [
 
 /// Returns whether it stays open.
 pub fn show(ui: &Ui) -> bool {
-    frame::show(ui, "Tonotope sends MIDI", vec2(680.0, 570.0), |ui, mut rect| {
+    frame::show(ui, "Tonotope sends MIDI", vec2(680.0, 536.0), |ui, mut rect| {
         widgets::title(ui, &mut rect.cut_top(16.0, 6.0), "Routing it to a synth", PLAY);
         table(ui, &mut rect, &ROUTES);
         widgets::title(ui, &mut rect.cut_top(16.0, 6.0), "Gestures", LISTEN);
@@ -50,7 +53,7 @@ pub fn show(ui: &Ui) -> bool {
 
 fn table(ui: &Ui, rect: &mut Rect, rows: &[(&str, &str)]) {
     for (topic, advice) in rows {
-        let mut row = rect.cut_top(28.0, 0.0);
+        let mut row = rect.cut_top(22.0, 0.0);
         ui.painter().hline(row.x_range(), row.top(), (1.0, LINE));
         widgets::label(
             ui,
@@ -62,5 +65,5 @@ fn table(ui: &Ui, rect: &mut Rect, rows: &[(&str, &str)]) {
         );
         widgets::label(ui, row, Align2::LEFT_CENTER, advice, BODY, DIM);
     }
-    rect.cut_top(18.0, 0.0);
+    rect.cut_top(12.0, 0.0);
 }

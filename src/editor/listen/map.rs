@@ -7,13 +7,14 @@ use egui::{
 };
 
 use super::meter::Meter;
+use crate::controls::{Control, Output};
 use crate::editor::hand::Hand;
 use crate::editor::navigation::{Navigation, Page};
 use crate::editor::snapshot::Snapshot;
 use crate::editor::theme::{self, BODY, DIM, FAINT, GUTTER, LISTEN, ROW, SMALL, TEXT, WELL};
 use crate::editor::widgets::terrain::{Field, Land, Terrain, stretched};
 use crate::editor::widgets::training::Training;
-use crate::editor::widgets::{self, Button, Cut, Icon};
+use crate::editor::widgets::{self, Button, Cut, Icon, controls};
 use crate::engine::Flash;
 use crate::session::{Session, Subject};
 use crate::sounds::{Listen, SoundMap};
@@ -57,14 +58,12 @@ impl ListenMap {
         navigation: &mut Navigation,
     ) -> Vec<Name> {
         let mut well = widgets::panel(ui, rect);
-        let (mut head, foot) = (well.cut_top(ROW, GUTTER), well.cut_bottom(ROW, GUTTER));
-        widgets::title(ui, &mut head, "Listen", LISTEN);
-        widgets::from_right(ui, &mut head, |ui| {
-            let teach = Button::new("Teach sounds").switch(navigation.page == Page::Sounds, LISTEN);
-            if teach.help("Teach your own sounds, and choose the note that each sends").clicked(ui) {
-                navigation.toggle(Page::Sounds);
-            }
-        });
+        let mut head = well.cut_top(ROW, GUTTER);
+        heading(ui, &mut head, snapshot, navigation);
+        if snapshot.motifs().is_some() {
+            uses(ui, well.cut_bottom(ROW, 4.0), hand, navigation);
+        }
+        let foot = well.cut_bottom(ROW, GUTTER);
         if !self.training.progress(ui, foot, snapshot, session, Subject::Sounds, LISTEN) {
             self.meter.show(ui, foot, snapshot, hand);
         }
@@ -215,6 +214,44 @@ impl ListenMap {
         if let Some(&(_, [.., depth])) = self.trail.back() {
             ui.painter().circle(at(depth), 5.0, TEXT, Stroke::new(2.0, WELL));
         }
+    }
+}
+
+fn heading(ui: &mut Ui, row: &mut Rect, snapshot: &Snapshot, navigation: &mut Navigation) {
+    widgets::title(ui, row, "Listen", LISTEN);
+    widgets::from_right(ui, row, |ui| {
+        let is_teaching = navigation.page == Page::Sounds;
+        if !is_teaching && Button::icon(Icon::Left, "Fold Listen away").clicked(ui) {
+            navigation.listen_is_open = Some(false);
+        }
+        let teach = Button::new("Teach sounds").switch(is_teaching, LISTEN);
+        if teach.help("Teach your own sounds, and choose the note that each sends").clicked(ui) {
+            navigation.toggle(Page::Sounds);
+            navigation.listen_is_open = Some(true);
+        }
+        let help = "Hears the band while you rest, and then your playing. It shuts out the bleed and fits the velocities.";
+        if snapshot.sounds().is_some() && Button::new("Sound check").help(help).clicked(ui) {
+            (navigation.page, navigation.wants_sound_check) = (Page::Sounds, true);
+        }
+    });
+}
+
+/// What the sound is used for, beside a band.
+fn uses(ui: &mut Ui, mut row: Rect, hand: &mut Hand, navigation: &mut Navigation) {
+    let before = hand.controls;
+    widgets::from_left(ui, &mut row, |ui| {
+        let sends = hand.controls.output() != Output::Motifs;
+        let button = Button::new("Send as notes")
+            .help("Sends a MIDI note for each sound that it names, as well as the band");
+        if button.switch(sends, LISTEN).clicked(ui) {
+            hand.set(Control::Output, if sends { Output::Motifs } else { Output::Both });
+        }
+    });
+    controls::field(ui, row.cut_right(124.0, 2.0), hand, Control::Follow);
+    widgets::write(ui, row, Align2::RIGHT_CENTER, "Follow my sound", SMALL, DIM);
+    // It must not fold away under the hand.
+    if hand.controls != before {
+        navigation.listen_is_open = Some(true);
     }
 }
 

@@ -52,10 +52,18 @@ impl SoundList {
                 session
                     .run(Job::edit_sounds("New sound map", Default::default(), |draft| draft.sounds.clear()));
             }
-            if let Some(map) = snapshot.sounds().filter(|_| self.lesson.is_none()) {
-                self.lesson = sound_check(ui, &map, session);
+            let forget = Button::new("Forget check")
+                .quiet(DIM)
+                .help("Goes back to the taught levels, and forgets the bleed");
+            if let Some(map) = snapshot.sounds().filter(|map| map.bleed().is_some() && self.lesson.is_none())
+                && forget.clicked(ui)
+            {
+                session.run(Job::edit_sounds("Forget sound check", map.listen(), Draft::forget_sound_check));
             }
         });
+        if let Some(map) = snapshot.sounds().filter(|_| std::mem::take(&mut navigation.wants_sound_check)) {
+            self.lesson.get_or_insert_with(|| Lesson::begin(session, Purpose::SoundCheck, map.listen()));
+        }
         if self.lesson.is_some() {
             return teach::progress(ui, rest, &mut self.lesson);
         }
@@ -82,26 +90,15 @@ impl SoundList {
     }
 }
 
-/// Returns the check that was begun, if one was.
-fn sound_check(ui: &mut Ui, map: &SoundMap, session: &Arc<Session>) -> Option<Lesson> {
-    let forget =
-        Button::new("Forget check").quiet(DIM).help("Goes back to the taught levels, and forgets the bleed");
-    if map.bleed().is_some() && forget.clicked(ui) {
-        session.run(Job::edit_sounds("Forget sound check", map.listen(), Draft::forget_sound_check));
-    }
-    let help = "Hears the band while you rest, and then your playing. It shuts out the bleed and fits the velocities.";
-    Button::new("Sound check")
-        .help(help)
-        .clicked(ui)
-        .then(|| Lesson::begin(session, Purpose::SoundCheck, map.listen()))
-}
-
 fn foot(ui: &mut Ui, mut row: Rect, snapshot: &Snapshot, hand: &mut Hand) {
     controls::field(ui, row.cut_right(160.0, 8.0), hand, Control::Response);
     widgets::write(ui, row.cut_right(56.0, 8.0), Align2::RIGHT_CENTER, "Response", SMALL, DIM);
     if hand.controls.output() == Output::Motifs && snapshot.motifs().is_some() {
         widgets::from_left(ui, &mut row, |ui| {
-            if Button::new("Send labels").help("Sends each sound's note in place of the motifs").clicked(ui) {
+            if Button::new("Send only these")
+                .help("Sends each sound's note in place of the motifs")
+                .clicked(ui)
+            {
                 hand.set(Control::Output, Output::Labels);
             }
         });

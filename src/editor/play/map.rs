@@ -113,6 +113,7 @@ impl PlayMap {
             hand.place_puck([x + arrows.x / steps[0], y + arrows.y / steps[1]]);
         }
         puck(ui, well, field, snapshot, hand);
+        sources::names(ui, &cards, map);
 
         if let Some(pointer) =
             pointer.filter(|_| ground.contains_pointer() && !ui.input(|input| input.pointer.any_down()))
@@ -153,6 +154,7 @@ fn heading(
                 Err(why) => session.tell(Notice::problem("Nothing was kept", why)),
             }
         }
+        locks(ui, hand);
         let frozen = hand.controls.is_on(Control::Freeze);
         controls::switch(ui, Button::new("Freeze").with(Icon::Snowflake), frozen, hand, Control::Freeze);
     });
@@ -174,8 +176,18 @@ fn heading(
     }
 }
 
+fn locks(ui: &mut Ui, hand: &mut Hand) {
+    const LOCKS: [Control; 2] = [Control::RhythmLock, Control::PitchLock];
+    let is_locked = LOCKS.into_iter().any(|lock| hand.controls.is_on(lock));
+    let button = Button::icon(Icon::Lock, "Locks")
+        .help("Keep the rhythm or the pitches while the puck changes the other");
+    let popup = Popup::menu(&button.switch(is_locked, PLAY).show(ui))
+        .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
+    widgets::menu(popup, 220.0, |ui| LOCKS.into_iter().for_each(|lock| controls::menu_row(ui, hand, lock)));
+}
+
 fn invite(ui: &mut Ui, well: Rect, navigation: &mut Navigation) {
-    let advice = "Add 8 to 30 MIDI clips or play them in, and every place between them becomes a new motif.";
+    let advice = "Drop 8 to 30 MIDI clips or a song here, and every place between them becomes a new motif.";
     let listed = navigation.page == Page::Motifs;
     widgets::empty_state(ui, well, "No motifs yet", advice, 130.0, |ui| {
         if !listed && Button::new("Add clips").with(Icon::Plus).primary(PLAY).width(130.0).clicked(ui) {

@@ -4,6 +4,8 @@ mod captions;
 mod map;
 mod motif_list;
 mod path;
+mod song;
+mod source_rows;
 mod sources;
 
 pub use map::PlayMap;

@@ -1,21 +1,20 @@
-//! The motif map's sources: adding, recording, renaming and removing them.
+//! The motif map's sources: adding and recording them, and their list.
 
 use std::sync::Arc;
 
-use egui::{Align, Align2, Rect, Role, Sense, Ui, WidgetInfo, vec2};
+use egui::{Align, Align2, Rect, Ui, vec2};
 
-use crate::controls::Control;
+use super::song::SongView;
+use super::source_rows;
 use crate::editor::hand::Hand;
 use crate::editor::navigation::{FilePurpose, Navigation, Page, Request};
 use crate::editor::snapshot::Snapshot;
-use crate::editor::theme::{self, ALARM, BODY, DIM, FAINT, GUTTER, LINE, PANEL, PLAY, RAISED, ROW, TEXT};
+use crate::editor::theme::{self, ALARM, BODY, DIM, FAINT, GUTTER, PANEL, PLAY, ROW, TEXT};
 use crate::editor::widgets::{self, Button, Cut, Icon, staff};
 use crate::engine::Motion;
-use crate::motifs::MotifMap;
-use crate::music::{self, Take};
+use crate::music::Take;
 use crate::session::{Job, Recorder, Session};
 
-const ROW_HEIGHT: f32 = 38.0;
 /// What is being recorded is cut from the tape this often.
 const REFRESH_SECONDS: f64 = 0.1;
 
@@ -24,6 +23,7 @@ pub struct MotifList {
     pub recorder: Option<Recorder>,
     /// What has been recorded so far, and when that was.
     take: (f64, Option<Take>),
+    song: Option<SongView>,
 }
 
 impl MotifList {
@@ -60,18 +60,14 @@ impl MotifList {
         let Some(map) = snapshot.motifs() else {
             let advice =
                 "Drums, bass lines, chords and leads make a band. A whole song is cut into sections.";
-            return widgets::empty_state(ui, rest, "Add clips, or record one", advice, 0.0, |_| {});
+            return widgets::empty_state(ui, rest, "Drop clips here, or record one", advice, 0.0, |_| {});
         };
-        widgets::rows(
-            ui,
-            rest.shrink2(vec2(6.0, 2.0)),
-            "motifs",
-            ROW_HEIGHT,
-            map.sources().len(),
-            |ui, rect, index| {
-                row(ui, rect, &map, index, snapshot, session, hand);
-            },
-        );
+        let inside = rest.shrink2(vec2(6.0, 2.0));
+        if self.song.is_none() {
+            self.song = source_rows::show(ui, inside, &map, snapshot, session, hand).map(SongView::of);
+        } else {
+            self.song.take_if(|song| !song.show(ui, inside, &map, session));
+        }
     }
 
     fn recording(&mut self, ui: &mut Ui, rect: Rect, snapshot: &Snapshot) {
@@ -130,6 +126,15 @@ impl MotifList {
             {
                 self.recorder = Some(Recorder::begin(session));
             }
+            let Some(map) = snapshot.motifs().filter(|map| map.is_pitched()) else { return };
+            let is_on = map.options().align_keys;
+            if Button::new("One key")
+                .switch(is_on, PLAY)
+                .help("Moves all the sources into one key")
+                .clicked(ui)
+            {
+                session.run(Job::edit_motifs("One key", move |_, options| options.align_keys = !is_on));
+            }
         });
         widgets::from_right(ui, &mut row, |ui| {
             let new = Button::new("New motif map")
@@ -139,71 +144,5 @@ impl MotifList {
                 session.run(Job::edit_motifs("New motif map", |sections, _| sections.clear()));
             }
         });
-    }
-}
-
-fn row(
-    ui: &mut Ui,
-    rect: Rect,
-    map: &MotifMap,
-    index: usize,
-    snapshot: &Snapshot,
-    session: &Session,
-    hand: &mut Hand,
-) {
-    let (name, node) = (map.sources()[index].name.clone(), map.sources()[index].node);
-    if index > 0 {
-        ui.painter().hline(rect.x_range(), rect.top(), (1.0, LINE.gamma_multiply(0.7)));
-    }
-    let mut line = rect.shrink2(vec2(0.0, (ROW_HEIGHT - ROW) / 2.0));
-    let picture = line.cut_left((0.2 * line.width()).min(96.0), 6.0).expand2(vec2(0.0, 2.0));
-    let response = ui.interact(picture, ui.scope_id().with("go"), Sense::click());
-    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Go to {name}")));
-    let playing = map.lattice().node_at(snapshot.status.phrase.spot.place) == node;
-    ui.painter().rect_filled(
-        picture,
-        4.0,
-        if response.hovered() || response.has_focus() { RAISED } else { PANEL },
-    );
-    staff::thumbnail(ui.painter(), picture.shrink(4.0), map, node, if playing { PLAY } else { DIM });
-    if response.is_pointer_button_down_on() && !hand.controls.is_on(Control::FreeRun) {
-        hand.audition = Some(node);
-    }
-    if response.on_hover_text("Moves the puck to this motif").clicked() {
-        hand.place_puck(map.lattice().flat_place(node));
-    }
-    widgets::from_right(ui, &mut line, |ui| {
-        if Button::icon(Icon::Close, &format!("Remove {name}")).clicked(ui) {
-            let name = name.clone();
-            session.run(Job::edit_motifs("Remove motif", move |sections, _| {
-                sections.retain(|section| section.name != name)
-            }));
-        }
-    });
-    let lone = map.sources()[index].section.lone_clip().map(|clip| clip.role());
-    if let Some(own) = lone.filter(|&role| role != music::Role::Drums) {
-        role(ui, line.cut_right(76.0, 2.0), &name, own, session);
-    }
-    if let Some(typed) =
-        widgets::editable(ui, line, &format!("Rename {name}"), &name, BODY, Align2::LEFT_CENTER)
-    {
-        session.run(Job::rename_motif(&name, &typed));
-    }
-}
-
-fn role(ui: &Ui, rect: Rect, name: &str, own: music::Role, session: &Session) {
-    let roles = [music::Role::Bass, music::Role::Chords, music::Role::Lead];
-    let (name, chosen) = (name.to_owned(), roles.iter().position(|&role| role == own));
-    let words = roles.iter().map(ToString::to_string);
-    let (response, choice) =
-        widgets::choose(ui, rect, &format!("Role of {name}"), &own.to_string(), words, chosen);
-    response.on_hover_text(
-        "Over other chords, a bass moves with the root, chords are revoiced, and a lead keeps its tune.",
-    );
-    if let Some(role) = choice.filter(|&choice| Some(choice) != chosen).map(|choice| roles[choice]) {
-        session.run(Job::edit_motifs("Set role", move |sections, _| {
-            let named = sections.iter_mut().filter(|section| section.name == name);
-            named.for_each(|section| *section = section.clone().read_as(role));
-        }));
     }
 }

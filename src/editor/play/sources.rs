@@ -17,6 +17,7 @@ use crate::som::Lattice;
 /// A card where there is room. Crowded cards shrink, and small ones lose their names.
 const CARD: Vec2 = vec2(78.0, 48.0);
 const NAMED_SCALE: f32 = 0.72;
+const NAME_HEIGHT: f32 = 9.0;
 const LEAST_SCALE: f32 = 0.2;
 /// A card hangs this far below its node, so that the puck sits on its notes and not on its name.
 const HANG: f32 = 6.0;
@@ -72,7 +73,6 @@ pub fn survey(map: &MotifMap) -> (Lattice, Vec<Land>) {
 pub fn cards(ui: &Ui, field: Field, map: &MotifMap, playing: usize) -> Vec<Response> {
     let centres: Vec<Pos2> =
         map.sources().iter().map(|source| field.point(map.lattice().place(source.node))).collect();
-    let names = captions::short_names(map.sources().iter().map(|source| source.name.as_str()).collect());
     let card = |(index, source): (usize, &Source)| {
         let others = centres.iter().filter(|&&other| other != centres[index]);
         let room =
@@ -96,14 +96,30 @@ pub fn cards(ui: &Ui, field: Field, map: &MotifMap, playing: usize) -> Vec<Respo
             StrokeKind::Inside,
         );
         let mut inside = rect.shrink(6.0 * scale);
-        if scale >= NAMED_SCALE {
-            let line = inside.cut_bottom(9.0, 4.0).expand2(vec2(2.0, 0.0));
-            captions::write(ui, line, names[index], DIM.lerp_to_gamma(TEXT, 0.4));
+        if is_named(rect) {
+            inside.cut_bottom(NAME_HEIGHT, 4.0);
         }
         staff::thumbnail(ui.painter(), inside, map, source.node, notes);
         response
     };
     map.sources().iter().enumerate().map(card).collect()
+}
+
+/// Drawn after the puck, which then hides none of them.
+pub fn names(ui: &Ui, cards: &[Response], map: &MotifMap) {
+    let names = captions::short_names(map.sources().iter().map(|source| source.name.as_str()).collect());
+    for (card, name) in cards.iter().zip(names) {
+        let scale = card.rect.width() / CARD.x;
+        if is_named(card.rect) {
+            let line = card.rect.shrink(6.0 * scale).cut_bottom(NAME_HEIGHT, 0.0).expand2(vec2(2.0, 0.0));
+            ui.painter().rect_filled(line.expand(1.5), 3.0, WELL.gamma_multiply(0.85));
+            captions::write(ui, line, name, DIM.lerp_to_gamma(TEXT, 0.4));
+        }
+    }
+}
+
+fn is_named(card: Rect) -> bool {
+    card.width() >= NAMED_SCALE * CARD.x
 }
 
 /// A scene's number stands at its place, or on the corner of a card that lies there.

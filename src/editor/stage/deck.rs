@@ -11,8 +11,14 @@ use crate::editor::widgets::{self, Cut, Icon, controls};
 use crate::preset::{SCENES, Scene};
 use crate::session::Session;
 
-const KNOBS: [Control; 6] =
-    [Control::Density, Control::Variation, Control::Follow, Control::Glide, Control::Quantise, Control::Key];
+const KNOBS: [Control; 6] = [
+    Control::Density,
+    Control::Variation,
+    Control::Swing,
+    Control::Octave,
+    Control::Glide,
+    Control::Quantise,
+];
 
 pub fn show(
     ui: &mut Ui,

@@ -1,9 +1,10 @@
 //! The circle of fifths, glowing with the activations of the tonal network.
 
-use egui::{Align2, Color32, FontId, Mesh, Pos2, Rect, Stroke, Ui, vec2};
+use egui::{Align2, Color32, FontId, Mesh, Pos2, Rect, Role, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2};
 
 use crate::controls::{Control, KeyMode};
 use crate::editor::hand::Hand;
+use crate::editor::navigation::Navigation;
 use crate::editor::snapshot::Snapshot;
 use crate::editor::theme::{self, DIM, FAINT, LISTEN, PANEL, PLAY, RAISED, ROW, SMALL, TEXT, WELL};
 use crate::editor::widgets::{self, Cut, arc, around, controls};
@@ -22,10 +23,19 @@ pub struct Fifths {
 }
 
 impl Fifths {
-    pub fn show(&mut self, ui: &mut Ui, rect: Rect, snapshot: &Snapshot, hand: &mut Hand) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        rect: Rect,
+        snapshot: &Snapshot,
+        hand: &mut Hand,
+        navigation: &mut Navigation,
+    ) {
         let mut rest = widgets::panel(ui, rect);
         controls::field(ui, rest.cut_bottom(ROW, 8.0), hand, Control::KeyMode);
-        widgets::title(ui, &mut rest.with_max_y(rest.top() + 14.0), "Key", DIM);
+        let mut head = rest.cut_top(ROW, 8.0);
+        controls::field(ui, head.cut_left(56.0, 6.0), hand, Control::Key);
+        controls::field(ui, head, hand, Control::Scale);
         let (centre, radius) = (rest.center() + vec2(0.0, 1.0), rest.size().min_elem() / 2.0 - 1.0);
         let mut tonality = snapshot.status.tonality;
         let drums = snapshot.motifs().is_some_and(|map| !map.is_pitched());
@@ -52,7 +62,14 @@ impl Fifths {
                 0.5 * self.settled.1.chords[chord.unit()].powi(CONTRAST)
             };
             let (turns, outer, inner) = sector_of(chord, radius);
-            sector(ui, centre, turns, [outer, inner], RAISED.lerp_to_gamma(colour, glow));
+            // Chords that are followed would outrank any that were clicked.
+            let place = Rect::from_center_size(
+                around(centre, (outer + inner) / 2.0, turns),
+                Vec2::splat(0.22 * radius),
+            );
+            let is_hovered = !following && !drums && offer(ui, place, chord, navigation);
+            let fill = RAISED.lerp_to_gamma(colour, glow).lerp_to_gamma(TEXT, 0.2 * f32::from(is_hovered));
+            sector(ui, centre, turns, [outer, inner], fill);
         }
         // These seams also smooth the sectors' edges.
         for edge in EDGES {
@@ -92,6 +109,16 @@ impl Fifths {
             following && !heard,
         );
     }
+}
+
+/// Says whether the pointer is on it.
+fn offer(ui: &Ui, place: Rect, chord: Triad, navigation: &mut Navigation) -> bool {
+    let response = ui.interact(place, ui.scope_id().with(("chord", chord.unit())), Sense::CLICK);
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{chord} on the circle")));
+    if response.clicked() {
+        navigation.clicked_chord = Some(chord);
+    }
+    response.on_hover_text("Click chords in turn to play a bar of each").hovered()
 }
 
 /// The chord that is heard and its key, or else the key alone.

@@ -20,6 +20,7 @@ pub struct Button<'a> {
     look: Look,
     width: Option<f32>,
     enabled: bool,
+    sense: Sense,
 }
 
 #[derive(Clone, Copy)]
@@ -34,7 +35,16 @@ enum Look {
 
 impl<'a> Button<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { name: text, text, help: "", icon: None, look: Look::Plain, width: None, enabled: true }
+        Self {
+            name: text,
+            text,
+            help: "",
+            icon: None,
+            look: Look::Plain,
+            width: None,
+            enabled: true,
+            sense: Sense::click(),
+        }
     }
 
     /// An icon alone, whose name is its tooltip.
@@ -82,6 +92,10 @@ impl<'a> Button<'a> {
         Self { enabled, ..self }
     }
 
+    pub fn draggable(self) -> Self {
+        Self { sense: Sense::click_and_drag(), ..self }
+    }
+
     pub fn clicked(self, ui: &mut Ui) -> bool {
         self.show(ui).clicked()
     }
@@ -93,7 +107,7 @@ impl<'a> Button<'a> {
         let galley = fitted(ui, self.text, font, Color32::PLACEHOLDER, room);
         let content = lead + galley.size().x;
         let (_, rect) = ui.allocate_space(vec2(self.width.unwrap_or((content + 2.0 * SIDE).ceil()), ROW));
-        let sense = if self.enabled { Sense::click() } else { Sense::hover() };
+        let sense = if self.enabled { self.sense } else { Sense::hover() };
         let response = ui.interact(rect, ui.scope_id().with(self.name), sense);
         response.widget_info(|| match self.look {
             Look::Switch(on, _) => WidgetInfo::selected(Role::Button, self.enabled, on, self.name),

@@ -82,7 +82,16 @@ pub fn field(ui: &mut Ui, rect: Rect, hand: &mut Hand, control: Control) {
             widgets::segmented(ui, rect, spec.name, names, chosen, colour_of(control))
         }
         Range::Choice(names) => {
-            widgets::choose(ui, rect, spec.name, names[chosen], names.iter(), Some(chosen))
+            // These two have no name beside them.
+            let is_unset = chosen == 0 && matches!(control, Control::Key | Control::Scale);
+            widgets::choose(
+                ui,
+                rect,
+                spec.name,
+                if is_unset { spec.name } else { names[chosen] },
+                names.iter(),
+                Some(chosen),
+            )
         }
         Range::Whole { .. } if !matches!(control, Control::Tempo | Control::PathBars) => {
             return stepper(ui, rect, hand, control);

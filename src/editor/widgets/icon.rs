@@ -27,6 +27,8 @@ pub enum Icon {
     Sliders,
     Pencil,
     Save,
+    Grip,
+    Lock,
 }
 
 /// Strokes, as x and y in points from the centre.
@@ -67,6 +69,7 @@ const SLIDERS: Lines = &[
     &[[2.5, 0.5], [2.5, 5.5]],
 ];
 const PENCIL: Lines = &[&[[-2.0, 4.7], [-5.0, 5.0], [-4.7, 2.0], [2.5, -5.2], [5.2, -2.5], [-2.0, 4.7]]];
+const SHACKLE: Lines = &[&[[-2.8, -1.0], [-2.8, -3.6], [-1.4, -5.2], [1.4, -5.2], [2.8, -3.6], [2.8, -1.0]]];
 const SAVE: Lines =
     &[&[[0.0, -5.5], [0.0, 2.0]], &[[-3.2, -1.0], [0.0, 2.2], [3.2, -1.0]], &[[-5.0, 5.5], [5.0, 5.5]]];
 
@@ -100,6 +103,11 @@ impl Icon {
             Self::Link => (&[&[[-3.0, 3.0], [3.0, -3.0]]], vec![dot(-3.6, 3.6, 2.3), dot(3.6, -3.6, 2.3)]),
             Self::Sliders => (SLIDERS, vec![]),
             Self::Pencil => (PENCIL, vec![]),
+            Self::Grip => (
+                &[],
+                [-4.0, 0.0, 4.0].into_iter().flat_map(|y| [dot(-2.0, y, 1.2), dot(2.0, y, 1.2)]).collect(),
+            ),
+            Self::Lock => (SHACKLE, vec![solid(&[[-4.5, -1.0], [4.5, -1.0], [4.5, 5.5], [-4.5, 5.5]])]),
             Self::Save => (SAVE, vec![]),
         };
         painter.extend(

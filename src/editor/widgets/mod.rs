@@ -82,11 +82,15 @@ pub fn well(ui: &Ui, rect: Rect) {
     ui.painter().rect_filled(rect, ROUND, WELL);
 }
 
-/// Writes a panel's title at the left of `row`, and leaves it as the space that remains.
-pub fn title(ui: &Ui, row: &mut Rect, text: &str, colour: Color32) {
+pub fn title_text(ui: &Ui, text: &str, colour: Color32) -> std::sync::Arc<egui::Galley> {
     let mut job = egui::text::LayoutJob::simple_singleline(text.to_uppercase(), theme::strong(11.0), colour);
     job.sections[0].format.extra_letter_spacing = 1.4;
-    let galley = ui.painter().layout_job(job);
+    ui.painter().layout_job(job)
+}
+
+/// Writes a panel's title at the left of `row`, and leaves it as the space that remains.
+pub fn title(ui: &Ui, row: &mut Rect, text: &str, colour: Color32) {
+    let galley = title_text(ui, text, colour);
     let place = row.cut_left(galley.size().x, PADDING);
     ui.painter().galley(pos2(place.left(), place.center().y - galley.size().y / 2.0), galley, colour);
 }

@@ -10,7 +10,7 @@ use crate::tonal::TONE_NAMES;
 
 /// Under pitched parts, a drum's row is as high as its name, but the kit takes no more than this share.
 const DRUM_ROW: f32 = 10.0;
-const MOST_DRUMS_SHARE: f32 = 0.4;
+const MOST_DRUMS_SHARE: f32 = 0.45;
 
 /// With middle C as C4.
 pub fn note_name(pitch: u8) -> String {
@@ -47,6 +47,22 @@ impl Staff {
         egui::lerp(self.rect.x_range(), (beat / self.beats).clamp(0.0, 1.0) as f32)
     }
 
+    pub fn beats_across(&self, points: f32) -> f64 {
+        f64::from(points / self.rect.width()) * self.beats
+    }
+
+    /// From the bottom up. Every pitched row counts as the lead's.
+    pub fn all_rows(&self) -> impl Iterator<Item = (Role, u8)> + use<> {
+        let drums = self.rows.drums().iter().map(|drum| (Role::Drums, drum));
+        drums.chain(self.rows.pitches().map(|pitch| (Role::Lead, pitch)))
+    }
+
+    /// The pitch of the row that is nearest to `y`.
+    pub fn pitch_at(&self, y: f32) -> Option<u8> {
+        let distance = |&(role, pitch): &(Role, u8)| (self.row(role, pitch).center().y - y).abs();
+        self.all_rows().min_by(|a, b| distance(a).total_cmp(&distance(b))).map(|(_, pitch)| pitch)
+    }
+
     pub fn row(&self, role: Role, pitch: u8) -> Rect {
         let (index, drums) = (self.rows.index(role, pitch), self.rows.drums().len());
         let (floor, height, index) = match role {
@@ -58,6 +74,11 @@ impl Staff {
         };
         let bottom = self.rect.bottom() - floor - height * index as f32;
         self.rect.with_min_y(bottom - height).with_max_y(bottom)
+    }
+
+    /// On a staff of one part.
+    pub fn row_of(&self, pitch: u8) -> Rect {
+        self.row(if self.rows.pitches().is_empty() { Role::Drums } else { Role::Lead }, pitch)
     }
 
     /// `thickness` is the least and the most, in points.

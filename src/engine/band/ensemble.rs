@@ -17,6 +17,8 @@ use crate::tonal::Harmony;
 pub(crate) struct Ensemble {
     /// The last change that landed.
     landed: Option<Phrase>,
+    /// What lands in place of every change.
+    pub pinned: Option<Phrase>,
     /// That change as Variation has it on this beat, or the node that is auditioned.
     pub phrase: Phrase,
     /// The key and chord of the last step.
@@ -30,8 +32,17 @@ pub(crate) struct Ensemble {
 
 impl Default for Ensemble {
     fn default() -> Self {
-        let (landed, phrase, harmony, settled, holds) = Default::default();
-        Self { landed, phrase, harmony, settled, holds, sequencers: Role::ALL.map(Sequencer::new), seed: 0 }
+        let (landed, pinned, phrase, harmony, settled, holds) = Default::default();
+        Self {
+            landed,
+            pinned,
+            phrase,
+            harmony,
+            settled,
+            holds,
+            sequencers: Role::ALL.map(Sequencer::new),
+            seed: 0,
+        }
     }
 }
 
@@ -58,7 +69,7 @@ impl Ensemble {
             semitones: Control::octave_of(role).map_or(0, |octave| 12 * controls[octave] as i16),
         };
         let Held { spot, added_density } = frozen.unwrap_or(steered);
-        self.landed = Some(Phrase {
+        self.landed = self.pinned.or(Some(Phrase {
             spot,
             home: spot,
             rhythm_lock: rhythm_lock.map(|held| held.spot),
@@ -73,7 +84,7 @@ impl Ensemble {
             held_harmony: harmony.map(|held| held.spot),
             chords_scene: panel.overrides.chords_scene(),
             first_bar: panel.cue.first_bar(),
-        });
+        }));
     }
 
     /// Forgets the phrase, and goes back to the holds that last.

@@ -5,6 +5,6 @@ mod reader;
 mod writer;
 
 pub use events::MidiError;
-pub use reader::read;
+pub use reader::{bytes_of, read};
 
 pub const EXTENSIONS: &[&str] = &["mid", "midi", "smf", "kar", "rmi"];

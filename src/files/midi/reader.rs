@@ -25,7 +25,11 @@ const LARGEST_FILE_MB: u64 = 8;
 
 /// Reads all of a file, or says why it cannot.
 pub fn read(path: &Path) -> Result<Song, FileError> {
-    Song::parse(&read_at_most(path, LARGEST_FILE_MB)?).map_err(|error| FileError::new(path, error))
+    Song::parse(&bytes_of(path)?).map_err(|error| FileError::new(path, error))
+}
+
+pub fn bytes_of(path: &Path) -> Result<Vec<u8>, FileError> {
+    read_at_most(path, LARGEST_FILE_MB)
 }
 
 impl Song {

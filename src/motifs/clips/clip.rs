@@ -1,6 +1,6 @@
 //! A musician's material: whole bars of one part in one metre.
 
-use super::role_of_notes;
+use super::{Excerpt, role_of_notes};
 use crate::music::{ClipNote, EARLY_BEATS, Kind, Metre, MidiNote, Role, nearest_step, playable};
 use crate::tonal::{Arrangement, Chart, Key};
 
@@ -22,6 +22,8 @@ pub struct Clip {
     pub(crate) keyswitches: Vec<ClipNote>,
     /// It belongs to another section, and fills a gap in this one.
     pub(crate) is_borrowed: bool,
+    /// If it was brought into the editor from a file.
+    pub excerpt: Option<Excerpt>,
 }
 
 impl Clip {
@@ -51,6 +53,7 @@ impl Clip {
             notes,
             keyswitches: Vec::new(),
             is_borrowed: false,
+            excerpt: None,
         }
     }
 
@@ -82,6 +85,10 @@ impl Clip {
 
     pub fn role(&self) -> Role {
         self.role
+    }
+
+    pub fn is_borrowed(&self) -> bool {
+        self.is_borrowed
     }
 
     pub fn key(&self) -> Key {
@@ -161,6 +168,7 @@ impl Clip {
             let chart = Chart { progression: self.chart.progression.passage(first, bars), ..self.chart };
             Self {
                 keyswitches: Self::switches_within(&self.keyswitches, start, bars as f64 * bar_beats),
+                excerpt: self.excerpt.clone().map(|own| Excerpt { first_bar: own.first_bar + first, ..own }),
                 ..Self::charted(&self.name, self.role, self.metre, bars, notes, chart)
             }
         })

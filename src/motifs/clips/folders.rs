@@ -69,7 +69,9 @@ fn read_together(songs: &[(&Path, Song)], corrections: &Corrections) -> Vec<Read
         std::path::absolute(songs[0].0).ok().and_then(|file| Some(file.parent()?.file_name()?.to_owned()));
     let folder_name = folder.unwrap_or_default().to_string_lossy().into_owned();
     let read = |(file, song): &(&Path, Song), neighbours: &Neighbours| {
-        Reading::beside(&files::stem(file), song, corrections, neighbours)
+        let mut reading = Reading::beside(&files::stem(file), song, corrections, neighbours);
+        reading.path = Some(file.to_path_buf());
+        reading
     };
     let alone = Neighbours { folder_name, ..Neighbours::default() };
     let mut readings: Vec<Reading> = songs.par_iter().map(|song| read(song, &alone)).collect();

@@ -5,12 +5,14 @@
 
 mod bars;
 mod clip;
+mod excerpt;
 mod folders;
 mod hints;
 mod keyswitches;
 mod names;
 mod parts;
 mod reading;
+mod rereading;
 mod roles;
 mod section;
 mod tempo;
@@ -18,6 +20,7 @@ mod tracks;
 
 pub use clip::Clip;
 pub(super) use clip::Outline;
+pub use excerpt::{ClipFile, Excerpt};
 pub use folders::{read, read_all, read_progression};
 pub use hints::Corrections;
 pub use reading::{Decision, Reading};

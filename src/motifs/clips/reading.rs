@@ -1,6 +1,7 @@
 //! The one reading of a MIDI file: its parts and their roles, its bars, key and tempo.
 
 use std::borrow::Cow;
+use std::path::PathBuf;
 
 use super::bars::{Span, Stretch};
 use super::hints::{Corrections, Neighbours};
@@ -18,6 +19,8 @@ const NEIGHBOURS_KEY_FIT: f32 = 0.1;
 #[derive(Debug, Clone)]
 pub struct Reading {
     pub name: String,
+    /// Where it was read from, if it was found among files.
+    pub path: Option<PathBuf>,
     /// A track for each part. Drums are on channel 10, and nothing else is.
     song: Song,
     /// For each of the song's tracks.
@@ -94,6 +97,7 @@ impl Reading {
         let key_is_given = corrections.key.is_some();
         let mut reading = Self {
             name: name.to_owned(),
+            path: None,
             song,
             parts,
             passages: Vec::new(),

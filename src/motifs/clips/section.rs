@@ -71,6 +71,11 @@ impl Section {
         own.next().filter(|_| own.next().is_none())
     }
 
+    /// Whether its parts were written together, as a song's are.
+    pub fn is_written(&self) -> bool {
+        self.lineup == Lineup::Written
+    }
+
     pub fn metre(&self) -> Metre {
         self.clips[0].metre
     }

@@ -18,4 +18,4 @@ mod score;
 mod training;
 
 pub use morph::morph;
-pub use training::{Trained, train};
+pub use training::{Trained, is_in_one_key, train};

@@ -86,7 +86,7 @@ fn bands(plan: &Plan, progress: &Progress) -> Result<Vec<Band>, Cancelled> {
 }
 
 fn keep_places(sections: &mut [Section], previous: &MotifMap, options: &Options) {
-    let layout = |options: &Options| (options.metric, options.context, options.align_keys, options.seed);
+    let layout = |options: &Options| (options.metric, options.context, options.seed);
     let kept = layout(options) == layout(&previous.options());
     for section in sections {
         let known = previous.source_named(&section.name).map(|source| previous.sources()[source].node);
@@ -95,9 +95,16 @@ fn keep_places(sections: &mut [Section], previous: &MotifMap, options: &Options)
     }
 }
 
+/// Whether they share a key signature.
+pub fn is_in_one_key(sections: &[Section]) -> bool {
+    let mut keys = sections.iter().filter_map(Section::key);
+    keys.next().is_none_or(|first| keys.all(|key| semitones_between(key, first) == 0))
+}
+
 /// The key that an aligned map already has, or else the one that leaves most sections where they are.
 fn home_key(sections: &[Section], previous: Option<&MotifMap>) -> Key {
-    let aligned = previous.filter(|map| map.options().align_keys && map.is_pitched());
+    let aligned = previous
+        .filter(|map| map.is_pitched() && (map.options().align_keys || is_in_one_key(&map.sections())));
     let keys: Vec<Key> = match aligned {
         Some(map) if sections.iter().any(|section| section.place.is_some()) => {
             map.sources().iter().filter_map(|source| source.section.key()).collect()

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
 use super::tonal::Chart;
@@ -26,6 +27,9 @@ pub struct MotifMap {
     pub nodes: Vec<Node>,
     /// Its nodes were composed by format 1.
     pub mixes_harmonies: bool,
+    /// Those that its clips came from. Only a project has them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<ClipFile>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -58,6 +62,26 @@ pub struct Clip {
     pub keyswitches: Vec<ClipNote>,
     /// It is a copy of another source's.
     pub is_borrowed: bool,
+    /// An index into `files`, and its first bar there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub excerpt: Option<(usize, u32)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ClipFile {
+    pub name: String,
+    /// In Base64.
+    pub bytes: String,
+    /// The first bar that was taken, and how many.
+    pub taken: (usize, usize),
+    /// What it is read with, in place of a guess.
+    pub role: Option<Role>,
+    pub key: Option<Key>,
+    pub first_bar: Option<usize>,
+    pub bars: Option<usize>,
+    /// If there are any, only these parts, and only these tracks for them.
+    pub roles: Vec<Role>,
+    pub tracks: Vec<(Role, String)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -71,6 +95,7 @@ pub struct Node {
 impl From<&motifs::MotifMap> for MotifMap {
     fn from(motifs::MotifMap { contents: map, .. }: &motifs::MotifMap) -> Self {
         let mut charts: Vec<Arc<tonal::Chart>> = Vec::new();
+        let mut files = Vec::new();
         let node = |band: &motifs::Band| {
             let chart = charts.iter().position(|known| known == band.chart()).unwrap_or(charts.len());
             if chart == charts.len() {
@@ -84,7 +109,8 @@ impl From<&motifs::MotifMap> for MotifMap {
             bars: map.bars,
             key: map.key.into(),
             options: map.options.into(),
-            sources: map.sources.iter().map(Into::into).collect(),
+            sources: map.sources.iter().map(|source| Source::of(source, &mut files)).collect(),
+            files: files.into_iter().map(Into::into).collect(),
             nodes: map.bands.iter().map(node).collect(),
             charts: charts.iter().map(|chart| (&**chart).into()).collect(),
             mixes_harmonies: map.mixes_harmonies,
@@ -106,11 +132,16 @@ impl TryFrom<MotifMap> for motifs::MotifMap {
             let mut parts = parts.collect::<Result<BTreeMap<_, _>, PresetError>>()?;
             Ok(motifs::Band::new(chart, |role| parts.remove(&role.into()).unwrap_or_default()))
         };
-        let clip = |Clip { name, role, bars, chart, notes, keyswitches, is_borrowed }| {
+        let files = saved.files.into_iter().map(|file| file.try_into().map(Arc::new));
+        let files: Vec<Arc<motifs::ClipFile>> = files.collect::<Result<_, PresetError>>()?;
+        let clip = |Clip { name, role, bars, chart, notes, keyswitches, is_borrowed, excerpt }| {
+            let excerpt = excerpt.and_then(|(file, first_bar): (usize, u32)| {
+                Some(motifs::Excerpt { file: files.get(file)?.clone(), first_bar: first_bar as usize })
+            });
             let [notes, keyswitches] =
                 [notes, keyswitches].map(|notes: Vec<_>| notes.into_iter().map(Into::into).collect());
             let clip = motifs::Clip::charted(&name, role.into(), metre, bars, notes, chart.try_into()?);
-            Ok(motifs::Clip { keyswitches, is_borrowed, ..clip })
+            Ok(motifs::Clip { keyswitches, is_borrowed, excerpt, ..clip })
         };
         let source = |Source { name, node, clips, is_written, context }| {
             let clips = clips.into_iter().map(clip).collect::<Result<_, PresetError>>()?;
@@ -132,9 +163,21 @@ impl TryFrom<MotifMap> for motifs::MotifMap {
     }
 }
 
-impl From<&motifs::Source> for Source {
-    fn from(motifs::Source { name, node, section }: &motifs::Source) -> Self {
-        let clip = |clip: &motifs::Clip| Clip {
+impl Source {
+    /// Adds its files to those that are known.
+    fn of<'a>(
+        motifs::Source { name, node, section }: &'a motifs::Source,
+        files: &mut Vec<&'a motifs::ClipFile>,
+    ) -> Self {
+        let mut excerpt = |motifs::Excerpt { file, first_bar }: &'a motifs::Excerpt| {
+            let index = files.iter().position(|known| known.is_same(file)).unwrap_or(files.len());
+            if index == files.len() {
+                files.push(file);
+            }
+            (index, *first_bar as u32)
+        };
+        let clip = |clip: &'a motifs::Clip| Clip {
+            excerpt: clip.excerpt.as_ref().map(&mut excerpt),
             name: clip.name.clone(),
             role: clip.role.into(),
             bars: clip.bars,
@@ -150,6 +193,44 @@ impl From<&motifs::Source> for Source {
             is_written: section.lineup == Lineup::Written,
             context: section.context.clone(),
         }
+    }
+}
+
+impl From<&motifs::ClipFile> for ClipFile {
+    fn from(file: &motifs::ClipFile) -> Self {
+        let motifs::Corrections { role, key, first_bar, bars, .. } = file.corrections;
+        Self {
+            name: file.name.clone(),
+            bytes: BASE64_STANDARD.encode(&file.bytes),
+            taken: (file.first_bar, file.bars),
+            role: role.map(Into::into),
+            key: key.map(Into::into),
+            first_bar,
+            bars,
+            roles: file.choice.roles.iter().map(|&role| role.into()).collect(),
+            tracks: file.choice.tracks.iter().map(|(role, name)| ((*role).into(), name.clone())).collect(),
+        }
+    }
+}
+
+impl TryFrom<ClipFile> for motifs::ClipFile {
+    type Error = PresetError;
+
+    fn try_from(
+        ClipFile { name, bytes, taken, role, key, first_bar, bars, roles, tracks }: ClipFile,
+    ) -> Result<Self, PresetError> {
+        let (role, key) = (role.map(Into::into), key.map(TryInto::try_into).transpose()?);
+        Ok(Self {
+            name,
+            bytes: BASE64_STANDARD.decode(bytes).map_err(PresetError::damaged)?.into(),
+            corrections: motifs::Corrections { role, key, first_bar, bars, ..Default::default() },
+            choice: motifs::PartChoice {
+                roles: roles.into_iter().map(Into::into).collect(),
+                tracks: tracks.into_iter().map(|(role, name)| (role.into(), name)).collect(),
+            },
+            first_bar: taken.0,
+            bars: taken.1,
+        })
     }
 }
 

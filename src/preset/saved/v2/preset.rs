@@ -109,7 +109,7 @@ impl From<&preset::Preset> for Preset {
             sounds: preset.sounds.as_deref().map(Into::into),
             motifs: preset.motifs.as_deref().map(Into::into),
             scenes: preset.scenes.each_ref().map(|slot| slot.as_ref().map(&mut scene)),
-            earlier_maps: earlier_maps.iter().map(|map| (&**map).into()).collect(),
+            earlier_maps: earlier_maps.iter().map(|map| (&map.without_files()).into()).collect(),
             chain: preset.chain.passages().iter().map(|passage| (passage.scene, passage.bars)).collect(),
             links: preset.links.iter().map(Into::into).collect(),
             progression: preset.progression.as_ref().map(Into::into),

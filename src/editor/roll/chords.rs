@@ -46,7 +46,18 @@ impl ChordLane {
         }
         let response =
             response.on_hover_text("The chords that the parts are played over. Click to give your own.");
-        let popup = Popup::menu(&response).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+        let mut popup = Popup::menu(&response).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+        // The circle of fifths is a keyboard for the menu: its first click begins a progression, and the rest add bars.
+        if let Some(triad) = navigation.clicked_chord.take() {
+            let before = snapshot.progression().filter(|_| popup.is_open());
+            let (changes, bars) = before.map_or((&[][..], 0), |own| (own.changes(), own.bars()));
+            let progression =
+                Progression::new(changes.iter().copied().chain([(bars as f64, triad.into())]), bars + 1);
+            self.prompt.open(progression.as_ref().map(Progression::to_string).unwrap_or_default());
+            session.set_progression(progression);
+            Popup::open_id(ui, popup.get_id());
+            popup = popup.close_behavior(PopupCloseBehavior::IgnoreClicks);
+        }
         widgets::menu(popup, MENU_WIDTH, |ui| self.menu(ui, snapshot, session, hand, navigation));
     }
 
@@ -58,7 +69,7 @@ impl ChordLane {
         hand: &mut Hand,
         navigation: &mut Navigation,
     ) {
-        let advice = "Type a chord for each bar, and press Enter. Bar lines and dots divide a bar further.";
+        let advice = "Type a chord for each bar and press Enter, or click them on the circle. Bar lines and dots divide a bar further.";
         let read = |text: &str| (!text.is_empty()).then(|| text.parse::<Progression>()).transpose();
         if let Some(progression) =
             self.prompt.show(ui, "Progression", "Am7 F C/E G7, or C . G . | Am", advice, read)

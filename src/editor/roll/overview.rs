@@ -1,20 +1,19 @@
 //! The piano roll of what is playing, each part in its colour.
 
-use egui::{Align2, Rect, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2};
+use egui::{CursorIcon, Rect, Sense, Stroke, StrokeKind, Ui, WidgetInfo};
 
 use super::chords::{self, ChordLane};
-use super::parts;
+use super::ruling::{gutter_width, rule};
 use crate::editor::hand::Hand;
-use crate::editor::navigation::Navigation;
+use crate::editor::navigation::{Navigation, Page};
 use crate::editor::snapshot::Snapshot;
-use crate::editor::theme::{self, BODY, FAINT, LINE, TEXT, WELL};
-use crate::editor::widgets::staff::{Mark, Staff, note_name};
+use crate::editor::theme::{self, TEXT, WELL};
+use crate::editor::widgets::staff::{Mark, Staff};
 use crate::editor::widgets::{self, Cut};
 use crate::engine::Phrase;
 use crate::motifs::{MotifMap, Note};
 use crate::music::Role;
 use crate::session::Session;
-use crate::tonal::TONE_NAMES;
 
 /// How long the notes that a move changed stay marked.
 const CHANGE_SECONDS: f64 = 2.0;
@@ -22,7 +21,7 @@ const CHANGE_SECONDS: f64 = 2.0;
 type Notes = Vec<(Role, Note)>;
 
 #[derive(Default)]
-pub struct Roll {
+pub struct Overview {
     notes: Notes,
     /// The notes before the last change, and its time.
     before: Notes,
@@ -30,29 +29,17 @@ pub struct Roll {
     chords: ChordLane,
 }
 
-impl Roll {
+impl Overview {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        mut rect: Rect,
+        rect: Rect,
         snapshot: &Snapshot,
         session: &Session,
         hand: &mut Hand,
         navigation: &mut Navigation,
     ) {
-        let Some(map) = snapshot.playing() else {
-            widgets::well(ui, rect);
-            widgets::label(
-                ui,
-                rect,
-                Align2::CENTER_CENTER,
-                "The motif that plays is shown here",
-                BODY,
-                FAINT,
-            );
-            return;
-        };
-        parts::show(ui, &mut rect, &map, hand);
+        let Some(map) = snapshot.playing() else { return };
         widgets::well(ui, rect);
         let notes = shown_notes(snapshot.status.phrase, snapshot);
         if notes.len() != self.notes.len() || notes.iter().zip(&self.notes).any(|(a, b)| !is_same(a, b)) {
@@ -67,7 +54,7 @@ impl Roll {
         });
         let pitches = sources.chain(self.notes.iter().copied()).map(|(role, note)| (role, note.pitch));
         let mut inside = rect.shrink(6.0);
-        let gutter_width = if map.roles().contains(&Role::Drums) { 52.0 } else { 26.0 };
+        let gutter_width = gutter_width(map.roles().contains(&Role::Drums));
         if map.is_pitched() {
             let lane = inside.cut_top(chords::HEIGHT, 2.0);
             self.chords.show(ui, (lane, gutter_width + 2.0), snapshot, session, hand, navigation);
@@ -77,11 +64,19 @@ impl Roll {
         rule(ui, &staff, gutter, &map);
         self.paint(ui, rect, &staff, &map, snapshot);
 
-        let response = ui.interact(inside, ui.scope_id().with("roll"), Sense::hover());
-        response.widget_info(|| {
-            WidgetInfo::labeled(egui::Role::Image, true, format!("Piano roll of {} notes", self.notes.len()))
-        });
-        response.on_hover_text("What is playing. Notes light up when a move changes them.");
+        let response = ui.interact(inside, ui.scope_id().with("roll"), Sense::click());
+        response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, "Piano roll"));
+        if response.clicked() {
+            let pointer = response.interact_pointer_pos().unwrap_or(inside.center());
+            let distance = |&(role, Note { beat, length, pitch, .. }): &(Role, Note)| {
+                staff.note(Mark { role, beat, length, pitch }, [2.0; 2]).distance_sq_to_pos(pointer)
+            };
+            let nearest = self.notes.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
+            navigation.page = Page::Notes(nearest.map_or(map.roles()[0], |&(role, _)| role));
+        }
+        response
+            .on_hover_cursor(CursorIcon::PointingHand)
+            .on_hover_text("What is playing. Click a part to edit its notes.");
     }
 
     fn paint(&self, ui: &Ui, rect: Rect, staff: &Staff, map: &MotifMap, snapshot: &Snapshot) {
@@ -133,59 +128,4 @@ fn shown_notes(phrase: Phrase, snapshot: &Snapshot) -> Notes {
         notes.into_iter().filter(|note| !note.is_keyswitch()).map(move |note| (role, note))
     };
     Role::ALL.into_iter().flat_map(of_part).collect()
-}
-
-/// Bars, beats, every other drum's row and the white keys', and the names of as many rows as fit.
-fn rule(ui: &Ui, staff: &Staff, gutter: Rect, map: &MotifMap) {
-    let drums =
-        staff.rows.drums().iter().enumerate().map(|(index, drum)| (Role::Drums, drum, index % 2 == 0));
-    let is_white = |pitch: u8| !TONE_NAMES[usize::from(pitch % 12)].contains('#');
-    let pitches = staff.rows.pitches();
-    let mut last_name = f32::MAX;
-    for (role, pitch, is_lit) in
-        drums.chain(pitches.clone().map(|pitch| (Role::Lead, pitch, is_white(pitch))))
-    {
-        let row = staff.row(role, pitch);
-        if is_lit && row.height() >= 2.0 {
-            ui.painter().rect_filled(row, 0.0, TEXT.gamma_multiply(0.022));
-        }
-        let has_name =
-            role == Role::Drums || pitch % 12 == 0 || pitches.len() < 12 && pitch == *pitches.start();
-        if has_name && last_name - row.center().y >= 9.0 {
-            last_name = row.center().y;
-            let name = if role == Role::Drums { drum_name(pitch) } else { note_name(pitch) };
-            let font = egui::FontId::proportional(10.0);
-            ui.painter().text(pos2(gutter.left() + 2.0, last_name), Align2::LEFT_CENTER, name, font, FAINT);
-        }
-    }
-    let (metre, pulse) = (map.metre(), map.metre().pulse_beats());
-    for bar in 0..=map.bars() {
-        let pulses = if bar < map.bars() { (metre.beats_per_bar() / pulse).ceil() as usize } else { 1 };
-        for index in 0..pulses {
-            let x = staff.x(bar as f64 * metre.beats_per_bar() + index as f64 * pulse);
-            let colour = LINE.gamma_multiply(if index == 0 { 1.0 } else { 0.45 });
-            ui.painter().vline(x, staff.rect.y_range(), Stroke::new(1.0, colour));
-        }
-    }
-}
-
-/// As General MIDI has the common ones.
-fn drum_name(pitch: u8) -> String {
-    let name = match pitch {
-        35 | 36 => "Kick",
-        37 => "Rim",
-        38 | 40 => "Snare",
-        39 => "Clap",
-        42 | 44 => "Hat",
-        46 => "Open hat",
-        41 | 43 | 45 | 47 | 48 | 50 => "Tom",
-        49 | 52 | 55 | 57 => "Crash",
-        51 | 53 | 59 => "Ride",
-        54 => "Tamb.",
-        56 => "Cowbell",
-        60..=64 => "Conga",
-        69 | 70 | 82 => "Shaker",
-        _ => return note_name(pitch),
-    };
-    name.to_owned()
 }

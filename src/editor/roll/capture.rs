@@ -1,17 +1,18 @@
-//! The MIDI output: its light, what is sent, the last bars of it, and Save MIDI.
+//! The MIDI output: its light, what is sent, and the loop, the song and the last bars to drag out.
 
-use egui::{Align2, Rect, Ui, vec2};
+use egui::{Align2, CursorIcon, Rect, Sense, Ui, WidgetInfo, vec2};
 
+use super::export;
 use crate::controls::Control;
 use crate::editor::hand::Hand;
-use crate::editor::navigation::{FilePurpose, Navigation, Request};
+use crate::editor::navigation::Navigation;
 use crate::editor::snapshot::Snapshot;
 use crate::editor::theme::{self, ALARM, DIM, FAINT, HOVERED, PLAY, ROUND, SMALL};
 use crate::editor::widgets::{self, Button, Cut, Icon, controls, staff};
 use crate::engine::Motion;
 use crate::motifs::MotifMap;
 use crate::music::{Role, Take};
-use crate::session::Session;
+use crate::session::{Export, Session};
 
 /// The longest is ten minutes at 200 BPM.
 const BARS: [usize; 8] = [2, 4, 8, 16, 32, 64, 128, 512];
@@ -67,16 +68,34 @@ impl Capture {
         if let Some(map) = map.as_deref().filter(|map| map.lone_role().is_none()) {
             send(ui, row.cut_left(WIDTH_OF_SEND, 8.0), map, hand);
         }
-        controls::field(ui, row.cut_left(164.0, 8.0), hand, Control::Output);
+        widgets::from_left(ui, &mut row, |ui| {
+            let handles = [
+                (
+                    Export::Loop,
+                    "Loop",
+                    map.is_some(),
+                    "Drag this loop to your DAW as MIDI, or click to save it. Drag a part's name for that part alone.",
+                ),
+                (
+                    Export::Chain,
+                    "Song",
+                    snapshot.preset().chain.bars() > 0,
+                    "Drag the whole chain of scenes to your DAW as MIDI, or click to save it.",
+                ),
+            ];
+            for (what, text, _, help) in handles.into_iter().filter(|handle| handle.2) {
+                let response = Button::new(text).with(Icon::Grip).help(help).draggable().show(ui);
+                export::drag_or_save(response, &text.to_lowercase(), navigation, || {
+                    export::take_of(what, snapshot, hand)
+                });
+            }
+        });
         widgets::from_right(ui, &mut row, |ui| {
             let save = Button::new("Save MIDI")
                 .with(Icon::Save)
                 .help("Saves the last bars as a MIDI file, with a track for each part");
-            if save.enabled(self.take.is_some()).clicked(ui)
-                && let Some(take) = self.cut_now(snapshot, session)
-            {
-                navigation.request(Request::Files(FilePurpose::SaveMidi(take)));
-            }
+            let response = save.enabled(self.take.is_some()).draggable().show(ui);
+            export::drag_or_save(response, "capture", navigation, || self.cut_now(snapshot, session));
         });
         let name = |bars: usize| format!("{bars} bars");
         let chosen = BARS.iter().position(|&bars| bars == self.bars);
@@ -93,6 +112,13 @@ impl Capture {
         widgets::well(ui, row);
         match &self.take {
             Some(take) => {
+                let response = ui.interact(row, ui.scope_id().with("capture"), Sense::DRAG);
+                response.widget_info(|| WidgetInfo::labeled(egui::Role::Image, true, "Capture"));
+                export::drag(&response, "capture", navigation, || self.cut_now(snapshot, session));
+                response
+                    .on_hover_cursor(CursorIcon::Grab)
+                    .on_hover_text("The last bars that were played. Drag them to your DAW.");
+                Icon::Grip.paint(ui.painter(), row.cut_left(20.0, -6.0).center(), DIM);
                 let band = map.as_deref().filter(|map| map.lone_role().is_none());
                 let colour = |role| band.map_or(DIM, |map| theme::part_colour(role, map).gamma_multiply(0.8));
                 staff::strip(ui, row.shrink2(vec2(6.0, 4.0)), take, colour);
@@ -102,7 +128,7 @@ impl Capture {
                     ui,
                     row,
                     Align2::CENTER_CENTER,
-                    "What is sent is captured here",
+                    "What is played is kept here",
                     SMALL,
                     FAINT,
                 )
