@@ -1,10 +1,11 @@
 //! One guess at the beat, and how well it has foreseen the strokes.
 
+use super::grid::{Grid, SLOTS};
 use super::hints::Hints;
-use super::pattern::{Pattern, SLOTS, place_of, slot_before};
+use super::pattern::Pattern;
 use super::pulse::Pulse;
 use super::stroke::{MARKS, Marks, Stroke};
-use super::style;
+use super::style::{self, Style};
 
 /// A stroke, and what would be expected of it with no beat in mind.
 #[derive(Clone, Copy, Default)]
@@ -17,6 +18,8 @@ pub struct Clue {
     pub by_chance: f32,
     /// The share of all earlier evidence that is left by now.
     pub kept: f32,
+    /// The pulses a second of the guess that led then.
+    pub rate: Option<f64>,
 }
 
 pub fn distance(a: &Marks, b: &Marks) -> f32 {
@@ -26,6 +29,7 @@ pub fn distance(a: &Marks, b: &Marks) -> f32 {
 #[derive(Clone)]
 pub struct Guess {
     pub pulse: Pulse,
+    pub grid: Grid,
     pub pattern: Pattern,
     /// The first slot that has not gone by.
     next: usize,
@@ -45,11 +49,12 @@ pub struct Guess {
 }
 
 impl Guess {
-    pub fn new(pulse: Pulse, hints: &Hints) -> Self {
+    pub fn new(pulse: Pulse, grid: Grid, hints: &Hints) -> Self {
         Self {
             pulse,
-            pattern: Pattern::new(hints),
-            next: slot_before(pulse.place + 0.01),
+            grid,
+            pattern: Pattern::new(grid, hints),
+            next: grid.slot_before(pulse.place + 0.01),
             timing: 0.0,
             likeness: 0.0,
             opening: None,
@@ -68,20 +73,21 @@ impl Guess {
     }
 
     pub fn hear(&mut self, clue: &Clue) {
-        let Stroke { at_s, weight, ref marks } = clue.stroke;
+        let Stroke { at_s, weight, ref marks, .. } = clue.stroke;
         self.pulse.advance(at_s);
         let (place, rate) = (self.pulse.place, self.pulse.rate);
-        let before = slot_before(place);
-        let first = before.saturating_sub(1).max(self.next);
+        let before = self.grid.slot_before(place);
+        let first = before.saturating_sub(0).max(self.next);
         let jitter = |slot: usize| {
             let seconds = if slot.is_multiple_of(SLOTS) { 0.014_f32 } else { 0.017_f32 };
             (f64::from(seconds) * rate).powi(2)
+                + if slot.is_multiple_of(SLOTS) { 0.0 } else { (0.01).powi(2) }
         };
         let stray = 0.15_f32;
         let (mut best, mut most, mut total, mut best_chance) = (None, stray, stray, 0.0);
-        for slot in first..before + 3 {
+        for slot in first..before + 2 {
             let variance = (self.pulse.variance() + jitter(slot)) as f32;
-            let off = (place_of(slot) - place).powi(2) as f32 / variance;
+            let off = (self.grid.place_of(slot) - place).powi(2) as f32 / variance;
             if off < 14.0 {
                 let chance = self.pattern.chance(slot);
                 let density = 0.4 * rate as f32 * (-0.5 * off).exp() / variance.sqrt();
@@ -104,31 +110,46 @@ impl Guess {
             let nearer =
                 distance(marks, &clue.usual) - distance(marks, &self.pattern.sound(slot, &clue.usual));
             self.likeness += weight * (nearer / clue.spread).clamp(-1.0_f32, 2.0_f32);
-            self.pulse.correct(place_of(slot), jitter(slot) * f64::from(total / most / weight).powf(1.0));
+            self.pulse.correct(self.grid.place_of(slot), jitter(slot) * f64::from(total / most / weight));
             self.pattern.learn(slot, weight, marks);
             self.next = slot + 1;
         }
     }
 
-    /// Picks its bar line, and weighs all that speaks for it. `opening` is how much the first stroke still says.
-    pub fn judge(&mut self, hints: &Hints, opening: f32, holds: bool) {
+    /// Picks its bar line, and weighs all that speaks for it.
+    pub fn judge(&mut self, hints: &Hints, style: &Style, holds: bool) {
         let pulses = hints.pulses_per_bar;
-        let fits = style::fits(&self.pattern, hints);
+        let fits = style.fits(&self.pattern, pulses);
         let worth = |one: usize| {
             let from_one = |slot: usize| (slot + (pulses - one) * SLOTS) % (pulses * SLOTS);
-            fits[one] + self.opening.map_or(0.0, |slot| opening * style::opening(from_one(slot)))
+            fits[one] + self.opening.map_or(0.0, |slot| style.opening(from_one(slot)))
         };
         if !self.is_marked {
             let held = |one: usize| worth(one) + if holds && one == self.one { 1.0_f32 } else { 0.0 };
             self.one = (0..pulses).max_by(|&a, &b| held(a).total_cmp(&held(b))).unwrap_or(0);
         }
         self.fit = worth(self.one);
-        self.merit = 0.5_f32 * self.timing
-            + 0.5_f32 * self.likeness
+        self.merit = 0.92_f32 * self.timing / (1.0 + self.timing.abs() / 10.0_f32).sqrt()
+            + 0.4_f32 * self.likeness
             + self.fit
             + self.vouched
             + style::tempo(self.pulse.bpm(), hints)
+            - match self.grid {
+                Grid::Straight => 0.0,
+                Grid::SwungSixteenths => 0.7_f32,
+                Grid::Triplets => 0.0_f32,
+            }
             + if self.pulse.feel == super::pulse::Feel::Steady { 0.5_f32 } else { 0.0 };
+    }
+
+    /// Takes over what a twin knows from before the strokes that it was tried on.
+    pub fn inherit(&mut self, twin: &Self, hints: &Hints) {
+        let ahead = (self.pulse.place - twin.pulse.place_at(self.pulse.at_s)).round();
+        let ahead = ahead.rem_euclid(hints.pulses_per_bar as f64) as usize;
+        self.opening = self.opening.or(twin.opening.map(|slot| slot + ahead * SLOTS));
+        self.one = (twin.one + ahead) % hints.pulses_per_bar;
+        self.is_marked = twin.is_marked;
+        self.vouched = twin.vouched;
     }
 
     /// Whether the two beat together.

@@ -5,6 +5,7 @@
 
 mod accents;
 mod count;
+mod grid;
 mod guess;
 mod hints;
 mod notes;

@@ -63,7 +63,7 @@ impl Notes {
             marks[CHANGE] = self.change();
         }
         marks[STRUCK] = 1.0;
-        Some(Stroke { at_s, weight: (marks[FORCE] / 0.4_f32).min(1.0), marks })
+        Some(Stroke { at_s, weight: (marks[FORCE] / 0.4_f32).min(1.0), marks, doubt: 1.5_f32 })
     }
 
     fn change(&mut self) -> f32 {

@@ -2,23 +2,9 @@
 
 use std::array::from_fn;
 
+use super::grid::{Grid, SLOTS};
 use super::hints::{Hints, MOST_PULSES};
 use super::stroke::{MARKS, Marks, STRUCK};
-
-pub const SLOTS: usize = 8;
-/// Where in a pulse a stroke may fall: on sixteenths and on their triplets.
-const PLACES: [f64; SLOTS] = [0.0, 1.0 / 6.0, 0.25, 1.0 / 3.0, 0.5, 2.0 / 3.0, 0.75, 5.0 / 6.0];
-
-/// Slots are counted on from a guess's first pulse.
-pub fn place_of(slot: usize) -> f64 {
-    (slot / SLOTS) as f64 + PLACES[slot % SLOTS]
-}
-
-/// The last slot at or before `place`.
-pub fn slot_before(place: f64) -> usize {
-    let pulse = place as usize;
-    pulse * SLOTS + PLACES[1..].iter().filter(|&&slot| slot <= place - pulse as f64).count()
-}
 
 /// A fading sum of what fell on one slot.
 #[derive(Clone, Copy, Default)]
@@ -55,12 +41,11 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    pub fn new(hints: &Hints) -> Self {
-        let simple = [0.75_f32, 0.01_f32, 0.12_f32, 0.03_f32, 0.45_f32, 0.08_f32, 0.16_f32, 0.02_f32];
+    pub fn new(grid: Grid, hints: &Hints) -> Self {
         Self {
             bar: [Tally::default(); MOST_PULSES * SLOTS],
             pulse: Default::default(),
-            usual: if hints.is_compound { [0.8, 0.08, 0.005, 0.45, 0.1, 0.55, 0.005, 0.12] } else { simple },
+            usual: grid.usual(),
             slots: (hints.pulses_per_bar * SLOTS) as u32,
         }
     }

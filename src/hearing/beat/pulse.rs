@@ -27,7 +27,7 @@ impl Pulse {
         let mut covariance = [[0.0; 3]; 3];
         covariance[0][0] = (0.015 * rate).powi(2);
         covariance[1][1] = (0.025 * rate).powi(2);
-        covariance[2][2] = if feel == Feel::Loose { (0.007 * rate).powi(2) } else { 0.0 };
+        covariance[2][2] = if feel == Feel::Loose { (0.01 * rate).powi(2) } else { 0.0 };
         Self { at_s, place, rate, push: 0.0, covariance, feel }
     }
 
@@ -62,7 +62,7 @@ impl Pulse {
         self.covariance = [0, 1, 2].map(|column| moved(rows.map(|row| row[column])));
         let drifts = match self.feel {
             Feel::Steady => [0.004_f32, 0.002_f32, 0.0],
-            Feel::Loose => [0.004_f32, 0.006_f32, 0.005_f32],
+            Feel::Loose => [0.004_f32, 0.01_f32, 0.009_f32],
         };
         for (index, drift) in drifts.into_iter().enumerate() {
             self.covariance[index][index] += (f64::from(drift) * self.rate).powi(2) * gap_s;

@@ -1,10 +1,12 @@
 //! The guesses that are kept, and the search for better ones.
 
+use super::grid::Grid;
 use super::guess::{Clue, Guess, distance};
 use super::hints::Hints;
-use super::pattern::{Tally, place_of};
+use super::pattern::Tally;
 use super::pulse::{Feel, Pulse};
 use super::stroke::{MARKS, Stroke};
+use super::style::Style;
 
 const GUESSES: usize = 24;
 /// The most strokes that a new guess is tried on.
@@ -15,10 +17,13 @@ pub struct Rivals {
     pub guesses: Vec<Guess>,
     /// The newest comes last.
     pub clues: Vec<Clue>,
-    /// When the player began.
-    began_s: f64,
+    /// The stroke with which the player began.
+    first: Stroke,
+    style: Style,
     sound: Tally,
     spread: f32,
+    /// The mean doubt of recent strokes.
+    pub doubt: f32,
     /// Fading sums of the strokes' weights and of the time that they took.
     weights: f32,
     span_s: f32,
@@ -37,9 +42,11 @@ impl Rivals {
         Self {
             guesses,
             clues,
-            began_s: 0.0,
+            first: Stroke::default(),
+            style: Style::default(),
             sound,
             spread: 0.2,
+            doubt: 0.0,
             weights: 0.0,
             span_s: 0.0,
             tries: 0,
@@ -60,35 +67,38 @@ impl Rivals {
     pub fn hear(&mut self, stroke: &Stroke, hints: &Hints) {
         let clue = self.clue(stroke);
         if self.clues.is_empty() {
-            self.began_s = stroke.at_s;
+            self.first = *stroke;
         } else if self.clues.len() == CLUES {
             self.clues.remove(0);
         }
         self.clues.push(clue);
-        let opening = self.opening();
+        self.style = Style::new(&clue.usual, &self.first.marks, (stroke.at_s - self.first.at_s) as f32);
         for (rank, guess) in self.guesses.iter_mut().enumerate() {
             guess.hear(&clue);
-            guess.judge(hints, opening, rank == 0);
+            guess.judge(hints, &self.style, rank == 0);
         }
         self.elect(hints);
     }
 
     fn clue(&mut self, stroke: &Stroke) -> Clue {
         let gap_s = self.clues.last().map_or(0.0, |last| (stroke.at_s - last.stroke.at_s).max(0.0) as f32);
-        let kept = (-gap_s.min(0.6_f32) / 5.0_f32).exp();
+        let kept = (-gap_s.min(0.6_f32) / 7.5_f32).exp();
         self.weights = kept * self.weights + stroke.weight;
         self.span_s = kept * self.span_s + gap_s;
+        self.doubt += stroke.weight / self.weights * (stroke.doubt - self.doubt);
         let rate = self.weights / (self.span_s + 0.3);
         let usual = self.sound.sound(&stroke.marks, 0.01);
         self.sound.add(0.95, stroke.weight, &stroke.marks);
         self.spread += 0.1 * stroke.weight * (distance(&stroke.marks, &usual) - self.spread);
         let spread = self.spread + 0.01_f32 * MARKS as f32;
-        Clue { stroke: *stroke, usual, spread, by_chance: stroke.weight * rate.ln() - rate * gap_s, kept }
-    }
-
-    /// How much the player's first stroke still says.
-    fn opening(&self) -> f32 {
-        self.clues.last().map_or(1.0, |last| (-(last.stroke.at_s - self.began_s) as f32 / 60.0_f32).exp())
+        Clue {
+            stroke: *stroke,
+            usual,
+            spread,
+            by_chance: stroke.weight * rate.ln() - rate * gap_s,
+            kept,
+            rate: self.leader().map(|leader| leader.pulse.rate),
+        }
     }
 
     /// Tries a frame's worth of new guesses on the last strokes.
@@ -101,7 +111,6 @@ impl Rivals {
             let (from, mut guess) = self.next_try(hints);
             guess.begin(&self.clues[from].stroke);
             self.clues[from + 1..].iter().for_each(|clue| guess.hear(clue));
-            guess.judge(hints, self.opening(), false);
             self.credit -= (self.clues.len() - from + 4) as i32;
             self.admit(guess, hints);
         }
@@ -111,27 +120,45 @@ impl Rivals {
     fn next_try(&mut self, hints: &Hints) -> (usize, Guess) {
         self.tries = self.tries.wrapping_add(1);
         // Multiples of these irrational numbers fill a cube evenly.
-        let [tempo, start, feel] = [0.819_172_513, 0.671_043_607, 0.549_700_478]
+        let [tempo, start, feel, swing] = [0.856_674_884, 0.733_891_857, 0.628_706_721, 0.538_597_257]
             .map(|step: f64| (f64::from(self.tries) * step).fract());
         let (slowest, fastest) = hints.bpm.map_or((58.0, 220.0), |bpm| (0.86 * bpm, 1.16 * bpm));
-        let rate = slowest * (fastest / slowest).powf(tempo) / 60.0;
         let newest_s = self.clues[self.clues.len() - 1].stroke.at_s;
         let from =
             self.clues.partition_point(|clue| clue.stroke.at_s < newest_s - 12.0).min(self.clues.len() - 2);
-        let is_opening = self.clues[from].stroke.at_s == self.began_s;
-        let slot = [0, 0, 0, 4, 4, 2, 6, 5][(start * 8.0) as usize];
+        let is_opening = self.clues[from].stroke.at_s == self.first.at_s;
+        let slot = [0, 0, 0, 0, 2, 2, 1, 3][(start * 8.0) as usize];
         let from = if is_opening { from } else { (from + self.tries as usize % 4).min(self.clues.len() - 2) };
-        let feel = if feel < 0.5 { Feel::Steady } else { Feel::Loose };
-        let mut guess =
-            Guess::new(Pulse::new(self.clues[from].stroke.at_s, place_of(slot), rate, feel), hints);
+        // The leader often has the right tempo in the wrong place, or a simple multiple of it.
+        let ratio = [1.0, 2.0, 0.5, 1.0, 1.5, 1.0 / 1.5, 1.0, 0.75, 1.0 / 0.75][(tempo * 9.0) as usize];
+        let akin = self.clues[from].rate.map(|rate| ratio * rate).filter(|rate| {
+            !is_opening && self.tries % 3 < 2 as u32 && (slowest..fastest).contains(&(60.0 * rate))
+        });
+        let rate = akin.unwrap_or_else(|| slowest * (fastest / slowest).powf(tempo) / 60.0);
+        let feel = if feel < 0.35 { Feel::Steady } else { Feel::Loose };
+        let grid = match swing {
+            _ if hints.is_compound => Grid::Triplets,
+            ..0.6 => Grid::Straight,
+            ..0.8 => Grid::SwungSixteenths,
+            _ => Grid::Triplets,
+        };
+        let mut guess = Guess::new(
+            Pulse::new(self.clues[from].stroke.at_s, grid.place_of(slot), rate, feel),
+            grid,
+            hints,
+        );
         guess.opening = is_opening.then_some(slot);
         (from, guess)
     }
 
     /// Keeps a guess in place of a worse twin, or else of the worst.
-    fn admit(&mut self, guess: Guess, hints: &Hints) {
+    fn admit(&mut self, mut guess: Guess, hints: &Hints) {
         let is_twin = |kept: &Guess| kept.pulse.feel == guess.pulse.feel && kept.agrees(&guess.pulse, 0.03);
         let twin = self.guesses.iter().position(is_twin);
+        if let Some(twin) = twin {
+            guess.inherit(&self.guesses[twin], hints);
+        }
+        guess.judge(hints, &self.style, twin == Some(0));
         if twin.is_none() && self.guesses.len() < GUESSES {
             self.guesses.push(guess);
         } else {
@@ -167,7 +194,11 @@ impl Rivals {
     pub fn vouch(&mut self, pulse: Pulse, odds: f32, hints: &Hints) -> &mut Guess {
         self.guesses.retain(|guess| guess.agrees(&pulse, 0.08));
         if self.guesses.is_empty() {
-            self.guesses.push(Guess::new(pulse, hints));
+            self.guesses.push(Guess::new(
+                pulse,
+                if hints.is_compound { Grid::Triplets } else { Grid::Straight },
+                hints,
+            ));
         }
         for guess in &mut self.guesses {
             guess.merit += odds - guess.vouched;

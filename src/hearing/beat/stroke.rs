@@ -23,4 +23,6 @@ pub struct Stroke {
     /// How much it counts, from 0 for what may be no stroke at all to 1.
     pub weight: f32,
     pub marks: Marks,
+    /// The log odds that it is not music at all, which evidence of a beat has to outweigh.
+    pub doubt: f32,
 }

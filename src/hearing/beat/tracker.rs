@@ -103,7 +103,7 @@ impl BeatTracker {
                 self.forget();
             }
             let at_s = now_s - f64::from(struck.age_frames) * self.frame_s;
-            self.strike(&Stroke { at_s, weight: struck.weight, marks: struck.marks });
+            self.strike(&Stroke { at_s, weight: struck.weight, marks: struck.marks, doubt: struck.doubt });
         } else if now_s - self.active_s < 1.0 {
             self.rivals.search(&self.hints);
         }
@@ -170,8 +170,8 @@ impl BeatTracker {
             return 1.0;
         }
         let Some(leader) = self.rivals.leader() else { return 0.0 };
-        let evidence = (leader.timing + leader.likeness).max(0.0);
-        evidence / (evidence + 6.0_f32)
+        let evidence = (leader.timing + 1.0_f32 * leader.likeness).max(0.0);
+        evidence / (evidence + self.rivals.doubt * if self.hints.bpm.is_some() { 0.8_f32 } else { 1.0 })
     }
 
     /// As of the last frame.
