@@ -72,8 +72,10 @@ impl Followed {
         let ahead = wrapped(belief.into_bar + age_s * belief.bpm / 60.0 - into_bar, pulses);
         let behind = ahead - ahead.round();
         let catch_up_pulses = 2.0 * 0.125_f64.powf(f64::from(tightness.clamp(0.0, 1.0)));
-        let bpm = belief.bpm * (1.0 + (behind / catch_up_pulses).clamp(-0.25, 0.25));
-        if (bpm / self.bpm - 1.0).abs() > 0.01 {
+        let slack = if belief.is_steady { 0.008 * belief.bpm / 60.0 } else { 0.0 };
+        let bpm = belief.bpm
+            * (1.0 + ((behind - behind.clamp(-slack, slack)) / catch_up_pulses).clamp(-0.25, 0.25));
+        if (bpm / self.bpm - 1.0).abs() > 0.005 {
             self.bpm = bpm;
         }
         let shift_pulses = if is_on(1.0) && behind.abs() < 0.25 { ahead.round() as i32 } else { 0 };

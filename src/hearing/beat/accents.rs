@@ -113,7 +113,7 @@ impl Accents {
         let rise = self.rises[PEAK_FRAMES];
         let is_peak = self.rises[..PEAK_FRAMES].iter().all(|&later| later <= rise)
             && self.rises[PEAK_FRAMES + 1..].iter().all(|&earlier| earlier < rise);
-        let clarity = (rise / self.restlessness - 2.0_f32) / 2.0_f32;
+        let clarity = (rise / self.restlessness - 1.5_f32) / 2.0_f32;
         let weight = clarity.min(1.0) * (rise / self.peak_rise / 0.4_f32).min(1.0);
         (is_peak && weight >= 0.15_f32).then_some(weight)
     }

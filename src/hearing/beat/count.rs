@@ -4,8 +4,6 @@ use super::pulse::{Feel, Pulse};
 
 /// From 30 to 300 a minute.
 const GAPS_S: std::ops::Range<f64> = 0.2..2.0;
-/// A gap that differs from the others by more than this share starts a new run.
-const UNEVEN: f64 = 0.2;
 
 #[derive(Default)]
 pub struct Count {
@@ -15,11 +13,12 @@ pub struct Count {
 }
 
 impl Count {
-    pub fn add(&mut self, at_s: f64) {
+    /// A gap that differs from the others by more than the share `uneven` starts a new run.
+    pub fn add(&mut self, at_s: f64, uneven: f64) {
         let gap_s = at_s - std::mem::replace(&mut self.last_s, at_s);
         if self.beats == 0 || !GAPS_S.contains(&gap_s) {
             self.beats = 1;
-        } else if self.beats == 1 || (gap_s / self.gap_s - 1.0).abs() > UNEVEN {
+        } else if self.beats == 1 || (gap_s / self.gap_s - 1.0).abs() > uneven {
             (self.beats, self.gap_s) = (2, gap_s);
         } else {
             self.gap_s += (gap_s - self.gap_s) / self.beats.min(4) as f64;

@@ -18,6 +18,8 @@ pub struct Clue {
     pub by_chance: f32,
     /// The share of all earlier evidence that is left by now.
     pub kept: f32,
+    /// Whether the kick or the bass comes in with it.
+    pub is_first_low: bool,
     /// The pulses a second of the guess that led then.
     pub rate: Option<f64>,
 }
@@ -36,8 +38,8 @@ pub struct Guess {
     /// The fading log odds of the strokes' times and of their sounds, against chance.
     pub timing: f32,
     pub likeness: f32,
-    /// The slot of the player's very first stroke, if it was there for that.
-    pub opening: Option<usize>,
+    /// The slots of the player's very first stroke and of their first low one, if it was there for those.
+    pub openings: [Option<usize>; 2],
     /// Which of its pulses begins a bar.
     pub one: usize,
     /// Whether the player has said so.
@@ -45,7 +47,6 @@ pub struct Guess {
     /// Log odds in its favour from a count-in or taps.
     pub vouched: f32,
     pub merit: f32,
-    pub fit: f32,
 }
 
 impl Guess {
@@ -57,12 +58,11 @@ impl Guess {
             next: grid.slot_before(pulse.place + 0.01),
             timing: 0.0,
             likeness: 0.0,
-            opening: None,
+            openings: [None; 2],
             one: 0,
             is_marked: false,
             vouched: 0.0,
             merit: 0.0,
-            fit: 0.0,
         }
     }
 
@@ -77,12 +77,8 @@ impl Guess {
         self.pulse.advance(at_s);
         let (place, rate) = (self.pulse.place, self.pulse.rate);
         let before = self.grid.slot_before(place);
-        let first = before.saturating_sub(0).max(self.next);
-        let jitter = |slot: usize| {
-            let seconds = if slot.is_multiple_of(SLOTS) { 0.014_f32 } else { 0.017_f32 };
-            (f64::from(seconds) * rate).powi(2)
-                + if slot.is_multiple_of(SLOTS) { 0.0 } else { (0.01).powi(2) }
-        };
+        let first = before.max(self.next);
+        let jitter = |slot: usize| (rate * if slot.is_multiple_of(SLOTS) { 0.014 } else { 0.017 }).powi(2);
         let stray = 0.15_f32;
         let (mut best, mut most, mut total, mut best_chance) = (None, stray, stray, 0.0);
         for slot in first..before + 2 {
@@ -110,6 +106,9 @@ impl Guess {
             let nearer =
                 distance(marks, &clue.usual) - distance(marks, &self.pattern.sound(slot, &clue.usual));
             self.likeness += weight * (nearer / clue.spread).clamp(-1.0_f32, 2.0_f32);
+            if clue.is_first_low {
+                self.openings[1] = Some(slot);
+            }
             self.pulse.correct(self.grid.place_of(slot), jitter(slot) * f64::from(total / most / weight));
             self.pattern.learn(slot, weight, marks);
             self.next = slot + 1;
@@ -122,16 +121,15 @@ impl Guess {
         let fits = style.fits(&self.pattern, pulses);
         let worth = |one: usize| {
             let from_one = |slot: usize| (slot + (pulses - one) * SLOTS) % (pulses * SLOTS);
-            fits[one] + self.opening.map_or(0.0, |slot| style.opening(from_one(slot)))
+            fits[one] + style.opening(self.openings.map(|slot| slot.map(from_one)))
         };
         if !self.is_marked {
             let held = |one: usize| worth(one) + if holds && one == self.one { 1.0_f32 } else { 0.0 };
             self.one = (0..pulses).max_by(|&a, &b| held(a).total_cmp(&held(b))).unwrap_or(0);
         }
-        self.fit = worth(self.one);
-        self.merit = 0.92_f32 * self.timing / (1.0 + self.timing.abs() / 10.0_f32).sqrt()
+        self.merit = 0.8_f32 * self.timing / (1.0 + self.timing.abs() / 20.0_f32).sqrt()
             + 0.4_f32 * self.likeness
-            + self.fit
+            + worth(self.one)
             + self.vouched
             + style::tempo(self.pulse.bpm(), hints)
             - match self.grid {
@@ -146,7 +144,8 @@ impl Guess {
     pub fn inherit(&mut self, twin: &Self, hints: &Hints) {
         let ahead = (self.pulse.place - twin.pulse.place_at(self.pulse.at_s)).round();
         let ahead = ahead.rem_euclid(hints.pulses_per_bar as f64) as usize;
-        self.opening = self.opening.or(twin.opening.map(|slot| slot + ahead * SLOTS));
+        self.openings = [0, 1]
+            .map(|index| self.openings[index].or(twin.openings[index].map(|slot| slot + ahead * SLOTS)));
         self.one = (twin.one + ahead) % hints.pulses_per_bar;
         self.is_marked = twin.is_marked;
         self.vouched = twin.vouched;

@@ -51,7 +51,7 @@ impl Pulse {
     }
 
     pub fn advance(&mut self, to_s: f64) {
-        let gap_s = (to_s - self.at_s).max(0.0);
+        let gap_s = (to_s - self.at_s).max(-0.5);
         let kept = 1.0 / (1.0 + gap_s / 6.0);
         let moved = |[place, rate, push]: [f64; 3]| {
             [place + gap_s * (rate + 0.5 * gap_s * kept * push), rate + gap_s * kept * push, kept * push]
@@ -65,7 +65,7 @@ impl Pulse {
             Feel::Loose => [0.004_f32, 0.01_f32, 0.009_f32],
         };
         for (index, drift) in drifts.into_iter().enumerate() {
-            self.covariance[index][index] += (f64::from(drift) * self.rate).powi(2) * gap_s;
+            self.covariance[index][index] += (f64::from(drift) * self.rate).powi(2) * gap_s.abs();
         }
         self.at_s += gap_s;
     }

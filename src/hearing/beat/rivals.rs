@@ -5,7 +5,7 @@ use super::guess::{Clue, Guess, distance};
 use super::hints::Hints;
 use super::pattern::Tally;
 use super::pulse::{Feel, Pulse};
-use super::stroke::{MARKS, Stroke};
+use super::stroke::{LOW, MARKS, Stroke};
 use super::style::Style;
 
 const GUESSES: usize = 24;
@@ -19,7 +19,11 @@ pub struct Rivals {
     pub clues: Vec<Clue>,
     /// The stroke with which the player began.
     first: Stroke,
+    /// The most that any stroke so far has had of the low register.
+    most_low: f32,
     style: Style,
+    /// Until then no guess is taken that does not beat with the leader.
+    pub bound_until_s: f64,
     sound: Tally,
     spread: f32,
     /// The mean doubt of recent strokes.
@@ -43,6 +47,8 @@ impl Rivals {
             guesses,
             clues,
             first: Stroke::default(),
+            most_low: 0.0,
+            bound_until_s: 0.0,
             style: Style::default(),
             sound,
             spread: 0.2,
@@ -91,8 +97,11 @@ impl Rivals {
         self.sound.add(0.95, stroke.weight, &stroke.marks);
         self.spread += 0.1 * stroke.weight * (distance(&stroke.marks, &usual) - self.spread);
         let spread = self.spread + 0.01_f32 * MARKS as f32;
+        let is_first_low = !self.clues.is_empty() && self.most_low < 0.4_f32 && stroke.marks[LOW] > 0.5;
+        self.most_low = self.most_low.max(stroke.marks[LOW]);
         Clue {
             stroke: *stroke,
+            is_first_low,
             usual,
             spread,
             by_chance: stroke.weight * rate.ln() - rate * gap_s,
@@ -147,7 +156,7 @@ impl Rivals {
             grid,
             hints,
         );
-        guess.opening = is_opening.then_some(slot);
+        guess.openings[0] = is_opening.then_some(slot);
         (from, guess)
     }
 
@@ -155,8 +164,10 @@ impl Rivals {
     fn admit(&mut self, mut guess: Guess, hints: &Hints) {
         let is_twin = |kept: &Guess| kept.pulse.feel == guess.pulse.feel && kept.agrees(&guess.pulse, 0.03);
         let twin = self.guesses.iter().position(is_twin);
-        if let Some(twin) = twin {
-            guess.inherit(&self.guesses[twin], hints);
+        match twin.or_else(|| self.guesses.iter().position(|kept| kept.agrees(&guess.pulse, 0.06))) {
+            Some(kin) => guess.inherit(&self.guesses[kin], hints),
+            None if guess.pulse.at_s < self.bound_until_s => return,
+            None => {}
         }
         guess.judge(hints, &self.style, twin == Some(0));
         if twin.is_none() && self.guesses.len() < GUESSES {
@@ -192,7 +203,7 @@ impl Rivals {
 
     /// Puts the guess that beats with `pulse` in the lead, and makes one if there is none.
     pub fn vouch(&mut self, pulse: Pulse, odds: f32, hints: &Hints) -> &mut Guess {
-        self.guesses.retain(|guess| guess.agrees(&pulse, 0.08));
+        self.guesses.retain(|guess| guess.timing > 0.0 && guess.agrees(&pulse, 0.08));
         if self.guesses.is_empty() {
             self.guesses.push(Guess::new(
                 pulse,

@@ -63,7 +63,7 @@ fn chords() -> Table {
 pub struct Style {
     table: Table,
     /// The log odds that their first stroke was on a bar line, against off the beat.
-    opening: f32,
+    openings: [f32; 2],
 }
 
 impl Style {
@@ -76,19 +76,20 @@ impl Style {
         };
         Self {
             table: from_fn(|role| from_fn(|slot| blend(role, slot))),
-            opening: (4.5_f32 + 1.0_f32 * first[LOW] + 0.0_f32 * pitched) / (1.0 + since_s / 60.0_f32),
+            openings: [2.0_f32 + 1.5_f32 * first[LOW] + 1.5_f32 * pitched, 1.5_f32]
+                .map(|odds| odds / (1.0 + since_s / 40.0_f32)),
         }
     }
 
     /// The log odds that the first stroke was on this slot of the bar.
-    pub fn opening(&self, slot: usize) -> f32 {
-        self.opening
-            * match slot {
-                0 => 1.0,
-                _ if slot.is_multiple_of(SLOTS) => 0.35_f32,
-                _ if slot.is_multiple_of(2) => 0.1_f32,
-                _ => 0.0,
-            }
+    pub fn opening(&self, slots: [Option<usize>; 2]) -> f32 {
+        let share = |slot: Option<usize>| match slot {
+            Some(0) => 1.0,
+            Some(slot) if slot.is_multiple_of(SLOTS) => 0.35_f32,
+            Some(slot) if slot.is_multiple_of(2) => 0.1_f32,
+            _ => 0.0,
+        };
+        self.openings[0] * share(slots[0]) + self.openings[1] * share(slots[1])
     }
 
     /// The log odds of the pattern with the bar line on each of its `pulses`.

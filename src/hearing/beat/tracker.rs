@@ -4,6 +4,7 @@ use super::accents::Accent;
 use super::count::Count;
 use super::hints::Hints;
 use super::notes::Notes;
+use super::pulse::Feel;
 use super::rivals::Rivals;
 use super::stroke::{LOW, RING, Stroke};
 
@@ -21,6 +22,8 @@ pub struct Belief {
     pub quiet_pulses: f64,
     /// The longest that they have lately left between strokes.
     pub usual_rest_pulses: f64,
+    /// Whether their tempo holds still, as it does to a click.
+    pub is_steady: bool,
 }
 
 pub struct BeatTracker {
@@ -116,8 +119,8 @@ impl BeatTracker {
             self.active_s = stroke.at_s;
         }
         self.rivals.hear(stroke, &self.hints);
-        if stroke.marks[LOW] < 0.3 && stroke.marks[RING] < 0.3 {
-            self.clicks.add(stroke.at_s);
+        if stroke.marks[LOW] < 0.3 && stroke.marks[RING] < 0.15 {
+            self.clicks.add(stroke.at_s, 0.08);
         }
         let beats = self.clicks.beats;
         if beats == self.count_in() && beats == self.rivals.clues.len() {
@@ -142,7 +145,7 @@ impl BeatTracker {
     /// A bar of even taps counts the band in. Once there is a beat, three put its tempo and phase right.
     pub fn tap(&mut self) {
         let (now_s, was) = (self.between_s(), self.belief());
-        self.taps.add(now_s);
+        self.taps.add(now_s, 0.2);
         let is_under_way = was.sureness >= 0.5;
         if self.taps.beats < if is_under_way { 3 } else { self.count_in() } {
             return;
@@ -151,6 +154,7 @@ impl BeatTracker {
         let leader = self.rivals.vouch(pulse, 12.0, &self.hints);
         leader.count_from(now_s, if is_under_way { was.into_bar } else { pulse.place }, &self.hints);
         leader.is_marked |= !is_under_way;
+        self.rivals.bound_until_s = now_s + 4.0;
         self.tapped_bpm = Some(pulse.bpm());
         self.active_s = now_s;
         self.counted_until_s = now_s + 1.5 / pulse.rate;
@@ -159,6 +163,10 @@ impl BeatTracker {
     /// Makes the nearest beat a bar line, for the rest of the song.
     pub fn mark_one(&mut self) {
         let now_s = self.between_s();
+        if let Some(leader) = self.rivals.leader() {
+            let (pulse, odds) = (leader.pulse, leader.vouched.max(6.0));
+            self.rivals.vouch(pulse, odds, &self.hints);
+        }
         for guess in &mut self.rivals.guesses {
             guess.count_from(now_s, 0.0, &self.hints);
             guess.is_marked = true;
@@ -170,7 +178,7 @@ impl BeatTracker {
             return 1.0;
         }
         let Some(leader) = self.rivals.leader() else { return 0.0 };
-        let evidence = (leader.timing + 1.0_f32 * leader.likeness).max(0.0);
+        let evidence = (leader.timing + 1.0_f32 * leader.likeness + leader.vouched).max(0.0);
         evidence / (evidence + self.rivals.doubt * if self.hints.bpm.is_some() { 0.8_f32 } else { 1.0 })
     }
 
@@ -188,6 +196,7 @@ impl BeatTracker {
             pulses_per_bar,
             quiet_pulses: (now_s - self.active_s) * rate,
             usual_rest_pulses: self.rest_s * rate,
+            is_steady: leader.pulse.feel == Feel::Steady,
         }
     }
 }
