@@ -21,7 +21,9 @@ use crate::session::{Session, Shelf};
 /// Frames follow each other for this long after the engine's last news: longer than any block of audio.
 const AWAKE_SECONDS: f64 = 0.25;
 const DECK_HEIGHT: f32 = 108.0;
-/// With less room under the header, the pages that need most of it take the roll's as well.
+/// The least for the roll and the deck together.
+const LOWER_HEIGHT: f32 = 288.0;
+/// With less room under the header, the pages that need most of it take that of the roll or the deck as well.
 const LOW_HEIGHT: f32 = 640.0;
 
 /// Dropping it ends its gestures and its audition, and keeps what was being taught or recorded.
@@ -172,8 +174,17 @@ impl Views {
         let (page, is_low) = (navigation.page, rest.height() < LOW_HEIGHT);
         if matches!(page, Page::Notes(_)) || is_low && matches!(page, Page::Advanced | Page::Sounds) {
             deck::show(ui, rest.cut_bottom(DECK_HEIGHT, GUTTER), &mut self.chain, snapshot, session, hand);
+        } else if is_low && page == Page::Motifs {
+            self.roll.show(
+                ui,
+                rest.cut_bottom(LOWER_HEIGHT - DECK_HEIGHT - GUTTER, GUTTER),
+                snapshot,
+                session,
+                hand,
+                navigation,
+            );
         } else {
-            let mut lower = rest.cut_bottom((0.6 * rest.height() - 84.0).clamp(288.0, 440.0), GUTTER);
+            let mut lower = rest.cut_bottom((0.6 * rest.height() - 84.0).clamp(LOWER_HEIGHT, 440.0), GUTTER);
             let key = lower.cut_right((0.2 * lower.width() + 4.0).min(lower.height() - 68.0), GUTTER);
             self.fifths.show(ui, key, snapshot, hand, navigation);
             deck::show(ui, lower.cut_bottom(DECK_HEIGHT, GUTTER), &mut self.chain, snapshot, session, hand);

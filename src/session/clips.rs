@@ -155,11 +155,12 @@ fn report(readings: &[Reading], map: &MotifMap) -> Vec<String> {
     let decisions: Vec<Decision> = readings.iter().map(Reading::decision).collect();
     let counts =
         Role::ALL.map(|role| (role, decisions.iter().filter(|file| file.roles.contains(&role)).count()));
-    let counts = counts.iter().filter(|(_, count)| *count > 0);
-    let parts: Vec<String> = match &decisions[..] {
-        [_] => counts.map(|(role, _)| role.to_string()).collect(),
-        _ => counts.map(|(role, count)| format!("{count} {role}")).collect(),
-    };
+    let counts: Vec<_> = counts.into_iter().filter(|(_, count)| *count > 0).collect();
+    let are_alike = counts.iter().all(|&(_, count)| count == decisions.len());
+    let parts: Vec<String> = counts
+        .iter()
+        .map(|(role, count)| if are_alike { role.to_string() } else { format!("{count} {role}") })
+        .collect();
     let what = if let [only] = &decisions[..] {
         format!("\"{}\"", only.name)
     } else {

@@ -3,6 +3,7 @@
 mod adding;
 #[path = "../common/command.rs"]
 mod command;
+#[expect(dead_code, reason = "the editor's tests use the rest")]
 #[path = "../common/material.rs"]
 mod material;
 mod outputs;

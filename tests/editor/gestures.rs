@@ -97,6 +97,7 @@ fn holding_the_puck_is_heard_while_the_transport_is_stopped_until_the_window_clo
     let mut rig = rig();
     rig.playing = false;
     assert_eq!(rig.wait(BAR / 2), []);
+    rig.click("Open Listen");
     assert!(rig.shows("The transport is stopped") && rig.shows("No audio is arriving"));
     rig.button(rig.rect("Puck").center(), PointerButton::Primary, true);
     assert_ne!(rig.wait(BAR / 2), []);
@@ -108,7 +109,7 @@ fn holding_the_puck_is_heard_while_the_transport_is_stopped_until_the_window_clo
 #[test]
 fn closing_the_window_in_a_lesson_keeps_the_sound_and_cancel_does_not() {
     let mut rig = Rig::new(Preset::default());
-    ["Open Listen", "Teach sounds"].into_iter().for_each(|name| rig.click(name));
+    rig.click("Teach sounds");
     rig.enter("Sound name", "hat");
     rig.hear(&taps([Tap::Tick; 8], 1));
     rig.click("Cancel");

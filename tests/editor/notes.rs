@@ -81,7 +81,7 @@ fn a_note_that_is_dragged_past_the_loop_stops_at_its_ends() {
 #[test]
 fn editing_one_part_of_a_section_leaves_the_others_and_the_other_sections() {
     let mut rig = Rig::new(factory::default_preset());
-    let mut play = |rig: &mut Rig| {
+    let play = |rig: &mut Rig| {
         ["Peak on the map", "Groove on the map"].map(|name| {
             rig.click(name);
             sent(rig, 4)

@@ -106,7 +106,7 @@ fn a_motif_that_is_played_in_or_kept_becomes_a_source() {
 #[test]
 fn a_kit_of_taps_plays_a_sampler_and_its_ignore_sound_sends_nothing() {
     let mut rig = Rig::new(factory::default_preset());
-    ["Open Listen", "Teach sounds", "New sound map"].into_iter().for_each(|name| rig.click(name));
+    ["Open Listen", "Teach sounds", "New sound map", "Dismiss"].into_iter().for_each(|name| rig.click(name));
     rig.enter("Sound name", "kick");
     rig.hear(&taps([Tap::Thump; 20], 1));
     assert!(rig.shows("20") && rig.shows("That is enough"));

@@ -20,6 +20,8 @@ fn with_a_song() -> Rig {
             |step: u8| MidiNote { beat: f64::from(step) / 2.0, length: 0.5, pitch, velocity: 100, channel };
         take.add(Some(role), Take { notes: (0..128).step_by(every).map(note).collect(), ..Take::default() });
     }
+    // An ending, without which it would be one bar that repeats.
+    take.notes[63].pitch = 49;
     let file = rig.folder.path().join("song.mid");
     take.save(&file).unwrap();
     rig.drop_files(&[&file]);

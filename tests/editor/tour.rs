@@ -211,10 +211,10 @@ fn awkward_names(rig: &mut Rig, stop: &mut impl FnMut(&str, &Rig)) {
     for (index, awkward) in FOREIGN.into_iter().chain([LONG]).enumerate() {
         rig.enter(&format!("Rename riff {index}"), awkward);
     }
-    rig.click("Scene 1");
+    ["Back to the maps", "Scene 1"].into_iter().for_each(|name| rig.click(name));
     rig.click_with(PointerButton::Secondary, "Scene 1");
     rig.enter("Scene name", LONG);
-    ["Store here", "Presets"].into_iter().for_each(|name| rig.click(name));
+    ["Store here", "Edit motifs", "Presets"].into_iter().for_each(|name| rig.click(name));
     rig.enter("Preset name", &format!("{} {LONG}", FOREIGN[1]));
     rig.wait(3 * BAR);
     stop("names-of-motifs", rig);

@@ -108,6 +108,7 @@ fn a_kit_that_is_taught_drum_by_drum_and_checked_sends_two_drums_struck_together
     rig.hear(&band);
     rig.hear(&over_band(taps([Tap::Thump, Tap::Tick, Tap::Knock].repeat(4), 2)));
     rig.click("Done");
+    assert!(rig.session.preset().sounds.unwrap().bleed().is_some());
     assert_eq!(rig.hear(&band), []);
     let together =
         taps([Tap::Thump; 4], 3).iter().zip(taps([Tap::Tick; 4], 4)).map(|(kick, hat)| kick + hat).collect();

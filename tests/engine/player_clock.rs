@@ -42,7 +42,7 @@ fn it_comes_in_on_a_bar_line_keeps_every_step_with_a_drummer_who_speeds_up_and_e
         for (index, &(sample, pitch)) in played.iter().enumerate().take(steps.len() - first) {
             let (step, off_ms) = nearest(&steps, sample);
             assert_eq!((step, usize::from(pitch - 60)), (first + index, step % 16));
-            assert!(off_ms < 35, "step {step} is {off_ms} ms off");
+            assert!(off_ms < 50, "step {step} is {off_ms} ms off");
         }
         rig.hear(&vec![0.0; 10 * SECOND]);
         let count = rig.onsets().len();

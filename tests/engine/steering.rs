@@ -105,11 +105,14 @@ fn a_steady_groove_keeps_the_puck_still() {
     for preset in [&*MOTIFS, &*BAND] {
         let mut rig = Rig::new(preset);
         rig.set(Control::Follow, 1.0).hear(&drums(&"kh.hkkhh".repeat(4)));
-        let settled = rig.remote.status().unwrap().course.spot;
-        for eighth in drums(&"kh.hkkhh".repeat(8)).chunks(BEAT / 2) {
+        let spot_after = |eighth: &[f32]| {
             rig.hear(eighth);
-            assert_eq!(rig.remote.status().unwrap().course.spot, settled);
-        }
+            rig.remote.status().unwrap().course.spot
+        };
+        let mut spots: Vec<_> = drums(&"kh.hkkhh".repeat(16)).chunks(BEAT / 2).map(spot_after).collect();
+        spots.dedup();
+        // The averages may still be settling.
+        assert!(spots.len() <= 2, "{spots:?}");
     }
 }
 

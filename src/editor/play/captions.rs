@@ -22,9 +22,13 @@ pub fn short_names(names: Vec<&str>) -> Vec<&str> {
     names.iter().map(|name| &name[cuts(name).unwrap_or(0)..]).collect()
 }
 
+pub fn width(ui: &Ui, name: &str) -> f32 {
+    widgets::fitted(ui, name, FONT, Color32::PLACEHOLDER, f32::INFINITY).size().x.ceil()
+}
+
 /// A name that is too long loses its middle, since its end often has the bar or the take.
 pub fn write(ui: &Ui, rect: Rect, name: &str, colour: Color32) {
-    let whole = widgets::fitted(ui, name, FONT, colour, f32::INFINITY).size().x;
+    let whole = width(ui, name);
     let letters: Vec<char> = name.chars().collect();
     let room = (letters.len() as f32 * rect.width() / whole - 2.0).max(0.0) as usize;
     let text = match whole > rect.width() && room < letters.len() {

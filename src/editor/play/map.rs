@@ -113,7 +113,7 @@ impl PlayMap {
             hand.place_puck([x + arrows.x / steps[0], y + arrows.y / steps[1]]);
         }
         puck(ui, well, field, snapshot, hand);
-        sources::names(ui, &cards, map);
+        sources::names(ui, field, &cards, map);
 
         if let Some(pointer) =
             pointer.filter(|_| ground.contains_pointer() && !ui.input(|input| input.pointer.any_down()))

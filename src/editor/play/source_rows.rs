@@ -46,11 +46,10 @@ pub fn show(
         }));
     }
     let mut titles = rect.cut_top(18.0, 0.0);
-    for (title, width) in COLUMNS {
-        widgets::write(ui, titles.cut_right(width, 3.0), Align2::CENTER_CENTER, title, SMALL, FAINT);
-    }
     let mut song = None;
     widgets::rows(ui, rect, "motifs", ROW_HEIGHT, entries.len(), |ui, rect, index| {
+        // A scroll bar takes its room from the rows.
+        titles.max.x = rect.right();
         let entry = entries[index];
         let opens_section = index == 0 || entries[index - 1].source.node != entry.source.node;
         if opens_section {
@@ -63,6 +62,9 @@ pub fn show(
         }
         song = entry.fields(ui, line, session).or(song.take());
     });
+    for (title, width) in COLUMNS {
+        widgets::write(ui, titles.cut_right(width, 3.0), Align2::CENTER_CENTER, title, SMALL, FAINT);
+    }
     song
 }
 

@@ -14,7 +14,7 @@ use crate::editor::widgets::{self, Cut, staff};
 use crate::motifs::{MotifMap, Note, Source};
 use crate::som::Lattice;
 
-/// A card where there is room. Crowded cards shrink, and small ones lose their names.
+/// A card where there is room. Crowded cards shrink, and small ones have no room for their names.
 const CARD: Vec2 = vec2(78.0, 48.0);
 const NAMED_SCALE: f32 = 0.72;
 const NAME_HEIGHT: f32 = 9.0;
@@ -105,16 +105,26 @@ pub fn cards(ui: &Ui, field: Field, map: &MotifMap, playing: usize) -> Vec<Respo
     map.sources().iter().enumerate().map(card).collect()
 }
 
-/// Drawn after the puck, which then hides none of them.
-pub fn names(ui: &Ui, cards: &[Response], map: &MotifMap) {
+/// Drawn after the puck, which then hides none of them. A small card's stands beside it, if there is room.
+pub fn names(ui: &Ui, field: Field, cards: &[Response], map: &MotifMap) {
     let names = captions::short_names(map.sources().iter().map(|source| source.name.as_str()).collect());
-    for (card, name) in cards.iter().zip(names) {
-        let scale = card.rect.width() / CARD.x;
-        if is_named(card.rect) {
-            let line = card.rect.shrink(6.0 * scale).cut_bottom(NAME_HEIGHT, 0.0).expand2(vec2(2.0, 0.0));
-            ui.painter().rect_filled(line.expand(1.5), 3.0, WELL.gamma_multiply(0.85));
-            captions::write(ui, line, name, DIM.lerp_to_gamma(TEXT, 0.4));
-        }
+    let mut taken: Vec<Rect> = cards.iter().map(|card| card.rect).collect();
+    for (card, name) in cards.iter().map(|card| card.rect).zip(names) {
+        let line = if is_named(card) {
+            card.shrink(6.0 * card.width() / CARD.x).cut_bottom(NAME_HEIGHT, 0.0).expand2(vec2(2.0, 0.0))
+        } else {
+            let size = vec2(captions::width(ui, name).min(CARD.x), NAME_HEIGHT);
+            let reach = (card.width() + size.x) / 2.0 + 4.0;
+            let inward = if card.center().x < field.0.center().x { reach } else { -reach };
+            let beside = Rect::from_center_size(card.center() + vec2(inward, BADGE_RADIUS / 2.0), size);
+            if taken.iter().any(|other| other.intersects(beside.expand(2.0))) {
+                continue;
+            }
+            taken.push(beside);
+            beside
+        };
+        ui.painter().rect_filled(line.expand(1.5), 3.0, WELL.gamma_multiply(0.85));
+        captions::write(ui, line, name, DIM.lerp_to_gamma(TEXT, 0.4));
     }
 }
 

@@ -2,13 +2,16 @@
 
 use egui::{Align2, FontId, Rect, Stroke, Ui, pos2};
 
-use crate::editor::theme::{FAINT, LINE, TEXT};
+use crate::editor::theme::{FAINT, HOVERED, TEXT};
 use crate::editor::widgets::staff::{Staff, note_name};
 use crate::motifs::MotifMap;
-use crate::music::Role;
+use crate::music::{Role, STEP_BEATS, nearest_step};
 use crate::tonal::TONE_NAMES;
 
-const NAME_HEIGHT: f32 = 9.0;
+const NAME_HEIGHT: f32 = 8.5;
+/// A roll that is this tall, and has this much room for a sixteenth, shows the sixteenths.
+const TALL: f32 = 200.0;
+const LEAST_STEP_WIDTH: f32 = 8.0;
 const DRUM_NAME_WIDTH: f32 = 44.0;
 
 /// The names of drums stand in two columns where their rows are too low for one.
@@ -28,7 +31,7 @@ pub fn rule(ui: &Ui, staff: &Staff, gutter: Rect, map: &MotifMap) {
         let has_name = is_drum
             || pitch % 12 == 0
             || pitches.len() < 12 && pitch == *pitches.start()
-            || row.height() > NAME_HEIGHT + 2.0 && is_white(pitch);
+            || row.height() > NAME_HEIGHT + 3.0 && is_white(pitch);
         let mut columns = last_names.iter_mut().enumerate().take(if is_drum { 2 } else { 1 });
         if let Some((column, last)) =
             columns.find(|(_, last)| **last - row.center().y >= NAME_HEIGHT).filter(|_| has_name)
@@ -36,18 +39,20 @@ pub fn rule(ui: &Ui, staff: &Staff, gutter: Rect, map: &MotifMap) {
             *last = row.center().y;
             let name = if is_drum { drum_name(pitch) } else { note_name(pitch) };
             let place = pos2(gutter.right() - 3.0 - (DRUM_NAME_WIDTH - 2.0) * column as f32, *last);
-            let size = if is_drum && row.height() < NAME_HEIGHT { 8.5 } else { 10.0 };
+            let size = if is_drum && row.height() < NAME_HEIGHT + 1.0 { 8.5 } else { 10.0 };
             ui.painter().text(place, Align2::RIGHT_CENTER, name, FontId::proportional(size), FAINT);
         }
     }
-    let (metre, pulse) = (map.metre(), map.metre().pulse_beats());
-    for bar in 0..=map.bars() {
-        let pulses = if bar < map.bars() { (metre.beats_per_bar() / pulse).ceil() as usize } else { 1 };
-        for index in 0..pulses {
-            let x = staff.x(bar as f64 * metre.beats_per_bar() + index as f64 * pulse);
-            let colour = LINE.gamma_multiply(if index == 0 { 1.0 } else { 0.45 });
-            ui.painter().vline(x, staff.rect.y_range(), Stroke::new(1.0, colour));
-        }
+    let (metre, has_room) = (map.metre(), staff.beats_across(LEAST_STEP_WIDTH) <= STEP_BEATS);
+    for step in 0..=nearest_step(map.beats()) {
+        let strength = match step % metre.steps_per_bar() {
+            0 => 1.3,
+            into_bar if into_bar % nearest_step(metre.pulse_beats()) == 0 => 0.6,
+            _ if has_room && staff.rect.height() > TALL => 0.22,
+            _ => continue,
+        };
+        let stroke = Stroke::new(1.0, HOVERED.gamma_multiply(0.7 * strength));
+        ui.painter().vline(staff.x(step as f64 * STEP_BEATS), staff.rect.y_range(), stroke);
     }
 }
 

@@ -10,7 +10,7 @@ use crate::tonal::TONE_NAMES;
 
 /// Under pitched parts, a drum's row is as high as its name, but the kit takes no more than this share.
 const DRUM_ROW: f32 = 10.0;
-const MOST_DRUMS_SHARE: f32 = 0.45;
+const MOST_DRUMS_SHARE: f32 = 0.5;
 
 /// With middle C as C4.
 pub fn note_name(pitch: u8) -> String {

@@ -1,6 +1,7 @@
 //! Quality on public data, one file or folder an area.
 
 mod band_songs;
+mod beats;
 mod chords;
 mod harmony;
 mod library;
@@ -27,6 +28,7 @@ enum Area {
     Motifs,
     Harmony,
     Chords,
+    Beats,
     Steering,
     Space,
     Library,
@@ -42,6 +44,7 @@ impl Evaluate {
                 Area::Motifs => motifs::run(&self.data)?,
                 Area::Harmony => harmony::run(&self.data)?,
                 Area::Chords => chords::run(&self.data)?,
+                Area::Beats => beats::run(&self.data)?,
                 Area::Steering => steering::run(&self.data)?,
                 Area::Space => space::run(&self.data)?,
                 Area::Library => library::run(&self.data)?,

@@ -1,54 +1,40 @@
-//! A band that follows one input in 4/4.
+//! The engine under the player's clock, with a motif of one note a beat.
 
-use tonotope::engine::{Followed, Pace};
-use tonotope::hearing::{Accent, Accents, BeatTracker, FilterBank, Hints, Onsets};
+use std::sync::{Arc, LazyLock};
 
-use super::cases::Input;
+use tonotope::controls::{ClockSource, Control, Controls};
+use tonotope::motifs::{self, Clip, Options};
+use tonotope::music::{ClipNote, DEFAULT_BPM, Message, Metre, Role};
+use tonotope::preset::Preset;
+use tonotope::som::Progress;
 
-/// The second of each beat that the band plays, and whether it is a bar line.
+use crate::evaluate::stage::{self, Input};
+
+const DOWNBEAT: u8 = 36;
+
+static CLICK: LazyLock<Preset> = LazyLock::new(|| {
+    let note = |(beat, pitch): (u8, u8)| ClipNote { beat: beat.into(), length: 0.25, pitch, velocity: 100 };
+    let clip = Clip::new(
+        "click",
+        Role::Drums,
+        Metre::COMMON,
+        1,
+        (0..).zip([DOWNBEAT, 38, 38, 38]).map(note).collect(),
+    );
+    let trained = motifs::train(&[clip.into()], &Options::default(), None, &Progress::default());
+    Preset::default().with_motifs(Some(Arc::new(trained.expect("a bar of clicks trains").map)))
+});
+
+/// The second at which each beat is sent, and whether it is a bar line.
 pub fn follow(input: &Input, hint: Option<f64>) -> Vec<(f64, bool)> {
-    let (frame_s, accents) = accents(input);
-    let (notes, is_drum) = match input {
-        Input::Midi { notes, is_drum } => (&notes[..], *is_drum),
-        Input::Audio(_) => (&[][..], false),
+    let map = CLICK.motifs.as_ref().expect("it was trained");
+    let [x, y] = map.lattice().flat_place(map.sources()[0].node);
+    let controls =
+        Controls::default().with(Control::X, x).with(Control::Y, y).with(Control::Clock, ClockSource::Player);
+    let controls = controls.with(Control::Tempo, hint.unwrap_or(0.0) as f32);
+    let beat = |(seconds, sent): (f64, tonotope::engine::Sent)| match sent.message {
+        Message::NoteOn { pitch, .. } => Some((seconds, pitch == DOWNBEAT)),
+        _ => None,
     };
-    let (mut notes, hints) = (notes.iter().peekable(), Hints { bpm: hint, ..Hints::default() });
-    let (mut tracker, mut followed) = (BeatTracker::new(frame_s), Followed::default());
-    let (mut beats, mut next) = (Vec::new(), None);
-    for (frame, accent) in accents.iter().enumerate() {
-        let now_s = (frame + 1) as f64 * frame_s;
-        while let Some(note) = notes.next_if(|note| note.start_s < now_s) {
-            tracker.note(note.key, note.velocity, is_drum);
-        }
-        tracker.hear(accent, &hints);
-        let belief = tracker.belief();
-        next = next.or_else(|| followed.entry(&belief, 0.0).map(|(wait_s, _)| (now_s + wait_s, 0)));
-        if let Some((due_s, step)) = next.take_if(|(due_s, _)| *due_s < now_s + frame_s)
-            && let Pace::Play { bpm, shift_pulses } =
-                followed.step(&belief, due_s - now_s, f64::from(step) / 4.0, 0.5, &hints)
-        {
-            let step = (step + 4 * shift_pulses).rem_euclid(16);
-            beats.extend((step % 4 == 0).then_some((due_s, step == 0)));
-            next = Some((due_s + 15.0 / bpm, (step + 1) % 16));
-        }
-    }
-    beats
-}
-
-/// The seconds from one accent to the next, and all of them.
-fn accents(input: &Input) -> (f64, Vec<Accent>) {
-    let audio = match input {
-        Input::Audio(audio) => audio,
-        Input::Midi { notes, .. } => {
-            let seconds = notes.last().map_or(0.0, |note| note.start_s + 0.5);
-            return (0.01, vec![Accent::default(); (100.0 * seconds) as usize]);
-        }
-    };
-    let (mut bank, mut accents) = (FilterBank::new(audio.sample_rate as f32), Accents::default());
-    let frame_s = (Accents::FRAMES * bank.frame_length()) as f64 / f64::from(audio.sample_rate);
-    let all = audio.samples.chunks_exact(bank.frame_length()).filter_map(|frame| {
-        bank.take(frame);
-        accents.follow(bank.powers(), Onsets::gate_db(0.5), None)
-    });
-    (frame_s, all.collect())
+    stage::perform(&CLICK, &controls, DEFAULT_BPM, input, |_, _| {}).into_iter().filter_map(beat).collect()
 }

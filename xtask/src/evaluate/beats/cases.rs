@@ -4,22 +4,14 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use fastrand::Rng;
-use tonotope::files::audio::{self, Audio};
-use tonotope::files::{find, midi};
+use tonotope::files::audio;
+use tonotope::files::find;
 use tonotope::music::{EARLY_BEATS, Metre, Song, Track};
 
 use super::human::{self, Played};
-use crate::evaluate::band_songs::{Half, Songs};
-use crate::soundfont::{Bank, Note, Patch};
-
-pub enum Input {
-    Audio(Audio),
-    /// In order of time.
-    Midi {
-        notes: Vec<Note>,
-        is_drum: bool,
-    },
-}
+use crate::evaluate::band_songs::Songs;
+use crate::evaluate::stage::Input;
+use crate::soundfont::{Bank, Patch};
 
 pub struct Case {
     pub input: Input,
@@ -69,12 +61,6 @@ impl Part {
     fn case(&self, input: Input) -> Case {
         Case { input, beats: self.played.beats.clone(), bpm: self.played.bpm }
     }
-}
-
-pub fn grooves(data: &Path, half: Half) -> Result<Songs> {
-    let files = find(&data.join("midi-grooves"), midi::EXTENSIONS)?.files.into_iter();
-    let read = files.skip(half as usize).step_by(2).map(|file| Ok((file.clone(), midi::read(&file)?)));
-    Ok(Songs(read.collect::<Result<_>>()?))
 }
 
 /// Of each song in 4/4, the busiest track that `is_wanted` and plays for long enough from the beat `from`.

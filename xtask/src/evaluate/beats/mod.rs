@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use super::band_songs::{Half, Songs};
 use crate::soundfont::Bank;
 use band::follow;
-use cases::{Case, Part, grooves, is_chords, is_drums, parts, recorded};
+use cases::{Case, Part, is_chords, is_drums, parts, recorded};
 use score::Score;
 
 /// Where MIDI excerpts begin, in beats. A track's opening is often a pickup or a few sparse hits.
@@ -30,7 +30,7 @@ pub fn run(data: &Path) -> Result<()> {
 
     let bank = Bank::general_midi()?;
     for half in Half::BOTH {
-        let (songs, grooves) = (Songs::read(data, half)?, grooves(data, half)?);
+        let (songs, grooves) = (Songs::read(data, half)?, Songs::grooves(data, half)?);
         for (start, from) in STARTS {
             for (name, parts) in [
                 ("drum tracks", parts(&songs, from, is_drums)),

@@ -5,7 +5,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use tonotope::files::audio;
 
-use super::cases::Input;
+use crate::evaluate::stage::Input;
 
 const TEXT: &str = "/usr/share/common-licenses/GFDL-1.3";
 /// About half a minute's worth.
