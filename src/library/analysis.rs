@@ -65,11 +65,12 @@ impl Analyser {
         let is_track = length >= LEAST_TRACK_S * SAMPLE_RATE as usize;
         let mut passages: Vec<Passage> = sounds
             .iter()
-            .map(|&(start_s, sound)| Passage::new(start_s, self.describe(sound, is_track)))
+            .map(|&(start_s, sound)| Passage::new(start_s, self.describe(sound, is_track), is_track))
             .collect();
         keep_those_that_play(&mut passages);
         let loudest = passages.iter().max_by(|a, b| a.rms().total_cmp(&b.rms()));
-        let (features, drift) = Features::of(&passages, is_track, &mut self.modulations);
+        let loop_s = (!is_track).then_some(seconds as f32);
+        let (features, drift) = Features::of(&passages, loop_s, &mut self.modulations);
         Ok(Analysis {
             seconds,
             start_s: loudest.map_or(0.0, |passage| passage.start_s),

@@ -9,9 +9,11 @@ use std::f32::consts::{LN_2, LN_10, TAU};
 use serde::{Deserialize, Serialize};
 
 use super::means::means;
+use super::onsets::{Onset, onsets};
 use super::resolution::BANDS;
-use super::rhythm::{Beat, Modulations, Run};
-use crate::hearing::{Description, MEL_BANDS, MFCCS, cepstrum};
+use super::rhythm::{Modulations, Run};
+use super::tempo::Beat;
+use crate::hearing::{Description, MEL_BANDS, MFCCS, cepstrum, power};
 
 const MELS_PER_BAND: usize = MEL_BANDS / BANDS;
 /// The MFCCs, then the centroid, bandwidth, roll-off and zero crossings.
@@ -62,6 +64,7 @@ struct Moment {
     sones: [f32; BANDS],
     /// Each mel band's height over its two neighbours.
     relief_db: [f32; MEL_BANDS],
+    onset: Onset,
 }
 
 /// An unbroken part of a file, frame by frame.
@@ -72,8 +75,8 @@ pub(super) struct Passage {
 }
 
 impl Passage {
-    pub fn new(start_s: f64, frames: Vec<Description>) -> Self {
-        Self { start_s, moments: moments(&frames), frames }
+    pub fn new(start_s: f64, frames: Vec<Description>, is_track: bool) -> Self {
+        Self { start_s, moments: moments(&frames, is_track), frames }
     }
 
     pub fn rms(&self) -> f32 {
@@ -87,7 +90,7 @@ impl Passage {
 
     /// 0 without a steady beat.
     pub fn beat_clarity(&self) -> f32 {
-        let beat = Beat::of(&[sones(&self.moments)]);
+        let beat = beat(&[&self.moments], None);
         if beat.is_steady { beat.clarity } else { 0.0 }
     }
 }
@@ -102,19 +105,24 @@ pub(super) fn thesis_features(passages: &[Passage]) -> Vec<f32> {
 }
 
 impl Features {
-    /// The features of all the passages, and if `halved`, their drift from one half to the other.
-    pub fn of(passages: &[Passage], halved: bool, modulations: &mut Modulations) -> (Self, Option<Vec<f32>>) {
+    /// The features of all the passages, and a track's drift from one half to the other.
+    /// `loop_s` is the length of a file that is too short to be a track.
+    pub fn of(
+        passages: &[Passage],
+        loop_s: Option<f32>,
+        modulations: &mut Modulations,
+    ) -> (Self, Option<Vec<f32>>) {
         let runs: Vec<&[Moment]> = passages.iter().map(|passage| &passage.moments[..]).collect();
-        let drift = halved.then(|| {
+        let drift = loop_s.is_none().then(|| {
             let parts = match runs[..] {
                 [only] => <[_; 2]>::from(only.split_at(only.len() / 2)).to_vec(),
                 _ => runs.clone(),
             };
             let halves = <[_; 2]>::from(parts.split_at(parts.len() / 2));
-            let [first, second] = halves.map(|half| Self::summarise(half, modulations));
+            let [first, second] = halves.map(|half| Self::summarise(half, None, modulations));
             first.row().zip(second.row()).map(|(first, second)| first - second).collect()
         });
-        (Self::summarise(&runs, modulations), drift)
+        (Self::summarise(&runs, loop_s, modulations), drift)
     }
 
     /// Each family with its weight, which does not depend on how many numbers it has.
@@ -145,7 +153,7 @@ impl Features {
     }
 
     /// The small numbers added before a logarithm are differences too slight to hear.
-    fn summarise(runs: &[&[Moment]], modulations: &mut Modulations) -> Self {
+    fn summarise(runs: &[&[Moment]], loop_s: Option<f32>, modulations: &mut Modulations) -> Self {
         let moments = || runs.iter().copied().flatten();
         let windows = |size| runs.iter().flat_map(move |run| run.windows(size));
         let [rms, flux] = means(moments(), |now| [now.rms, now.flux]).map(|mean| mean.max(f32::EPSILON));
@@ -166,7 +174,7 @@ impl Features {
         let (pattern, mean_sones) = (modulations.pattern(&sones), means(moments(), |now| now.sones));
         let depths =
             pattern.iter().zip(mean_sones).flat_map(|(swings, mean)| swings.map(|swing| swing / mean));
-        let beat = Beat::of(&sones);
+        let beat = beat(runs, loop_s);
         let octaves = (beat.bpm / 120.0).log2();
         Self {
             level: rms.max(SILENT_RMS).ln(),
@@ -187,12 +195,12 @@ impl Features {
     }
 }
 
-fn moments(frames: &[Description]) -> Vec<Moment> {
-    let band_powers = |frame: &Description| by_band(frame.mel_db.map(|db| (db * (LN_10 / 10.0)).exp()));
-    let powers: Vec<[f32; BANDS]> = frames.iter().map(band_powers).collect();
+fn moments(frames: &[Description], is_track: bool) -> Vec<Moment> {
+    let mel_powers: Vec<_> = frames.iter().map(|frame| frame.mel_db.map(power)).collect();
+    let powers: Vec<[f32; BANDS]> = mel_powers.iter().copied().map(by_band).collect();
     let to_db = |power: f32| power.ln() * (10.0 / LN_10);
     let level_db = to_db(means(powers.as_flattened(), |&power| [power])[0]);
-    let moment = |(frame, powers): (&Description, &[f32; BANDS])| {
+    let moment = |((frame, powers), onset): ((&Description, &[f32; BANDS]), Onset)| {
         let mel_db = frame.mel_db.map(|db| (db - level_db).max(FLOOR_DB));
         let band_db = powers.map(|power| (to_db(power) - level_db).max(FLOOR_DB));
         let mfccs = cepstrum(&mel_db);
@@ -210,9 +218,15 @@ fn moments(frames: &[Description]) -> Vec<Moment> {
             relief_db: from_fn(|mel| {
                 if (1..MEL_BANDS - 1).contains(&mel) { mel_db[mel] - beside(mel) } else { 0.0 }
             }),
+            onset,
         }
     };
-    frames.iter().zip(&powers).map(moment).collect()
+    frames.iter().zip(&powers).zip(onsets(&mel_powers, !is_track)).map(moment).collect()
+}
+
+fn beat(runs: &[&[Moment]], loop_s: Option<f32>) -> Beat {
+    let onsets: Vec<Vec<Onset>> = runs.iter().map(|run| run.iter().map(|now| now.onset).collect()).collect();
+    Beat::of(&onsets.iter().map(Vec::as_slice).collect::<Vec<_>>(), loop_s)
 }
 
 fn sones(run: &[Moment]) -> Run {

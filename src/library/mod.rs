@@ -6,14 +6,18 @@ mod analysis;
 mod cache;
 mod character;
 mod clusters;
+mod envelope;
 mod features;
 mod means;
+mod octave;
+mod onsets;
 mod playlist;
 mod resolution;
 mod rhythm;
 mod scan;
 mod space;
 mod stretches;
+mod tempo;
 
 pub use analysis::Analysis;
 pub use cache::Cache;

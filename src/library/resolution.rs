@@ -7,3 +7,8 @@ pub const HOP: usize = 512;
 pub const FRAME_RATE_HZ: f32 = SAMPLE_RATE as f32 / HOP as f32;
 /// Bands about two critical bands wide, for what changes over time.
 pub const BANDS: usize = 10;
+
+/// The frames in a beat.
+pub fn period(bpm: f32) -> f32 {
+    60.0 * FRAME_RATE_HZ / bpm
+}

@@ -24,24 +24,6 @@ fn both_methods_find_styles_that_differ_only_in_rhythm_or_tempo() {
 }
 
 #[test]
-fn tracks_and_short_loops_are_given_their_tempo() {
-    // A bar and a half of a syncopated beat can as well be counted in double time.
-    for (seconds, readings) in [(4.0, &[1.0, 2.0][..]), (16.0, &[1.0])] {
-        let report = Studio::with_grooves(2, seconds).json("cluster music");
-        for (file, bpm) in column(&report, "file").into_iter().zip(column(&report, "tempo_bpm")) {
-            let (_, played, _) =
-                STYLES.iter().find(|style| file.as_str().unwrap().contains(style.0)).unwrap();
-            assert!(
-                bpm.as_f64().is_some_and(|bpm| readings
-                    .iter()
-                    .any(|times| (bpm as f32 / played / times - 1.0).abs() < 0.025)),
-                "{file}, {seconds} s: {bpm}"
-            );
-        }
-    }
-}
-
-#[test]
 fn neither_threads_nor_the_cache_nor_folder_names_change_the_result() {
     let studio = Studio::with_grooves(5, 2.0);
     for method in ["gmm", "ghsom"] {

@@ -7,7 +7,7 @@ use tonotope::files::audio::Audio;
 use crate::{RATE, Studio, column, groove};
 
 /// A held chord of detuned voices, which beat against one another.
-fn pad(seed: u64, seconds: f32) -> Audio {
+pub fn pad(seed: u64, seconds: f32) -> Audio {
     let root_hz = 180.0 + 25.0 * seed as f32;
     let sample = |index: usize| {
         let turns = f64::from(root_hz) * index as f64 / f64::from(RATE);

@@ -8,6 +8,7 @@ mod long_tracks;
 mod outputs;
 mod page;
 mod statistics;
+mod tempo;
 #[path = "../common/command.rs"]
 mod tool;
 
@@ -34,7 +35,13 @@ fn groove(style: usize, seed: u64, seconds: f32) -> Audio {
     let mut rng = fastrand::Rng::with_seed(seed * 3 + style as u64);
     let [pace, tuning, gain, hats] =
         [0.01, 0.15, 0.3, 0.2].map(|range| 1.0 + range * (2.0 * rng.f32() - 1.0));
-    let step = 15.0 * RATE as f32 / (bpm * pace);
+    drums(lanes, bpm * pace, seconds, [tuning, gain, hats], &mut rng)
+}
+
+/// A bar of kicks, snares and hats over and over, with the kit's tuning, gain and hats as factors.
+fn drums(lanes: [&str; 3], bpm: f32, seconds: f32, kit: [f32; 3], rng: &mut fastrand::Rng) -> Audio {
+    let [tuning, gain, hats] = kit;
+    let step = 15.0 * RATE as f32 / bpm;
     let mut samples = vec![0.0; (seconds * RATE as f32) as usize];
     for index in 0..(samples.len() as f32 / step) as usize {
         for lane in (0..3).filter(|&lane| lanes[lane].as_bytes()[index % 16] == b'x') {
