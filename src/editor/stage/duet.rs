@@ -51,7 +51,7 @@ pub fn menu(ui: &mut Ui, session: &Session, hand: &mut Hand) {
                     && hand.controls.part_state(role) == PartState::Mute
                     && hand.controls.key_mode() == key_mode;
                 if widgets::item(ui, is_chosen.then_some(Icon::Tick), name).clicked() {
-                    if role == Role::Drums && session.preset().sounds.is_none() {
+                    if role == Role::Drums && session.program().preset().sounds.is_none() {
                         session.edit("Listen for drums", |preset| {
                             preset.sounds = factory::default_preset().sounds
                         });

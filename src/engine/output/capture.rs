@@ -47,7 +47,7 @@ fn last_marks(tape: &Tape, bars: usize) -> Vec<(f64, Mark)> {
 }
 
 /// Stretches the bars in which the band waited up to the line on which it came in, at a tempo that keeps
-/// their time. Two bars share the stretch, so that the tempo at most doubles.
+/// their time. Where it waited for two, they share the stretch, so that the tempo at most doubles.
 fn spread_over_skips(marks: &mut [(f64, Mark)]) {
     for index in 0..marks.len() {
         let (end, Mark::Skip { beats }) = marks[index] else { continue };
@@ -55,7 +55,8 @@ fn spread_over_skips(marks: &mut [(f64, Mark)]) {
             matches!(mark, Mark::Bar(..)) && beat < before - SAME_BEAT
         };
         let Some(last) = marks[..index].iter().rposition(|mark| is_line(mark, end)) else { continue };
-        let first = marks[..last].iter().rposition(|mark| is_line(mark, marks[last].0)).unwrap_or(last);
+        let first = marks[..last].iter().rposition(|mark| is_line(mark, marks[last].0));
+        let first = first.filter(|&first| matches!(marks[first].1, Mark::Bar(_, None))).unwrap_or(last);
         let start = marks[first].0;
         let stretch = 1.0 + f64::from(beats) / (end - start);
         for (beat, mark) in marks[first..index].iter_mut().filter(|(_, mark)| !matches!(mark, Mark::Bar(..)))

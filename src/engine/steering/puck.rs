@@ -6,7 +6,7 @@ use super::matching::Matching;
 use crate::controls::{Control, PathMode};
 use crate::engine::Program;
 use crate::engine::panel::Panel;
-use crate::engine::time::{Clock, Step};
+use crate::engine::time::{Clock, Motion, Step};
 use crate::music::STEP_BEATS;
 use crate::preset::Spot;
 use crate::som::Place;
@@ -83,6 +83,7 @@ impl Steering {
         let may_match = controls.is_on(Control::Match) && on_path.is_none();
         self.matched.take_if(|(_, hand)| *hand != by_hand || !may_match);
         if step.on_bar
+            && clock.motion != Motion::Stopped
             && let Some(place) = self.matching.close_bar(now, step.beat, clock, controls, program)
             && may_match
         {
