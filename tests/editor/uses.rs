@@ -100,7 +100,13 @@ fn a_kit_that_is_taught_drum_by_drum_and_checked_sends_two_drums_struck_together
     for (name, tap) in [("kick", Tap::Thump), ("snare", Tap::Knock), ("hat", Tap::Tick)] {
         rig.teach(name, tap);
     }
-    let band: Vec<f32> = material::strum(0.6, 6).iter().map(|sample| 0.1 * sample).collect();
+    // Across a room, its notes neither begin nor end with a click.
+    let edge = |index: usize| ((index % 24_000).min(24_000 - index % 24_000) as f32 / 500.0).min(1.0);
+    let band: Vec<f32> = material::strum(0.6, 6)
+        .iter()
+        .enumerate()
+        .map(|(index, sample)| 0.1 * edge(index) * sample)
+        .collect();
     let over_band = |drums: Vec<f32>| {
         drums.iter().zip(band.iter().cycle()).map(|(drum, band)| drum + band).collect::<Vec<_>>()
     };
