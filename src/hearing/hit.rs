@@ -100,10 +100,15 @@ impl Hit {
         mean_excess_db(&response.mean(&self.slices), &self.sounding())
     }
 
+    /// By how much what it adds to the sound passes `bleed`, from 0 to 20 dB.
+    pub fn excess_db(&self, bleed: &Bands, response: Response) -> f32 {
+        let (powers, sounding) = (response.mean(&self.slices), self.sounding());
+        mean_excess_db(&from_fn(|band| powers[band] - sounding[band]), bleed)
+    }
+
     /// Whether what it adds to the sound is more than `bleed` could.
     pub fn stands_out_from(&self, bleed: &Bands, response: Response) -> bool {
-        let (powers, sounding) = (response.mean(&self.slices), self.sounding());
-        mean_excess_db(&from_fn(|band| powers[band] - sounding[band]), bleed) >= OVER_BLEED_DB
+        self.excess_db(bleed, response) >= OVER_BLEED_DB
     }
 
     /// Of the body, after the attack. From 0 to 1.
@@ -139,8 +144,8 @@ impl Hit {
         self.slices.map(|powers| without(&powers, &self.sounding()))
     }
 
-    /// Before an opening lies only the start of the same sound.
-    fn sounding(&self) -> Bands {
+    /// What came before it, unless it is an opening: before that lies only the start of the same sound.
+    pub fn sounding(&self) -> Bands {
         if self.is_opening { [0.0; BANDS] } else { self.before }
     }
 }

@@ -6,7 +6,7 @@ use super::bands::{BANDS, sum};
 use super::hit::{Hit, Response, SLICES, Slices, each, slice_freedoms, without};
 
 /// Ringing is restless, most of all in narrow bands, so a misfit in it counts for less.
-const RINGING_VARIANCE: f32 = 5.2;
+const RINGING_VARIANCE: f32 = 4.0;
 /// The gains of drums that sound together have settled after so many steps.
 const GAIN_STEPS: usize = 6;
 

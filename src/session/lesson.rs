@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::{Job, Notice, Session};
 use crate::engine::Overheard;
-use crate::sounds::{CheckError, ExampleFinder, Listen, Room};
+use crate::hearing::Bands;
+use crate::sounds::{ExampleFinder, Listen, Room};
 
 /// A lesson that is forgotten while it runs stops growing here, far above what a map keeps.
 const MOST_FOUND: usize = 20_000;
@@ -81,13 +82,14 @@ impl Lesson {
             }
         }
         if let Some(finder) = self.finder.as_ref().filter(|finder| finder.found().len() != self.counted.1) {
-            let (examples, bleed) =
-                (finder.examples(false), self.room.as_ref().and_then(|room| room.bleed().ok()));
-            let own =
-                examples.iter().filter(|example| bleed.is_none_or(|bleed| example.stands_out_from(&bleed)));
-            self.counted = (own.count(), finder.found().len());
+            self.counted = (finder.count(self.bleed().as_ref()), finder.found().len());
         }
         self.counted.0
+    }
+
+    /// Only a sound check has any, and it has it before anything is played.
+    fn bleed(&self) -> Option<Bands> {
+        self.room.as_ref()?.bleed().ok()
     }
 
     pub fn cancel(mut self) {
@@ -112,14 +114,13 @@ impl Drop for Lesson {
             return self.session.tell(Notice::problem("Nothing was heard", why));
         };
         finder.finish();
-        self.session.run(match (&mut self.purpose, self.room.take()) {
-            (Purpose::Teach { name, replaces }, _) => {
+        let job = match (self.bleed(), &mut self.purpose) {
+            (_, Purpose::Teach { name, replaces }) => {
                 Job::teach(name.take(), self.listen, finder.examples(false), *replaces)
             }
-            (Purpose::SoundCheck, room) => Job::sound_check(
-                room.map_or(Err(CheckError::ShortRoom), |room| room.bleed()),
-                finder.played().cloned().collect(),
-            ),
-        });
+            (Some(bleed), Purpose::SoundCheck) => Job::sound_check(bleed, finder.played().cloned().collect()),
+            (None, Purpose::SoundCheck) => return,
+        };
+        self.session.run(job);
     }
 }

@@ -8,7 +8,7 @@ use crate::files::audio::Unused;
 use crate::hearing::Bands;
 use crate::preset::Preset;
 use crate::som::Progress;
-use crate::sounds::{self, CheckError, Draft, Example, Listen, Sound};
+use crate::sounds::{self, Draft, Example, Listen, Sound};
 
 /// That of the command line's default, so that both make the same map.
 const SEED: u64 = 0;
@@ -53,13 +53,10 @@ impl Job {
         })
     }
 
-    pub(super) fn sound_check(bleed: Result<Bands, CheckError>, played: Vec<Example>) -> Self {
+    pub(super) fn sound_check(bleed: Bands, played: Vec<Example>) -> Self {
         Self::live("Sound check", Subject::Sounds, move |preset, _| {
-            let map = preset
-                .sounds
-                .as_ref()
-                .ok_or("there is no sound map to check")?
-                .checked(bleed.clone()?, &played)?;
+            let map =
+                preset.sounds.as_ref().ok_or("there is no sound map to check")?.checked(bleed, &played)?;
             Ok(Outcome::telling(|preset| preset.set_sounds(Some(Arc::new(map)))))
         })
     }

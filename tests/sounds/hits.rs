@@ -2,7 +2,7 @@ use std::f32::consts::TAU;
 
 use tonotope::sounds::{Heard, Label, Listen, Listener, Listening, Response};
 
-use crate::synth::{Drum, LEAD_S, RATE, mix, take};
+use crate::synth::{Drum, LEAD_S, RATE, mix, silence, take};
 use crate::{KIT, allocations, draft_of, events, examples, kit, lesson, names, trained};
 
 fn at(response: Response) -> Listening {
@@ -162,6 +162,25 @@ fn steady_noise_and_hum_are_given_no_name() {
         let names = names(&samples, RATE, kit(), Listening::default());
         assert!(names.len() <= 1 && names.iter().all(|&name| name == "?"), "{names:?}");
     }
+}
+
+#[test]
+fn a_sample_that_stops_dead_is_one_hit() {
+    for drum in [Drum::Kick, Drum::Tom, Drum::Bell, Drum::Cymbal] {
+        let whole = take([(drum, 0.0)], 0.5, RATE);
+        for step in 0..20 {
+            let end_s = 0.16 + 0.0057 * step as f32;
+            let cut = [&whole[..(end_s * RATE) as usize], &silence(0.2)].concat();
+            assert_eq!(hits(&cut, Listening::default()).len(), 1, "{drum:?} cut at {end_s} s");
+        }
+    }
+}
+
+#[test]
+fn a_soft_hit_that_chokes_a_loud_one_is_heard() {
+    let (tom, hat) = (take([(Drum::Tom, 0.0)], 0.5, RATE), take([(Drum::Hat, -12.0)], 0.5, RATE));
+    let samples = [&tom[..(0.2019 * RATE) as usize], &hat[(LEAD_S * RATE) as usize..]].concat();
+    assert_eq!(hits(&samples, Listening::default()).len(), 2);
 }
 
 #[test]

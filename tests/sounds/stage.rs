@@ -53,6 +53,15 @@ fn drums_struck_together_are_all_sent_by_25_ms_each_with_its_own_velocity() {
 }
 
 #[test]
+fn a_stroke_with_a_faint_front_is_one_example_and_is_taught_from_both_of_its_onsets() {
+    let mut stroke = take([(Drum::Hat, -6.0), (Drum::Tom, 0.0)], 0.008, RATE);
+    stroke.resize((1.2 * RATE) as usize, 0.0);
+    let finder = finder(&stroke.repeat(4), Listen::Hits);
+    let found = [1, 2, 5, 6].map(|index| finder.found()[index].example.audio.clone());
+    assert_eq!(Vec::from_iter(finder.examples(true).into_iter().map(|example| example.audio)), found);
+}
+
+#[test]
 fn sounds_that_are_no_drums_come_one_at_a_time_until_they_are_named_as_drums() {
     let mut draft = Draft::new(Listen::Hits);
     draft.teach(Some("low"), &examples(&lesson(Drum::Kick), Listen::Hits));
@@ -108,6 +117,14 @@ fn checked(map: &SoundMap, room_audio: &[f32], playing: &[f32]) -> Result<SoundM
     let mut room = Room::new(RATE);
     room.hear(room_audio);
     map.checked(room.bleed()?, finder(playing, Listen::Hits).played())
+}
+
+#[test]
+fn bleed_that_was_shut_out_stays_out_when_the_band_thins_and_a_drummer_still_gets_in() {
+    let bare = |level_db| take([(Drum::Snare, level_db); 4], 0.4, RATE);
+    let after_band = |level_db| labels(&[band(), bare(level_db)].concat(), kit(), Response::Ms10).len();
+    assert_eq!(labels(&bare(-32.0), kit(), Response::Ms10).len(), 4);
+    assert_eq!([after_band(-32.0), after_band(-20.0)], [0, 4]);
 }
 
 #[test]
@@ -178,16 +195,12 @@ fn a_preset_keeps_the_audio_around_each_taught_hit() {
     assert_eq!(map.sounds(), kit().sounds());
     let excerpt = map.sounds()[1].examples[0].audio.as_ref().unwrap();
     assert_eq!(
-        (excerpt.sample_rate, excerpt.samples.len()),
+        (excerpt.sample_rate, excerpt.steps.len()),
         (44_100, (Excerpt::SECONDS * 44_100.0).round() as usize)
     );
-    let is_copy = |window: &[f32]| {
-        window
-            .iter()
-            .zip(&*excerpt.samples)
-            .all(|(sample, &step)| (sample - f32::from(step) / 32_767.0 * excerpt.peak).abs() < 1e-4)
-    };
-    let start = played.windows(excerpt.samples.len()).position(is_copy).unwrap();
+    let kept = excerpt.samples();
+    let is_copy = |window: &[f32]| window.iter().zip(&kept).all(|(a, b)| (a - b).abs() < 0.02 * excerpt.peak);
+    let start = played.windows(kept.len()).position(is_copy).unwrap();
     assert!((start as f32 / RATE + Excerpt::LEAD_SECONDS as f32 - LEAD_S).abs() < 0.001);
 }
 

@@ -4,6 +4,7 @@ use super::predictor::Predictor;
 use super::pulse::Pulse;
 use super::rise::{Rise, step_db};
 use super::search::Search;
+use super::tail::Tail;
 use super::waveform;
 use crate::hearing::bands::{BandHistory, Bands, larger, power, vectorised};
 use crate::hearing::filter_bank::FilterBank;
@@ -25,21 +26,16 @@ const DEBOUNCE_FRAMES: u64 = 74;
 /// Hits closer than this are heard as one stroke, and no flam.
 const ONE_STROKE_FRAMES: u64 = DEBOUNCE_FRAMES / 2;
 /// Within this many frames of a hit, a step of this many dB is the next stroke of a roll.
-const ROLL_STEP: (u64, f32) = (130, 2.1);
+const ROLL_STEP: (u64, f32) = (130, 1.7);
 const EXPECTED_ROLL_STEP: (u64, f32) = (300, 1.3);
 /// Buzz and reflections follow a strong hit, so the threshold rises by this share of its strength,
 const THRESHOLD_BOOST: f32 = 0.12;
 /// and relaxes within about 50 ms.
 const BOOST_DECAY: f32 = 0.99;
-/// The tail in which a cut begins is no hit, so one may follow it after this many frames,
-const TAIL_FRAMES: u64 = 24;
-/// if it rises by this much, and by this many times the least that the tail itself has.
-const TAIL_RISE_DB: f32 = 1.0;
-const TAIL_GROWTH: f32 = 2.0;
-/// The bands take this many frames to ring up on it.
-const RINGING_UP_FRAMES: u64 = 16;
-/// A hit began at most this many frames before it was noticed.
+/// A hit began at most this many frames before it passed the lower threshold,
 const LOOK_BACK_FRAMES: usize = 7;
+/// and a slow one takes up to this many more to pass the higher.
+const SWELLING_FRAMES: usize = 10;
 
 /// The start of a hit.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -64,8 +60,9 @@ struct State {
     /// Each band's powers below this hardly count.
     floors: Bands,
     boost_db: f32,
-    begins_in_tail: bool,
-    least_rise_db: f32,
+    /// For how many frames the rise has been over the lower threshold.
+    risen_frames: usize,
+    tail: Option<Tail>,
     /// Whether the last frame stood on a step.
     has_stepped: bool,
     search: Option<Search>,
@@ -80,7 +77,7 @@ impl Onsets {
 
     /// Says that the audio was cut out of a performance, and begins in what was ringing.
     pub fn begin_in_tail(&mut self) {
-        self.state.begins_in_tail = true;
+        self.state.tail = Some(Tail::NEW);
     }
 
     /// The level below which nothing is heard, for a sensitivity from 0 to 1.
@@ -98,6 +95,9 @@ impl Onsets {
         let frame = state.search.as_mut()?.settle(&self.residuals)?;
         state.search = None;
         let age = (now - frame) as usize;
+        if waveform::was_cut_off(bank, age) {
+            return None;
+        }
         let is_opening = waveform::is_opening(bank, age);
         if is_opening || state.pulse.since_hit(now).saturating_sub(age as u64) < ONE_STROKE_FRAMES {
             state.pulse.correct(frame);
@@ -129,38 +129,34 @@ impl Onsets {
         let age = state.pulse.since_hit(now);
         let (is_playing, is_expected) = (state.pulse.is_playing(now), state.pulse.expects(now));
         let rise_db = state.rise.measure(&self.residuals, &state.floors, is_playing, is_expected);
-        let is_tail =
-            state.begins_in_tail && age < DEBOUNCE_FRAMES && now < age + waveform::OPENING_FRAMES as u64;
-        state.least_rise_db =
-            if now < RINGING_UP_FRAMES { f32::MAX } else { state.least_rise_db.min(rise_db) };
+        let tail = state.tail.as_mut().filter(|_| age < DEBOUNCE_FRAMES && Tail::was_last(now, age));
+        let overtakes_tail = tail.map(|tail| tail.is_overtaken(now, age, rise_db));
         state.boost_db = (state.boost_db * BOOST_DECAY).max(1e-6);
         if state.search.is_some() || age < DEBOUNCE_FRAMES - 20 {
             state.boost_db = state.boost_db.max(THRESHOLD_BOOST * rise_db);
         }
+        let scale = threshold_scale.max(LEAST_THRESHOLD_SCALE);
+        let has_risen = rise_db >= THRESHOLD_DB * scale + state.boost_db;
+        state.risen_frames = if has_risen { state.risen_frames + 1 } else { 0 };
         let (roll, needed_db) = if is_expected { EXPECTED_ROLL_STEP } else { ROLL_STEP };
-        let needed_db = needed_db * threshold_scale.max(LEAST_THRESHOLD_SCALE).sqrt();
-        let has_stepped = age < roll && step_db(&self.residuals, &state.floors) > needed_db;
+        let has_stepped = age < roll && step_db(&self.residuals, &state.floors) > needed_db * scale.sqrt();
         let is_stroke = has_stepped && !state.has_stepped;
         state.has_stepped = has_stepped;
         let look_back = if state.search.is_some() {
             return;
-        } else if is_tail
-            && age > TAIL_FRAMES
-            && rise_db > TAIL_RISE_DB.max(TAIL_GROWTH * state.least_rise_db)
-        {
+        } else if overtakes_tail == Some(true) {
             LOOK_BACK_FRAMES
         } else if age < DEBOUNCE_FRAMES {
-            if !waveform::is_overtaken(bank, age as usize, is_tail) {
+            if !waveform::is_overtaken(bank, age as usize, overtakes_tail.is_some()) {
                 return;
             }
             waveform::ENERGY_FRAMES
         } else {
-            let scale = threshold_scale.max(LEAST_THRESHOLD_SCALE);
-            let least_db = if is_expected { 0.0 } else { OFF_PULSE_THRESHOLD_DB * scale };
-            if !is_stroke && rise_db < least_db.max(THRESHOLD_DB * scale + state.boost_db) {
+            let is_hit = has_risen && (is_expected || rise_db >= OFF_PULSE_THRESHOLD_DB * scale);
+            if !is_hit && !is_stroke {
                 return;
             }
-            LOOK_BACK_FRAMES.min(now as usize)
+            (LOOK_BACK_FRAMES + state.risen_frames.saturating_sub(1).min(SWELLING_FRAMES)).min(now as usize)
         };
         state.search = Some(Search::new(&self.residuals, look_back, age));
     }

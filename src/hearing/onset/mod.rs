@@ -5,6 +5,7 @@ mod predictor;
 mod pulse;
 mod rise;
 mod search;
+mod tail;
 mod waveform;
 
 pub use detector::{Onset, Onsets};

@@ -22,6 +22,8 @@ const STANDARD_ERRORS: f32 = 0.8;
 const NOISE_MARGIN: f32 = 5.0;
 /// Among hits, what seems a steady noise is the wash of the playing, and gets this share of that.
 const PLAYING_MARGIN_SHARE: f32 = 0.1;
+/// Wide bands are steadier: each weighs its freedom to this power.
+const FREEDOM_EXPONENT: f32 = 0.12;
 /// Where a hit is expected, powers count for this much more. That finds ghost notes and strokes of a roll.
 const EXPECTED_GAIN: f32 = 1.25;
 /// No band counts for more than this, so that one partial is not a hit.
@@ -50,6 +52,7 @@ pub fn step_db(history: &BandHistory, floors: &Bands) -> f32 {
 }
 
 pub struct Rise {
+    weights: Bands,
     margins: Bands,
     noise_margins: Bands,
     noise: NoiseFloor,
@@ -60,7 +63,9 @@ pub struct Rise {
 impl Default for Rise {
     fn default() -> Self {
         let freedoms = freedoms(WINDOW_FRAMES);
+        let weights = freedoms.map(|freedom| freedom.powf(FREEDOM_EXPONENT));
         Self {
+            weights: weights.map(|weight| weight / sum(&weights)),
             margins: freedoms.map(|freedom| OVER_NOISE + STANDARD_ERRORS / freedom.sqrt()),
             noise_margins: freedoms.map(|freedom| NOISE_MARGIN / freedom),
             noise: NoiseFloor::default(),
@@ -101,7 +106,7 @@ impl Rise {
         let rise = |band: usize| {
             excess_db(gain * powers[band] + floors[band], self.background[band] + floors[band]).min(MOST_DB)
         };
-        sum(&from_fn(rise)) / BANDS as f32
+        sum(&from_fn(|band| self.weights[band] * rise(band)))
     }
 }
 

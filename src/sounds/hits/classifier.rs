@@ -6,6 +6,7 @@ use super::{Kit, Weighting};
 use crate::hearing::{Comparison, Hit, Response, Template, vectorised};
 use crate::som::{Cancelled, Match, Progress};
 use crate::sounds::classifier::{Classifier, Input, feature_rows};
+use crate::sounds::drum::Drum;
 use crate::sounds::layout::{Labelled, Layout, by_sound, sounds_of};
 use crate::sounds::nodes::{Nodes, Vote, Voter, closeness};
 use crate::sounds::scores::{ROOM_DB, Score};
@@ -13,7 +14,7 @@ use crate::sounds::scores::{ROOM_DB, Score};
 /// Enough to reach past the nodes of one stray example.
 const VOTERS: usize = 32;
 /// Over ringing, a hit's soft beginning is lost, and its onset is placed about this late.
-const LATE_ONSET_FRAMES: usize = 3;
+const LATE_ONSET_FRAMES: usize = 5;
 /// For each response.
 const LEAST_REACH: [f32; 3] = [0.225, 0.25, 0.26];
 /// Steady noise begins like a hit when listening does. A real hit has nothing ringing under it then,
@@ -113,6 +114,11 @@ impl HitClassifier {
     /// The time within which a hit of this sound may swell or rebound, and so trigger again.
     pub fn stroke_frames(&self, sound: usize) -> u64 {
         self.rebound_frames.get(sound).copied().flatten().unwrap_or(STROKE_FRAMES).into()
+    }
+
+    /// Which part of the kit the sound is, if drums can be told from each other.
+    pub fn drum(&self, sound: usize) -> Option<Drum> {
+        *self.kit.as_ref()?.drums.get(sound)?
     }
 
     pub fn templates(&self) -> &[Template] {

@@ -1,12 +1,18 @@
 //! Whether someone is playing, or only the band is bleeding in. Bleed is seldom both abrupt and like a taught sound.
 
-use crate::hearing::FRAMES_PER_SECOND;
+use std::array::from_fn;
+
+use super::labeller::Stage;
+use crate::hearing::{Bands, FRAMES_PER_SECOND, Hit, power};
 use crate::sounds::classifier::Naming;
 
 /// A hit opens the gate if it rises by this much, and this much more for each unit of its misfit,
 const CLEAR_RISE_DB: f32 = 8.0;
 const RISE_DB_A_MISFIT: f32 = 50.0;
-/// or if it is within this of the loudest that was taught or lately played.
+/// and passes by this much the hits that were lately shut out, which are forgotten at this rate.
+const OVER_SHUT_OUT_DB: f32 = 6.0;
+const SHUT_OUT_FALL_DB_A_SECOND: f32 = 1.0;
+/// It also does if it is within this of the loudest that was taught or lately played.
 const LOUD_DB: f32 = 15.0;
 /// While the gate is open, what was taught counts as this much softer.
 const HYSTERESIS_DB: f32 = 10.0;
@@ -18,22 +24,24 @@ const BREATH_DB: f32 = 25.0;
 const MOUTH_FRAMES: u64 = 180;
 /// nor within this many if it is softer by this.
 const SOFTER_FRAMES: u64 = 300;
-const SOFTER_DB: f32 = 3.0;
+const SOFTER_DB: f32 = 1.0;
 
 #[derive(Default)]
 pub struct Gate {
     /// The loudest hit that opened it, as it stood at this frame, when it was last opened.
     peak: Option<(u64, f32)>,
+    /// The most that the hits which it shut out brought to each band, as it stood at the frame of the last.
+    shut_out: (u64, Bands),
     /// When a voice's last note began, and the loudest that it has been since.
     mouth: Option<(u64, f32)>,
 }
 
 impl Gate {
-    /// Says whether the hit at `frame` passes. `loudest_db` is that of the sounds as they were taught.
+    /// Says whether the hit passes. `loudest_db` is that of the sounds as they were taught.
     pub fn admits(
         &mut self,
-        frame: u64,
-        rise_db: f32,
+        hit: &Hit,
+        Stage { frame, response, .. }: Stage,
         naming: &Naming,
         is_voice: bool,
         loudest_db: f32,
@@ -42,11 +50,18 @@ impl Gate {
         let was_open = self.peak.is_some_and(|(opened, _)| frame < opened + OPEN_FRAMES);
         let peak_db = self.peak_db(frame);
         let misfit = if is_voice { 0.0 } else { naming.vote.distance };
-        let is_clear = rise_db >= (CLEAR_RISE_DB + RISE_DB_A_MISFIT * misfit) * (1.5 - sensitivity);
+        let (strictness, fall) =
+            (1.5 - sensitivity, power(-SHUT_OUT_FALL_DB_A_SECOND * seconds(self.shut_out.0, frame)));
+        let bleed = self.shut_out.1.map(|most| most * fall);
+        let is_clear = hit.rise_db(response) >= (CLEAR_RISE_DB + RISE_DB_A_MISFIT * misfit) * strictness
+            && (is_voice || hit.excess_db(&bleed, response) >= OVER_SHUT_OUT_DB * strictness);
         let loud_db = peak_db.max(loudest_db - if was_open { HYSTERESIS_DB } else { 0.0 });
         let opens = is_clear || naming.level_db > loud_db - LOUD_DB * (0.5 + sensitivity);
         if opens {
             self.peak = Some((frame, peak_db.max(naming.level_db)));
+        } else if !was_open {
+            let powers = response.mean(&hit.slices);
+            self.shut_out = (frame, from_fn(|band| bleed[band].max(powers[band])));
         }
         opens || was_open
     }
@@ -66,9 +81,11 @@ impl Gate {
     }
 
     fn peak_db(&self, frame: u64) -> f32 {
-        let fall_db = |since: u64| {
-            PEAK_FALL_DB_A_SECOND * frame.saturating_sub(since) as f32 / FRAMES_PER_SECOND as f32
-        };
-        self.peak.map_or(f32::MIN, |(opened, peak_db)| peak_db - fall_db(opened))
+        self.peak
+            .map_or(f32::MIN, |(opened, peak_db)| peak_db - PEAK_FALL_DB_A_SECOND * seconds(opened, frame))
     }
+}
+
+fn seconds(since: u64, frame: u64) -> f32 {
+    frame.saturating_sub(since) as f32 / FRAMES_PER_SECOND as f32
 }

@@ -14,15 +14,13 @@ use crate::stats::Network;
 /// More examples have more to teach, within these numbers of strokes.
 const STROKES_AN_EXAMPLE: usize = 24;
 const STROKES: [usize; 2] = [16_000, 48_000];
-/// Each drum is in a stroke if it is likelier than this. The thump of a kick or a crash is much like a tom.
-const SURE: [f32; Drum::ALL.len()] = [0.5, 0.5, 0.5, 0.8, 0.5, 0.5];
 
 pub struct Kit {
     /// Each sound's, as it was when the network was trained.
     pub drums: Vec<Option<Drum>>,
     pub network: Network,
     /// The mean of each drum's nodes, if it has any.
-    templates: Vec<Option<Template>>,
+    pub(super) templates: [Option<Template>; Drum::ALL.len()],
 }
 
 impl Kit {
@@ -52,17 +50,17 @@ impl Kit {
                 |index: usize| own.iter().map(|(row, _)| row[index]).sum::<f32>() / own.len() as f32;
             (!own.is_empty()).then(|| from_fn(feature))
         };
-        Self { templates: Drum::ALL.map(mean).into(), drums, network }
+        Self { templates: Drum::ALL.map(mean), drums, network }
     }
 
-    /// The template of each of [`Drum::ALL`] that is in the stroke.
-    pub fn struck(&self, hit: &Hit) -> [Option<&Template>; Drum::ALL.len()] {
+    /// How likely each of [`Drum::ALL`] is to be in the stroke.
+    pub fn chances(&self, hit: &Hit) -> [f32; Drum::ALL.len()] {
         let mut chances = [0.0; Drum::ALL.len()];
         vectorised(
             #[inline(always)]
             || chances = self.network.respond(&inputs(hit)),
         );
-        from_fn(|drum| self.templates[drum].as_ref().filter(|_| chances[drum] > SURE[drum]))
+        chances
     }
 }
 
@@ -71,9 +69,7 @@ impl Kit {
 fn inputs(hit: &Hit) -> [f32; Kit::INPUTS] {
     let mut inputs = [0.0; Kit::INPUTS];
     inputs[BANDS..].copy_from_slice(hit.slices.as_flattened());
-    if !hit.is_opening {
-        inputs[..BANDS].copy_from_slice(&hit.before);
-    }
+    inputs[..BANDS].copy_from_slice(&hit.sounding());
     inputs.iter_mut().for_each(|power| *power = (*power + 1e-20).sqrt().sqrt().sqrt());
     let scale = Hit::FEATURES as f32 / aview1(&inputs[BANDS..]).sum();
     inputs.map(|root| root * scale)

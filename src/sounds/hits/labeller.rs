@@ -2,8 +2,9 @@
 
 use arrayvec::ArrayVec;
 
+use super::HitClassifier;
+use super::companions::{self, Companions};
 use super::gate::Gate;
-use super::{HitClassifier, companions};
 use crate::hearing::{Comparison, Hit, Response};
 use crate::sounds::classifier::Naming;
 use crate::sounds::scores::{overshoot_db, velocity};
@@ -37,6 +38,7 @@ pub struct Stage {
 
 pub struct Labeller {
     gate: Gate,
+    companions: Companions,
     /// The sounds that were last sent, each with its onset's frame. The newest is first.
     recent: [Option<(usize, u64)>; RECENT_LABELS],
     /// How much louder each sound is being played than it was taught.
@@ -45,7 +47,12 @@ pub struct Labeller {
 
 impl Default for Labeller {
     fn default() -> Self {
-        Self { gate: Gate::default(), recent: [None; RECENT_LABELS], gains_db: [0.0; SoundMap::MAX_SOUNDS] }
+        Self {
+            gate: Gate::default(),
+            companions: Companions::default(),
+            recent: [None; RECENT_LABELS],
+            gains_db: [0.0; SoundMap::MAX_SOUNDS],
+        }
     }
 }
 
@@ -70,22 +77,24 @@ impl Labeller {
         if stage.responds && !is_ignored && !self.is_meant(hit, &whole, stage, map, listening) {
             return false;
         }
-        let blended = |naming: Naming, comparison: &Comparison| {
-            (
-                naming,
-                map.blend(&naming.vote, response, |node| comparison.misfit(&classifier.templates()[node])),
-            )
+        let blend = |naming: &Naming, comparison: &Comparison| {
+            map.blend(&naming.vote, response, |node| comparison.misfit(&classifier.templates()[node]))
         };
         let mut drums = ArrayVec::<_, { Drum::ALL.len() }>::new();
         if response == companions::RESPONSE && !is_ignored {
-            classifier
-                .name_each_drum(hit, &whole, |naming, comparison| drums.push(blended(naming, comparison)));
+            self.companions
+                .name_each_drum(classifier, hit, &whole, |own, by| drums.push((own, blend(&own, by))));
         }
+        // Two drums together can be most like a third, which was not struck.
+        let is_denied = classifier.drum(whole.vote.sound).is_some_and(|drum| {
+            !drums.is_empty() && drums.iter().all(|(own, _)| classifier.drum(own.vote.sound) != Some(drum))
+        });
         // Where the plainest drum has been told from the others, it has only its own share of the level.
-        let plainest = stage.names_whole.then(|| {
+        let plainest = (stage.names_whole && !is_denied).then(|| {
             match drums.iter().find(|(own, _)| own.vote.sound == whole.vote.sound) {
                 Some(&(own, blend)) => (Naming { level_db: own.level_db, ..whole }, blend),
-                None => blended(whole, &hit.comparison(&hit.ringing(), response)),
+                None if map.sounds()[whole.vote.sound].blend.is_none() => (whole, None),
+                None => (whole, blend(&whole, &hit.comparison(&hit.ringing(), response))),
             }
         });
         let levels_db = |own: &Naming| map.levels_db(own.vote.sound, response);
@@ -120,8 +129,7 @@ impl Labeller {
         listening: &Listening,
     ) -> bool {
         let ([softest_db, loudest_db], is_voice) = (map.span_db(stage.response), map.is_voice());
-        let rise_db = hit.rise_db(stage.response);
-        if !self.gate.admits(stage.frame, rise_db, naming, is_voice, loudest_db, listening.sensitivity()) {
+        if !self.gate.admits(hit, stage, naming, is_voice, loudest_db, listening.sensitivity()) {
             return false;
         }
         let is_heard =
@@ -139,7 +147,7 @@ impl Labeller {
         is_companion: bool,
         classifier: &HitClassifier,
     ) -> bool {
-        let drum = |sound: usize| *classifier.kit.as_ref()?.drums.get(sound)?;
+        let drum = |sound: usize| classifier.drum(sound);
         // Two toms or two cymbals may follow each other as closely as they like.
         let is_single = |drum: Drum| is_companion || matches!(drum, Drum::Kick | Drum::Snare | Drum::Hat);
         self.recent.iter().flatten().any(|&(sent, then)| {

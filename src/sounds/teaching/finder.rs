@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::strokes::{self, EDGE_SECONDS, Found};
 use crate::files::audio::Audio;
-use crate::hearing::{FilterBank, Hit, Onset, Onsets, Response};
+use crate::hearing::{Bands, FilterBank, Hit, Onset, Onsets, Response};
 use crate::sounds::flow::{FlowExample, FlowTracker};
 use crate::sounds::hits::HitExample;
 use crate::sounds::{Example, Excerpt, Features, Listen, Listening};
@@ -63,10 +63,11 @@ impl ExampleFinder {
     }
 
     pub fn hear(&mut self, samples: &[f32], listening: &Listening) {
-        let kept = self.samples_in(KEPT_SECONDS);
+        let (kept, opening) = (self.samples_in(KEPT_SECONDS), self.samples_in(ABRUPT_SECONDS[1]));
         for samples in samples.chunks(kept) {
+            let is_opening = self.recent.len() <= opening;
             self.recent.extend(samples);
-            if self.forgotten == 0 && self.begins_abruptly() {
+            if is_opening && self.begins_abruptly() {
                 self.onsets.begin_in_tail();
             }
             self.find(samples, listening.sensitivity());
@@ -99,14 +100,31 @@ impl ExampleFinder {
     /// One example for each stroke that was meant, or for each moment of a flow. Audio that `was_cut` may
     /// begin on the hit, but a live take begins in whatever was sounding.
     pub fn examples(&self, was_cut: bool) -> Vec<Example> {
-        let mut examples = match self.listen {
+        let example = |(found, rebound_frames): (&Found, _)| {
+            let mut example = found.example.clone();
+            if let Features::Hit(hit) = &mut example.features {
+                hit.rebound_frames = rebound_frames;
+            }
+            example
+        };
+        self.meant(was_cut).map(example).collect()
+    }
+
+    /// How many of a live take's examples stand out from the `bleed`, if there is any.
+    pub fn count(&self, bleed: Option<&Bands>) -> usize {
+        self.meant(false)
+            .filter(|(found, _)| bleed.is_none_or(|bleed| found.example.stands_out_from(bleed)))
+            .count()
+    }
+
+    fn meant(&self, was_cut: bool) -> impl Iterator<Item = (&Found, Option<u8>)> {
+        let meant = match self.listen {
             Listen::Hits => strokes::meant(&self.found, was_cut),
             Listen::Flow => {
-                strokes::loud(&self.found, DYING_DB).iter().map(|found| found.example.clone()).collect()
+                strokes::loud(&self.found, DYING_DB).into_iter().map(|found| (found, None)).collect()
             }
         };
-        examples.retain(|example| self.stride == 1 || example.audio.is_some());
-        examples
+        meant.into_iter().filter(|(found, _)| self.stride == 1 || found.example.audio.is_some())
     }
 
     /// A tail moves as much in its first moment as later on. A hit begins from nothing.

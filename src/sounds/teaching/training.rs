@@ -11,7 +11,7 @@ use crate::sounds::layout::{Labelled, Layout};
 use crate::sounds::map::Model;
 use crate::sounds::{Example, Listen, Sound, SoundMap};
 
-/// Examples kept in a map, which holds it to 12 MB with their audio. Longer takes are thinned evenly.
+/// Examples kept in a map, which holds it to 6 MB with their audio. Longer takes are thinned evenly.
 const MOST_EXAMPLES: usize = 2000;
 const MOST_EXAMPLES_A_SOUND: usize = 400;
 /// Examples this far below the loudest of their sound are the room, or the player shifting on the stool.

@@ -42,8 +42,8 @@ enum BlendEnd {
 struct Excerpt {
     sample_rate: u32,
     peak: f32,
-    /// Sixteen bits each, the low byte first, in Base64.
-    samples: String,
+    /// Signed bytes, in Base64. Byte `b` moves the sample by `2 * peak * (1024^(|b| / 127) - 1) / 1023`, from 0 at first.
+    steps: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -75,9 +75,9 @@ impl From<&sounds::SoundMap> for SoundMap {
 
 impl From<&sounds::Sound> for Addition {
     fn from(sound: &sounds::Sound) -> Self {
-        let excerpt = |&sounds::Excerpt { sample_rate, peak, ref samples }: &sounds::Excerpt| {
-            let bytes: Vec<u8> = samples.iter().flat_map(|sample| sample.to_le_bytes()).collect();
-            Excerpt { sample_rate, peak, samples: BASE64_STANDARD.encode(bytes) }
+        let excerpt = |&sounds::Excerpt { sample_rate, peak, ref steps }: &sounds::Excerpt| {
+            let bytes: Vec<u8> = steps.iter().map(|step| step.cast_unsigned()).collect();
+            Excerpt { sample_rate, peak, steps: BASE64_STANDARD.encode(bytes) }
         };
         let with_audio =
             sound.examples.iter().rposition(|example| example.audio.is_some()).map_or(0, |last| last + 1);
@@ -122,10 +122,10 @@ impl Addition {
         });
         let examples = Arc::make_mut(&mut sound.examples).get_mut(..self.audio.len())?;
         for (example, audio) in examples.iter_mut().zip(self.audio) {
-            let Some(Excerpt { sample_rate, peak, samples }) = audio else { continue };
-            let bytes = BASE64_STANDARD.decode(samples).ok().filter(|_| peak.is_finite())?;
-            let samples = bytes.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect();
-            example.audio = Some(sounds::Excerpt { sample_rate, peak, samples });
+            let Some(Excerpt { sample_rate, peak, steps }) = audio else { continue };
+            let bytes = BASE64_STANDARD.decode(steps).ok().filter(|_| peak.is_finite())?;
+            let steps = bytes.into_iter().map(u8::cast_signed).collect();
+            example.audio = Some(sounds::Excerpt { sample_rate, peak, steps });
         }
         Some(())
     }
