@@ -2,8 +2,7 @@
 
 use std::array::from_fn;
 
-use super::labeller::Stage;
-use crate::hearing::{Bands, FRAMES_PER_SECOND, Hit, power};
+use crate::hearing::{Bands, FRAMES_PER_SECOND, Hit, Response, power};
 use crate::sounds::classifier::Naming;
 
 /// A hit opens the gate if it rises by this much, and this much more for each unit of its misfit,
@@ -41,7 +40,7 @@ impl Gate {
     pub fn admits(
         &mut self,
         hit: &Hit,
-        Stage { frame, response, .. }: Stage,
+        (frame, response): (u64, Response),
         naming: &Naming,
         is_voice: bool,
         loudest_db: f32,

@@ -129,7 +129,14 @@ impl Labeller {
         listening: &Listening,
     ) -> bool {
         let ([softest_db, loudest_db], is_voice) = (map.span_db(stage.response), map.is_voice());
-        if !self.gate.admits(hit, stage, naming, is_voice, loudest_db, listening.sensitivity()) {
+        if !self.gate.admits(
+            hit,
+            (stage.frame, stage.response),
+            naming,
+            is_voice,
+            loudest_db,
+            listening.sensitivity(),
+        ) {
             return false;
         }
         let is_heard =
