@@ -60,7 +60,7 @@ impl Followed {
         let step_pulses = if hints.is_compound { 1.0 / 6.0 } else { 0.25 };
         let is_on = |every: f64| wrapped(into_bar, every).abs() < step_pulses / 2.0;
         self.lost_pulses = if belief.sureness < 0.1_f32 { self.lost_pulses + step_pulses } else { 0.0 };
-        let rest_bars = if belief.usual_rest_pulses > 0.8 * pulses { 2.1 } else { 1.3 };
+        let rest_bars = if belief.usual_rest_pulses > 0.8 * pulses { 2.1 } else { 1.28 };
         let is_over =
             belief.bpm == 0.0 || belief.quiet_pulses > rest_bars * pulses || self.lost_pulses > 2.0 * pulses;
         if is_over && is_on(pulses) {
@@ -71,7 +71,7 @@ impl Followed {
         }
         let ahead = wrapped(belief.into_bar + age_s * belief.bpm / 60.0 - into_bar, pulses);
         let behind = ahead - ahead.round();
-        let catch_up_pulses = 2.0 * 0.125_f64.powf(f64::from(tightness.clamp(0.0, 1.0)));
+        let catch_up_pulses = 1.5 * 0.125_f64.powf(f64::from(tightness.clamp(0.0, 1.0)));
         let slack = if belief.is_steady { 0.008 * belief.bpm / 60.0 } else { 0.0 };
         let bpm = belief.bpm
             * (1.0 + ((behind - behind.clamp(-slack, slack)) / catch_up_pulses).clamp(-0.25, 0.25));

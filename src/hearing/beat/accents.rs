@@ -78,9 +78,9 @@ impl Accents {
         self.rises[0] = rise;
         // Strokes are capped, so as not to count as restlessness.
         let calm = rise.min(2.0_f32 * self.restlessness + 0.01_f32 * sum(&self.loudness[0]));
-        self.restlessness = larger(self.restlessness + 0.045_f32 * (calm - self.restlessness), TINY);
+        self.restlessness = larger(self.restlessness + 0.055_f32 * (calm - self.restlessness), TINY);
         for peak in self.register_peaks.iter_mut().chain([&mut self.peak_force, &mut self.peak_rise]) {
-            *peak = larger(*peak * (1.0 - 0.002_f32), TINY);
+            *peak = larger(*peak * (1.0 - 0.0027_f32), TINY);
         }
         self.peak_rise = larger(self.peak_rise, rise);
         Accent { rise, struck: self.weight().map(|weight| self.struck(weight)) }
@@ -113,14 +113,15 @@ impl Accents {
         let rise = self.rises[PEAK_FRAMES];
         let is_peak = self.rises[..PEAK_FRAMES].iter().all(|&later| later <= rise)
             && self.rises[PEAK_FRAMES + 1..].iter().all(|&earlier| earlier < rise);
-        let clarity = (rise / self.restlessness - 1.5_f32) / 2.0_f32;
-        let weight = clarity.min(1.0) * (rise / self.peak_rise / 0.4_f32).min(1.0);
-        (is_peak && weight >= 0.15_f32).then_some(weight)
+        let clarity =
+            (rise / (self.restlessness + 0.005_f32 * sum(&self.loudness[FOUND_AGE])) - 1.4_f32) / 1.9_f32;
+        let weight = clarity.min(1.0) * (rise / self.peak_rise / 0.27_f32).min(1.0);
+        (is_peak && weight >= 0.11_f32).then_some(weight)
     }
 
     fn struck(&mut self, weight: f32) -> Struck {
         let attack = self.loudest(FOUND_AGE - 3..FOUND_AGE + 1);
-        let (ringing, before) = (self.mean(0..5), self.loudest(FOUND_AGE + 1..KEPT_FRAMES));
+        let (ringing, before) = (self.mean(0..7), self.loudest(FOUND_AGE + 1..KEPT_FRAMES));
         let growth: Bands = from_fn(|band| larger(attack[band] - before[band], 0.0));
         let force = sum(&growth);
         let is_first = force > 5.0_f32 * self.peak_force;
@@ -130,7 +131,7 @@ impl Accents {
             let grown = growth[bands.clone()].iter().sum::<f32>() / bands.len() as f32;
             *peak = peak.max(grown);
             // A register that is never played must not be turned up until it seems to be.
-            *mark = (grown / peak.max(0.7_f32 * self.peak_force / BANDS as f32)).powf(2.0_f32);
+            *mark = (grown / peak.max(0.74_f32 * self.peak_force / BANDS as f32)).powf(2.0_f32);
         }
         marks[RING] = (sum(&ringing) / (sum(&attack) + TINY)).min(1.0).powi(4);
         marks[CHANGE] = self.change(&ringing);
@@ -154,9 +155,9 @@ impl Accents {
         let swell = sum(&from_fn(|band| larger(late[band] - early[band], 0.0))) / early_sum;
         let glide = sum(&from_fn(|band| larger(late[band] / late_sum - early[band] / early_sum, 0.0)));
         let hiss = early[REGISTERS[AIR].clone()].iter().sum::<f32>() / early_sum;
-        2.5_f32
-            + 60.0_f32 * ((glide + swell).min(0.5) - 0.1_f32).max(0.0)
-            + 5.0_f32 * (hiss / 0.1 - 1.0).clamp(0.0, 1.0)
+        3.0_f32
+            + 70.0_f32 * ((glide + swell).min(0.5) - 0.12_f32).max(0.0)
+            + 4.4_f32 * (hiss / 0.1 - 1.0).clamp(0.0, 1.0)
     }
 
     /// How much of what rings now did not ring after the last strokes.
@@ -165,7 +166,7 @@ impl Accents {
         let total = sum(&pitched) + TINY;
         let shape = pitched.map(|level| level / total);
         let new = sum(&from_fn(|band| larger(shape[band] - self.harmony[band], 0.0)));
-        self.harmony = from_fn(|band| larger(shape[band], 0.85_f32 * self.harmony[band] + TINY));
-        (4.0_f32 * new).min(1.0)
+        self.harmony = from_fn(|band| larger(shape[band], 0.83_f32 * self.harmony[band] + TINY));
+        (4.6_f32 * new).min(1.0)
     }
 }

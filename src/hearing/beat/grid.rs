@@ -15,17 +15,22 @@ impl Grid {
     fn places(self) -> [f64; SLOTS] {
         match self {
             Self::Straight => [0.0, 0.25, 0.5, 0.75],
-            Self::SwungSixteenths => [0.0, 0.31, 0.5, 0.5 + 0.31],
-            Self::Triplets => [0.0, 0.333, 0.66, 0.833],
+            Self::SwungSixteenths => [0.0, 0.298, 0.5, 0.5 + 0.298],
+            Self::Triplets => [0.0, 0.333, 0.639, 0.833],
         }
     }
 
     /// How often each slot is struck, in music at large.
-    pub fn usual(self) -> [f32; SLOTS] {
-        match self {
-            Self::Straight | Self::SwungSixteenths => [0.7_f32, 0.14_f32, 0.5_f32, 0.18_f32],
-            Self::Triplets => [0.7_f32, 0.15_f32, 0.45_f32, 0.02],
-        }
+    pub fn usual(self, per_pulse: f32) -> [f32; SLOTS] {
+        let busy = (per_pulse / 1.3_f32).clamp(0.02, 3.0);
+        let u = match self {
+            Self::Straight | Self::SwungSixteenths => [0.69_f32, 0.12_f32, 0.57_f32, 0.17_f32],
+            Self::Triplets => [0.69_f32, 0.16_f32, 0.5_f32, 0.02],
+        };
+        std::array::from_fn(|s| {
+            let o = u[s] / (1.0 - u[s]) * busy;
+            o / (1.0 + o)
+        })
     }
 
     pub fn place_of(self, slot: usize) -> f64 {

@@ -5,7 +5,7 @@ use super::hints::Hints;
 use super::pattern::Pattern;
 use super::pulse::Pulse;
 use super::stroke::{MARKS, Marks, Stroke};
-use super::style::{self, Style};
+use super::style::Style;
 
 /// A stroke, and what would be expected of it with no beat in mind.
 #[derive(Clone, Copy, Default)]
@@ -18,8 +18,8 @@ pub struct Clue {
     pub by_chance: f32,
     /// The share of all earlier evidence that is left by now.
     pub kept: f32,
-    /// Whether the kick or the bass comes in with it.
-    pub is_first_low: bool,
+    /// How many strokes have lately come in a second.
+    pub per_second: f32,
     /// The pulses a second of the guess that led then.
     pub rate: Option<f64>,
 }
@@ -38,8 +38,9 @@ pub struct Guess {
     /// The fading log odds of the strokes' times and of their sounds, against chance.
     pub timing: f32,
     pub likeness: f32,
-    /// The slots of the player's very first stroke and of their first low one, if it was there for those.
-    pub openings: [Option<usize>; 2],
+    /// The slot of the player's very first stroke, if it was there for that.
+    pub opening: Option<usize>,
+    pub slop: f64,
     /// Which of its pulses begins a bar.
     pub one: usize,
     /// Whether the player has said so.
@@ -54,11 +55,12 @@ impl Guess {
         Self {
             pulse,
             grid,
-            pattern: Pattern::new(grid, hints),
+            pattern: Pattern::new(hints),
             next: grid.slot_before(pulse.place + 0.01),
             timing: 0.0,
             likeness: 0.0,
-            openings: [None; 2],
+            opening: None,
+            slop: 1.0,
             one: 0,
             is_marked: false,
             vouched: 0.0,
@@ -78,14 +80,17 @@ impl Guess {
         let (place, rate) = (self.pulse.place, self.pulse.rate);
         let before = self.grid.slot_before(place);
         let first = before.max(self.next);
-        let jitter = |slot: usize| (rate * if slot.is_multiple_of(SLOTS) { 0.014 } else { 0.017 }).powi(2);
-        let stray = 0.15_f32;
+        let slop = self.slop;
+        let usual = self.grid.usual(clue.per_second / rate as f32);
+        let jitter =
+            |slot: usize| (slop * rate * if slot.is_multiple_of(SLOTS) { 0.013 } else { 0.014 }).powi(2);
+        let stray = 0.17_f32;
         let (mut best, mut most, mut total, mut best_chance) = (None, stray, stray, 0.0);
         for slot in first..before + 2 {
             let variance = (self.pulse.variance() + jitter(slot)) as f32;
             let off = (self.grid.place_of(slot) - place).powi(2) as f32 / variance;
             if off < 14.0 {
-                let chance = self.pattern.chance(slot);
+                let chance = self.pattern.chance(slot, &usual);
                 let density = 0.4 * rate as f32 * (-0.5 * off).exp() / variance.sqrt();
                 let odds = density * chance / (1.0 - chance);
                 total += odds;
@@ -96,7 +101,7 @@ impl Guess {
         }
         let mut rests = 1.0 - best_chance;
         for slot in self.next..best.unwrap_or(before) {
-            rests *= 1.0 - self.pattern.chance(slot);
+            rests *= 1.0 - self.pattern.chance(slot, &usual);
             self.pattern.rest(slot);
         }
         self.next = self.next.max(before);
@@ -105,10 +110,7 @@ impl Guess {
         if let Some(slot) = best {
             let nearer =
                 distance(marks, &clue.usual) - distance(marks, &self.pattern.sound(slot, &clue.usual));
-            self.likeness += weight * (nearer / clue.spread).clamp(-1.0_f32, 2.0_f32);
-            if clue.is_first_low {
-                self.openings[1] = Some(slot);
-            }
+            self.likeness += weight * (nearer / clue.spread).clamp(-0.51_f32, 2.0_f32);
             self.pulse.correct(self.grid.place_of(slot), jitter(slot) * f64::from(total / most / weight));
             self.pattern.learn(slot, weight, marks);
             self.next = slot + 1;
@@ -121,31 +123,30 @@ impl Guess {
         let fits = style.fits(&self.pattern, pulses);
         let worth = |one: usize| {
             let from_one = |slot: usize| (slot + (pulses - one) * SLOTS) % (pulses * SLOTS);
-            fits[one] + style.opening(self.openings.map(|slot| slot.map(from_one)))
+            fits[one] + self.opening.map_or(0.0, |slot| style.opening(from_one(slot)))
         };
         if !self.is_marked {
-            let held = |one: usize| worth(one) + if holds && one == self.one { 1.0_f32 } else { 0.0 };
+            let held = |one: usize| worth(one) + if holds && one == self.one { 0.84_f32 } else { 0.0 };
             self.one = (0..pulses).max_by(|&a, &b| held(a).total_cmp(&held(b))).unwrap_or(0);
         }
-        self.merit = 0.8_f32 * self.timing / (1.0 + self.timing.abs() / 20.0_f32).sqrt()
-            + 0.4_f32 * self.likeness
+        self.merit = 0.82_f32 * self.timing / (1.0 + self.timing.abs() / 17.0_f32).sqrt()
+            + 0.48_f32 * self.likeness
             + worth(self.one)
             + self.vouched
-            + style::tempo(self.pulse.bpm(), hints)
+            + style.tempo(self.pulse.bpm(), hints)
             - match self.grid {
                 Grid::Straight => 0.0,
-                Grid::SwungSixteenths => 0.7_f32,
-                Grid::Triplets => 0.0_f32,
+                Grid::SwungSixteenths => 0.82_f32,
+                Grid::Triplets => 0.71_f32,
             }
-            + if self.pulse.feel == super::pulse::Feel::Steady { 0.5_f32 } else { 0.0 };
+            + if self.pulse.feel == super::pulse::Feel::Steady { -0.0074_f32 } else { 0.0 };
     }
 
     /// Takes over what a twin knows from before the strokes that it was tried on.
     pub fn inherit(&mut self, twin: &Self, hints: &Hints) {
         let ahead = (self.pulse.place - twin.pulse.place_at(self.pulse.at_s)).round();
         let ahead = ahead.rem_euclid(hints.pulses_per_bar as f64) as usize;
-        self.openings = [0, 1]
-            .map(|index| self.openings[index].or(twin.openings[index].map(|slot| slot + ahead * SLOTS)));
+        self.opening = self.opening.or(twin.opening.map(|slot| slot + ahead * SLOTS));
         self.one = (twin.one + ahead) % hints.pulses_per_bar;
         self.is_marked = twin.is_marked;
         self.vouched = twin.vouched;

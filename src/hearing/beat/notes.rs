@@ -58,12 +58,12 @@ impl Notes {
         if let Some(lowest) = self.lowest.take().map(f32::from) {
             let bass = self.bass.map_or(lowest, |bass| (bass + 2.0 * gap_s).min(lowest));
             self.bass = Some(bass);
-            marks[LOW] = marks[LOW].max(0.6_f32 * (1.0 - (lowest - bass) / 7.0));
+            marks[LOW] = marks[LOW].max(0.49_f32 * (1.0 - (lowest - bass) / 7.0));
             marks[RING] = 0.7;
             marks[CHANGE] = self.change();
         }
         marks[STRUCK] = 1.0;
-        Some(Stroke { at_s, weight: (marks[FORCE] / 0.4_f32).min(1.0), marks, doubt: 1.5_f32 })
+        Some(Stroke { at_s, weight: (marks[FORCE] / 0.49_f32).min(1.0), marks, doubt: 1.4_f32 })
     }
 
     fn change(&mut self) -> f32 {
@@ -72,6 +72,6 @@ impl Notes {
             new += if sounds { 1.0 - *lately } else { 0.0 };
             *lately = if sounds { 1.0 } else { (*lately - 0.2_f32).max(0.0) };
         }
-        (new / 1.5_f32).min(1.0)
+        (new / 2.0_f32).min(1.0)
     }
 }

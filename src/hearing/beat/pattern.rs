@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::grid::{Grid, SLOTS};
+use super::grid::SLOTS;
 use super::hints::{Hints, MOST_PULSES};
 use super::stroke::{MARKS, Marks, STRUCK};
 
@@ -36,16 +36,14 @@ pub struct Pattern {
     bar: [Tally; MOST_PULSES * SLOTS],
     /// The same for all pulses together, which is learnt sooner.
     pulse: [Tally; SLOTS],
-    usual: [f32; SLOTS],
     slots: u32,
 }
 
 impl Pattern {
-    pub fn new(grid: Grid, hints: &Hints) -> Self {
+    pub fn new(hints: &Hints) -> Self {
         Self {
             bar: [Tally::default(); MOST_PULSES * SLOTS],
             pulse: Default::default(),
-            usual: grid.usual(),
             slots: (hints.pulses_per_bar * SLOTS) as u32,
         }
     }
@@ -55,19 +53,19 @@ impl Pattern {
     }
 
     /// How likely a stroke is on this slot.
-    pub fn chance(&self, slot: usize) -> f32 {
-        let on_any_pulse = self.pulse[slot % SLOTS].chance(self.usual[slot % SLOTS], 3.0_f32);
-        self.bar[self.index(slot)].chance(on_any_pulse, 1.5_f32)
+    pub fn chance(&self, slot: usize, usual: &[f32; SLOTS]) -> f32 {
+        let on_any_pulse = self.pulse[slot % SLOTS].chance(usual[slot % SLOTS], 6.0_f32);
+        self.bar[self.index(slot)].chance(on_any_pulse, 1.3_f32)
     }
 
     /// What it is likely to sound like, for a player whose strokes are `usual` on the whole.
     pub fn sound(&self, slot: usize, usual: &Marks) -> Marks {
-        self.bar[self.index(slot)].sound(&self.pulse[slot % SLOTS].sound(usual, 2.0_f32), 0.7_f32)
+        self.bar[self.index(slot)].sound(&self.pulse[slot % SLOTS].sound(usual, 1.5_f32), 0.67_f32)
     }
 
     pub fn learn(&mut self, slot: usize, weight: f32, marks: &Marks) {
-        self.bar[self.index(slot)].add(0.75_f32, weight, marks);
-        self.pulse[slot % SLOTS].add(0.92_f32, weight, marks);
+        self.bar[self.index(slot)].add(0.81_f32, weight, marks);
+        self.pulse[slot % SLOTS].add(0.94_f32, weight, marks);
     }
 
     pub fn rest(&mut self, slot: usize) {

@@ -26,8 +26,8 @@ impl Pulse {
     pub fn new(at_s: f64, place: f64, rate: f64, feel: Feel) -> Self {
         let mut covariance = [[0.0; 3]; 3];
         covariance[0][0] = (0.015 * rate).powi(2);
-        covariance[1][1] = (0.025 * rate).powi(2);
-        covariance[2][2] = if feel == Feel::Loose { (0.01 * rate).powi(2) } else { 0.0 };
+        covariance[1][1] = (0.024 * rate).powi(2);
+        covariance[2][2] = if feel == Feel::Loose { (0.011 * rate).powi(2) } else { 0.0 };
         Self { at_s, place, rate, push: 0.0, covariance, feel }
     }
 
@@ -37,12 +37,12 @@ impl Pulse {
 
     pub fn place_at(&self, seconds: f64) -> f64 {
         let ahead_s = seconds - self.at_s;
-        self.place + ahead_s * (self.rate + 0.5 * self.push * ahead_s / (1.0 + ahead_s / 6.0))
+        self.place + ahead_s * (self.rate + 0.5 * self.push * ahead_s / (1.0 + ahead_s / 5.3))
     }
 
     pub fn rate_at(&self, seconds: f64) -> f64 {
         let ahead_s = seconds - self.at_s;
-        self.rate + self.push * ahead_s / (1.0 + ahead_s / 6.0)
+        self.rate + self.push * ahead_s / (1.0 + ahead_s / 5.3)
     }
 
     /// Of its place, in pulses squared.
@@ -52,7 +52,7 @@ impl Pulse {
 
     pub fn advance(&mut self, to_s: f64) {
         let gap_s = (to_s - self.at_s).max(-0.5);
-        let kept = 1.0 / (1.0 + gap_s / 6.0);
+        let kept = 1.0 / (1.0 + gap_s / 5.3);
         let moved = |[place, rate, push]: [f64; 3]| {
             [place + gap_s * (rate + 0.5 * gap_s * kept * push), rate + gap_s * kept * push, kept * push]
         };
@@ -61,8 +61,8 @@ impl Pulse {
         let rows = self.covariance.map(moved);
         self.covariance = [0, 1, 2].map(|column| moved(rows.map(|row| row[column])));
         let drifts = match self.feel {
-            Feel::Steady => [0.004_f32, 0.002_f32, 0.0],
-            Feel::Loose => [0.004_f32, 0.01_f32, 0.009_f32],
+            Feel::Steady => [0.0048_f32, 0.0017_f32, 0.0],
+            Feel::Loose => [0.0039_f32, 0.0093_f32, 0.0073_f32],
         };
         for (index, drift) in drifts.into_iter().enumerate() {
             self.covariance[index][index] += (f64::from(drift) * self.rate).powi(2) * gap_s.abs();

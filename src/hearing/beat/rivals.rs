@@ -5,7 +5,7 @@ use super::guess::{Clue, Guess, distance};
 use super::hints::Hints;
 use super::pattern::Tally;
 use super::pulse::{Feel, Pulse};
-use super::stroke::{LOW, MARKS, Stroke};
+use super::stroke::{MARKS, Stroke};
 use super::style::Style;
 
 const GUESSES: usize = 24;
@@ -19,8 +19,6 @@ pub struct Rivals {
     pub clues: Vec<Clue>,
     /// The stroke with which the player began.
     first: Stroke,
-    /// The most that any stroke so far has had of the low register.
-    most_low: f32,
     style: Style,
     /// Until then no guess is taken that does not beat with the leader.
     pub bound_until_s: f64,
@@ -47,7 +45,6 @@ impl Rivals {
             guesses,
             clues,
             first: Stroke::default(),
-            most_low: 0.0,
             bound_until_s: 0.0,
             style: Style::default(),
             sound,
@@ -88,7 +85,7 @@ impl Rivals {
 
     fn clue(&mut self, stroke: &Stroke) -> Clue {
         let gap_s = self.clues.last().map_or(0.0, |last| (stroke.at_s - last.stroke.at_s).max(0.0) as f32);
-        let kept = (-gap_s.min(0.6_f32) / 7.5_f32).exp();
+        let kept = (-gap_s.min(0.63_f32) / 7.3_f32).exp();
         self.weights = kept * self.weights + stroke.weight;
         self.span_s = kept * self.span_s + gap_s;
         self.doubt += stroke.weight / self.weights * (stroke.doubt - self.doubt);
@@ -97,11 +94,9 @@ impl Rivals {
         self.sound.add(0.95, stroke.weight, &stroke.marks);
         self.spread += 0.1 * stroke.weight * (distance(&stroke.marks, &usual) - self.spread);
         let spread = self.spread + 0.01_f32 * MARKS as f32;
-        let is_first_low = !self.clues.is_empty() && self.most_low < 0.4_f32 && stroke.marks[LOW] > 0.5;
-        self.most_low = self.most_low.max(stroke.marks[LOW]);
         Clue {
             stroke: *stroke,
-            is_first_low,
+            per_second: rate,
             usual,
             spread,
             by_chance: stroke.weight * rate.ln() - rate * gap_s,
@@ -134,7 +129,7 @@ impl Rivals {
         let (slowest, fastest) = hints.bpm.map_or((58.0, 220.0), |bpm| (0.86 * bpm, 1.16 * bpm));
         let newest_s = self.clues[self.clues.len() - 1].stroke.at_s;
         let from =
-            self.clues.partition_point(|clue| clue.stroke.at_s < newest_s - 12.0).min(self.clues.len() - 2);
+            self.clues.partition_point(|clue| clue.stroke.at_s < newest_s - 15.0).min(self.clues.len() - 2);
         let is_opening = self.clues[from].stroke.at_s == self.first.at_s;
         let slot = [0, 0, 0, 0, 2, 2, 1, 3][(start * 8.0) as usize];
         let from = if is_opening { from } else { (from + self.tries as usize % 4).min(self.clues.len() - 2) };
@@ -156,13 +151,14 @@ impl Rivals {
             grid,
             hints,
         );
-        guess.openings[0] = is_opening.then_some(slot);
+        guess.slop = if self.tries % 5 < 2 { 1.6 } else { 1.0 };
+        guess.opening = is_opening.then_some(slot);
         (from, guess)
     }
 
     /// Keeps a guess in place of a worse twin, or else of the worst.
     fn admit(&mut self, mut guess: Guess, hints: &Hints) {
-        let is_twin = |kept: &Guess| kept.pulse.feel == guess.pulse.feel && kept.agrees(&guess.pulse, 0.03);
+        let is_twin = |kept: &Guess| kept.pulse.feel == guess.pulse.feel && kept.agrees(&guess.pulse, 0.026);
         let twin = self.guesses.iter().position(is_twin);
         match twin.or_else(|| self.guesses.iter().position(|kept| kept.agrees(&guess.pulse, 0.06))) {
             Some(kin) => guess.inherit(&self.guesses[kin], hints),
@@ -187,7 +183,7 @@ impl Rivals {
     fn elect(&mut self, hints: &Hints) {
         let Some(leader) = self.leader() else { return };
         let claim =
-            |guess: &Guess| guess.merit + if guess.agrees(&leader.pulse, 0.05) { 1.5_f32 } else { 0.0 };
+            |guess: &Guess| guess.merit + if guess.agrees(&leader.pulse, 0.05) { 1.8_f32 } else { 0.0 };
         let claims = self.guesses.iter().map(claim).enumerate();
         let best = claims.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index);
         if best != 0 {

@@ -14,28 +14,28 @@ type Table = [[Marks; SLOTS]; 4];
 //TABLE
 const DRUMS: Table = [
     [
-        [1.8, -1.4, -0.7, 0.7, 0.0, 0.4, -0.3, 0.5],
-        [-1.3, -0.5, -0.4, -0.6, 0.0, -0.1, -0.7, -1.6],
-        [-0.2, -0.3, -0.2, 0.5, 0.0, -0.3, -0.6, -0.7],
-        [0.1, 0.3, 0.0, 0.0, 0.0, -0.2, 0.2, 0.0],
+        [2.2, -2.2, -0.9, 1.2, 0.0, 0.6, -0.4, 0.2],
+        [-2.0, -0.7, -0.6, -0.7, 0.0, -0.1, -1.0, -1.9],
+        [0.0, -0.5, -0.3, 0.8, 0.0, -0.5, -1.0, -1.3],
+        [0.0, 0.4, 0.0, -0.1, 0.0, -0.4, 0.1, -0.3],
     ],
     [
-        [-0.1, 0.5, 0.8, -0.1, 0.0, -0.3, 0.4, 0.0],
-        [-0.5, 0.2, 0.3, -0.5, 0.0, 0.0, -0.1, 0.0],
-        [0.0, -0.1, -0.5, 0.6, 0.0, 0.2, -0.1, -0.1],
-        [-0.3, -0.1, -0.1, -0.3, 0.0, 0.1, -0.2, 1.1],
+        [-0.2, 0.1, 0.7, -0.2, 0.0, -0.7, 0.3, -0.1],
+        [-0.8, 0.2, 0.5, -0.8, 0.0, 0.1, -0.3, 0.1],
+        [-0.2, -0.3, -0.9, 0.8, 0.0, 0.4, -0.1, -0.2],
+        [-0.3, -0.1, -0.1, -0.5, 0.0, 0.1, -0.3, 1.3],
     ],
     [
-        [0.6, -0.6, 0.0, 0.3, 0.0, 0.1, -0.1, 0.1],
-        [-0.9, 0.3, 0.3, -0.2, 0.0, 0.0, 0.2, 0.1],
-        [0.2, -0.4, -0.2, 0.8, 0.0, -0.3, -0.4, -0.1],
-        [0.2, 0.3, 0.1, -0.2, 0.0, -0.2, 0.2, 0.1],
+        [0.5, -0.8, 0.2, 0.6, 0.0, 0.2, -0.1, -0.3],
+        [-1.6, 0.4, 0.4, -0.1, 0.0, 0.1, 0.1, 0.4],
+        [0.4, -0.6, -0.3, 1.2, 0.0, -0.6, -0.7, -0.4],
+        [0.3, 0.5, 0.2, -0.4, 0.0, -0.2, 0.1, -0.2],
     ],
     [
-        [-0.1, 0.6, 0.8, -0.2, 0.0, -0.3, 0.5, 0.1],
-        [-0.5, 0.1, 0.3, -0.5, 0.0, 0.0, -0.1, 0.1],
-        [0.1, 0.4, -0.2, 0.5, 0.0, 0.2, 0.2, -0.1],
-        [-0.4, -0.2, -0.2, -0.3, 0.0, 0.1, -0.3, 0.8],
+        [-0.1, 0.2, 0.8, -0.2, 0.0, -0.6, 0.4, 0.0],
+        [-0.8, 0.1, 0.4, -0.8, 0.0, 0.0, -0.4, 0.2],
+        [0.1, 0.4, -0.4, 0.7, 0.0, 0.5, 0.3, -0.3],
+        [-0.6, -0.3, -0.1, -0.5, 0.0, 0.1, -0.4, 0.6],
     ],
 ];
 //END
@@ -43,18 +43,15 @@ const DRUMS: Table = [
 fn chords() -> Table {
     let mut table = [[[0.0; MARKS]; SLOTS]; 4];
     for (role, pulse) in table.iter_mut().enumerate() {
-        let strong = [1.0, 0.0, 0.4_f32, 0.0][role];
-        pulse[0][CHANGE] = 0.5_f32 + strong * 2.0_f32;
-        pulse[0][LOW] = 0.3_f32 + strong * 1.0_f32;
-        pulse[0][FORCE] = 0.5_f32 + strong * 0.0_f32;
-        pulse[0][STRUCK] = 0.0_f32 + strong * 0.5_f32;
-        pulse[0][RING] = 0.0_f32 + strong * 0.0_f32;
-        pulse[2][STRUCK] = 0.0_f32;
-        pulse[2][CHANGE] = 0.0_f32;
-        pulse[1][STRUCK] = -1.2_f32;
-        pulse[3][STRUCK] = -0.3_f32;
+        let strong = [1.0, 0.0, 0.18_f32, 0.0][role];
+        pulse[0][CHANGE] = 0.2_f32 + strong * 2.2_f32;
+        pulse[0][LOW] = strong * 0.8_f32;
+        pulse[0][FORCE] = 0.3_f32;
+        pulse[2][STRUCK] = -0.43_f32;
+        pulse[1][STRUCK] = -1.5_f32;
+        pulse[3][STRUCK] = -0.66_f32;
     }
-    table[3][2][CHANGE] += 0.5_f32;
+    table[3][2][CHANGE] += 0.8_f32;
     table
 }
 
@@ -63,33 +60,32 @@ fn chords() -> Table {
 pub struct Style {
     table: Table,
     /// The log odds that their first stroke was on a bar line, against off the beat.
-    openings: [f32; 2],
+    opening: f32,
+    tempo: (f32, f32),
 }
 
 impl Style {
     /// `usual` is the mean of the player's strokes, and `first` is the one that they began with, `since_s` ago.
     pub fn new(usual: &Marks, first: &Marks, since_s: f32) -> Self {
         let pitched = ((usual[RING] - 0.12) / 0.12).clamp(0.0, 1.0);
-        let (drums, chords) = (1.0_f32 * (1.0 - pitched) + 0.6_f32 * pitched, chords());
+        let (drums, chords) = (1.4_f32 * (1.0 - pitched) + 0.52_f32 * pitched, chords());
         let blend = |role: usize, slot: usize| {
             from_fn(|mark| drums * DRUMS[role][slot][mark] + pitched * 1.0_f32 * chords[role][slot][mark])
         };
         Self {
             table: from_fn(|role| from_fn(|slot| blend(role, slot))),
-            openings: [2.0_f32 + 1.5_f32 * first[LOW] + 1.5_f32 * pitched, 1.5_f32]
-                .map(|odds| odds / (1.0 + since_s / 40.0_f32)),
+            opening: (2.4_f32 + 2.8_f32 * first[LOW] + 1.5_f32 * pitched) / (1.0 + since_s / 20.0_f32),
+            tempo: (108.0_f32 + pitched * -15.0_f32, 0.26_f32),
         }
     }
 
     /// The log odds that the first stroke was on this slot of the bar.
-    pub fn opening(&self, slots: [Option<usize>; 2]) -> f32 {
-        let share = |slot: Option<usize>| match slot {
-            Some(0) => 1.0,
-            Some(slot) if slot.is_multiple_of(SLOTS) => 0.35_f32,
-            Some(slot) if slot.is_multiple_of(2) => 0.1_f32,
+    pub fn opening(&self, slot: usize) -> f32 {
+        match slot {
+            0 => self.opening,
+            _ if slot.is_multiple_of(SLOTS) => 0.4_f32 * self.opening,
             _ => 0.0,
-        };
-        self.openings[0] * share(slots[0]) + self.openings[1] * share(slots[1])
+        }
     }
 
     /// The log odds of the pattern with the bar line on each of its `pulses`.
@@ -121,8 +117,10 @@ fn role(pulse: usize, pulses: usize) -> usize {
     }
 }
 
-/// The log odds of a tempo.
-pub fn tempo(bpm: f64, hints: &Hints) -> f32 {
-    let (usual, spread) = hints.bpm.map_or((110.0_f32, 0.28_f32), |bpm| (bpm as f32, 0.07_f32));
-    -0.5 * ((bpm as f32 / usual).ln() / spread).powi(2)
+impl Style {
+    /// The log odds of a tempo.
+    pub fn tempo(&self, bpm: f64, hints: &Hints) -> f32 {
+        let (usual, spread) = hints.bpm.map_or(self.tempo, |bpm| (bpm as f32, 0.05_f32));
+        -0.5 * ((bpm as f32 / usual).ln() / spread).powi(2)
+    }
 }
