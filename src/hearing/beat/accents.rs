@@ -3,7 +3,7 @@
 use std::array::from_fn;
 use std::ops::Range;
 
-use super::stroke::{AIR, CHANGE, FORCE, MARKS, Marks, RING, STRUCK};
+use super::stroke::{AIR, CHANGE, FORCE, MARKS, Marks, RING, STRUCK, Stroke, TINY};
 use crate::hearing::bands::{BANDS, BandHistory, Bands, larger, power, sum};
 
 /// One frame of beat features.
@@ -17,12 +17,19 @@ pub struct Accent {
 /// A stroke that has had the time to show what it is.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Struck {
-    pub age_frames: f32,
-    pub weight: f32,
-    pub marks: Marks,
+    age_frames: f32,
+    weight: f32,
+    marks: Marks,
+    doubt: f32,
     /// So much louder than all before it that those were only the room.
     pub is_first: bool,
-    pub doubt: f32,
+}
+
+impl Struck {
+    pub fn stroke(self, now_s: f64, frame_s: f64) -> Stroke {
+        let Self { age_frames, weight, marks, doubt, .. } = self;
+        Stroke { at_s: now_s - f64::from(age_frames) * frame_s, weight, marks, doubt }
+    }
 }
 
 /// The bands of each register, in the order of the marks.
@@ -36,8 +43,30 @@ const PEAK_FRAMES: usize = 5;
 /// So this is its age in frames when it is found.
 const FOUND_AGE: usize = SWELL_FRAMES - 1 + PEAK_FRAMES;
 const KEPT_FRAMES: usize = FOUND_AGE + 4;
-/// Keeps fading values from turning denormal, and quotients finite.
-const TINY: f32 = 1e-9;
+
+/// The share by which peaks fade in a frame, and by which the restlessness follows.
+const PEAK_FADE: f32 = 0.0027;
+const RESTLESS_RATE: f32 = 0.055;
+/// This share of the loudness is always taken for restlessness, since hum beats with the frames.
+const RIPPLE: f32 = 0.005;
+/// A stroke counts from this many times the restlessness, and fully from that many.
+const CLEAR: (f32, f32) = (1.4, 3.3);
+/// It also counts fully only from this share of the highest recent rise.
+const FULL_RISE: f32 = 0.27;
+const LEAST_WEIGHT: f32 = 0.11;
+/// A stroke with this many times the force of any recent one opens the music: 28 dB.
+const OPENING_FORCE: f32 = 5.0;
+/// A register that is never played is not turned up beyond this share of the mean band's peak.
+const QUIETEST_REGISTER: f32 = 0.74;
+/// The share of a chord that is remembered after each stroke, and how much a new spectrum counts as change.
+const HARMONY_KEPT: f32 = 0.83;
+const CHANGE_GAIN: f32 = 4.6;
+
+/// The doubt of a plain note, what each unit of glide beyond a note's adds, and what hiss adds.
+const LEAST_DOUBT: f32 = 3.0;
+const GLIDE_DOUBT: f32 = 70.0;
+const NOTES_GLIDE: f32 = 0.12;
+const HISS_DOUBT: f32 = 4.4;
 
 /// Finds strokes, and measures each against the recent ones, so that the input's gain does not matter.
 #[derive(Default)]
@@ -77,10 +106,10 @@ impl Accents {
         self.rises.copy_within(..2 * PEAK_FRAMES, 1);
         self.rises[0] = rise;
         // Strokes are capped, so as not to count as restlessness.
-        let calm = rise.min(2.0_f32 * self.restlessness + 0.01_f32 * sum(&self.loudness[0]));
-        self.restlessness = larger(self.restlessness + 0.055_f32 * (calm - self.restlessness), TINY);
+        let calm = rise.min(2.0 * self.restlessness + 0.01 * sum(&self.loudness[0]));
+        self.restlessness = larger(self.restlessness + RESTLESS_RATE * (calm - self.restlessness), TINY);
         for peak in self.register_peaks.iter_mut().chain([&mut self.peak_force, &mut self.peak_rise]) {
-            *peak = larger(*peak * (1.0 - 0.0027_f32), TINY);
+            *peak = larger(*peak * (1.0 - PEAK_FADE), TINY);
         }
         self.peak_rise = larger(self.peak_rise, rise);
         Accent { rise, struck: self.weight().map(|weight| self.struck(weight)) }
@@ -102,8 +131,7 @@ impl Accents {
         let (now, then) = (&self.loudness[SWELL_FRAMES - 1], self.loudest(SWELL_FRAMES..SWELL_FRAMES + 3));
         let (after, before) = (self.mean(1..SWELL_FRAMES), self.mean(SWELL_FRAMES..2 * SWELL_FRAMES));
         sum(&from_fn(|band| {
-            let grown = larger(now[band] - then[band], 0.0)
-                + larger(after[band] - (1.0 + 0.01_f32) * before[band], 0.0);
+            let grown = larger(now[band] - then[band], 0.0) + larger(after[band] - 1.01 * before[band], 0.0);
             grown * (1.0 + band as f32 / BANDS as f32)
         }))
     }
@@ -113,39 +141,33 @@ impl Accents {
         let rise = self.rises[PEAK_FRAMES];
         let is_peak = self.rises[..PEAK_FRAMES].iter().all(|&later| later <= rise)
             && self.rises[PEAK_FRAMES + 1..].iter().all(|&earlier| earlier < rise);
-        let clarity =
-            (rise / (self.restlessness + 0.005_f32 * sum(&self.loudness[FOUND_AGE])) - 1.4_f32) / 1.9_f32;
-        let weight = clarity.min(1.0) * (rise / self.peak_rise / 0.27_f32).min(1.0);
-        (is_peak && weight >= 0.11_f32).then_some(weight)
+        let floor = self.restlessness + RIPPLE * sum(&self.loudness[FOUND_AGE]);
+        let clarity = (rise / floor - CLEAR.0) / (CLEAR.1 - CLEAR.0);
+        let weight = clarity.min(1.0) * (rise / self.peak_rise / FULL_RISE).min(1.0);
+        (is_peak && weight >= LEAST_WEIGHT).then_some(weight)
     }
 
     fn struck(&mut self, weight: f32) -> Struck {
         let attack = self.loudest(FOUND_AGE - 3..FOUND_AGE + 1);
-        let (ringing, before) = (self.mean(0..7), self.loudest(FOUND_AGE + 1..KEPT_FRAMES));
+        let (ringing, before) = (self.mean(0..SWELL_FRAMES), self.loudest(FOUND_AGE + 1..KEPT_FRAMES));
         let growth: Bands = from_fn(|band| larger(attack[band] - before[band], 0.0));
         let force = sum(&growth);
-        let is_first = force > 5.0_f32 * self.peak_force;
+        let is_first = force > OPENING_FORCE * self.peak_force;
         self.peak_force = self.peak_force.max(force);
         let mut marks = [0.0; MARKS];
         for ((mark, bands), peak) in marks.iter_mut().zip(REGISTERS).zip(&mut self.register_peaks) {
             let grown = growth[bands.clone()].iter().sum::<f32>() / bands.len() as f32;
             *peak = peak.max(grown);
-            // A register that is never played must not be turned up until it seems to be.
-            *mark = (grown / peak.max(0.74_f32 * self.peak_force / BANDS as f32)).powf(2.0_f32);
+            *mark = (grown / peak.max(QUIETEST_REGISTER * self.peak_force / BANDS as f32)).powi(2);
         }
         marks[RING] = (sum(&ringing) / (sum(&attack) + TINY)).min(1.0).powi(4);
         marks[CHANGE] = self.change(&ringing);
-        marks[FORCE] = (force / self.peak_force).powf(2.0_f32);
+        marks[FORCE] = (force / self.peak_force).powi(2);
         marks[STRUCK] = 1.0;
         let [later, rise, earlier] = from_fn(|index| self.rises[PEAK_FRAMES - 1 + index]);
+        // The top of a parabola places it between frames.
         let vertex = 0.5 * (earlier - later) / ((rise - earlier) + (rise - later));
-        Struck {
-            age_frames: (FOUND_AGE + 1) as f32 + 0.0_f32 + vertex,
-            weight,
-            marks,
-            is_first,
-            doubt: self.doubt(),
-        }
+        Struck { age_frames: (FOUND_AGE + 1) as f32 + vertex, weight, marks, is_first, doubt: self.doubt() }
     }
 
     /// A struck note keeps its spectrum as it dies away. Speech glides, and noise hisses.
@@ -155,9 +177,8 @@ impl Accents {
         let swell = sum(&from_fn(|band| larger(late[band] - early[band], 0.0))) / early_sum;
         let glide = sum(&from_fn(|band| larger(late[band] / late_sum - early[band] / early_sum, 0.0)));
         let hiss = early[REGISTERS[AIR].clone()].iter().sum::<f32>() / early_sum;
-        3.0_f32
-            + 70.0_f32 * ((glide + swell).min(0.5) - 0.12_f32).max(0.0)
-            + 4.4_f32 * (hiss / 0.1 - 1.0).clamp(0.0, 1.0)
+        let gliding = ((glide + swell).min(0.5) - NOTES_GLIDE).max(0.0);
+        LEAST_DOUBT + GLIDE_DOUBT * gliding + HISS_DOUBT * (hiss / 0.1 - 1.0).clamp(0.0, 1.0)
     }
 
     /// How much of what rings now did not ring after the last strokes.
@@ -166,7 +187,7 @@ impl Accents {
         let total = sum(&pitched) + TINY;
         let shape = pitched.map(|level| level / total);
         let new = sum(&from_fn(|band| larger(shape[band] - self.harmony[band], 0.0)));
-        self.harmony = from_fn(|band| larger(shape[band], 0.83_f32 * self.harmony[band] + TINY));
-        (4.6_f32 * new).min(1.0)
+        self.harmony = from_fn(|band| larger(shape[band], HARMONY_KEPT * self.harmony[band] + TINY));
+        (CHANGE_GAIN * new).min(1.0)
     }
 }

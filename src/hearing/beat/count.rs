@@ -7,14 +7,15 @@ const GAPS_S: std::ops::Range<f64> = 0.2..2.0;
 
 #[derive(Default)]
 pub struct Count {
-    pub beats: usize,
+    beats: usize,
     last_s: f64,
     gap_s: f64,
 }
 
 impl Count {
-    /// A gap that differs from the others by more than the share `uneven` starts a new run.
-    pub fn add(&mut self, at_s: f64, uneven: f64) {
+    /// Returns the length of the run. A gap that differs from the others by more than the share
+    /// `uneven` starts a new one.
+    pub fn add(&mut self, at_s: f64, uneven: f64) -> usize {
         let gap_s = at_s - std::mem::replace(&mut self.last_s, at_s);
         if self.beats == 0 || !GAPS_S.contains(&gap_s) {
             self.beats = 1;
@@ -24,6 +25,7 @@ impl Count {
             self.gap_s += (gap_s - self.gap_s) / self.beats.min(4) as f64;
             self.beats += 1;
         }
+        self.beats
     }
 
     /// As of the last beat, with the first at 0. It takes two.

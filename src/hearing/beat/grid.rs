@@ -1,5 +1,7 @@
 //! Where in a pulse strokes fall.
 
+use super::hints::Hints;
+
 /// The sixteenths of a pulse. Slots are counted on from a guess's first pulse.
 pub const SLOTS: usize = 4;
 
@@ -12,25 +14,27 @@ pub enum Grid {
 }
 
 impl Grid {
+    /// The one that the metre is written on.
+    pub fn written(hints: &Hints) -> Self {
+        if hints.is_compound { Self::Triplets } else { Self::Straight }
+    }
+
     fn places(self) -> [f64; SLOTS] {
         match self {
             Self::Straight => [0.0, 0.25, 0.5, 0.75],
-            Self::SwungSixteenths => [0.0, 0.298, 0.5, 0.5 + 0.298],
-            Self::Triplets => [0.0, 0.333, 0.639, 0.833],
+            Self::SwungSixteenths => [0.0, 0.3, 0.5, 0.8],
+            // Players swing a little less than a triplet.
+            Self::Triplets => [0.0, 0.333, 0.64, 0.833],
         }
     }
 
-    /// How often each slot is struck, in music at large.
-    pub fn usual(self, per_pulse: f32) -> [f32; SLOTS] {
-        let busy = (per_pulse / 1.3_f32).clamp(0.02, 3.0);
-        let u = match self {
-            Self::Straight | Self::SwungSixteenths => [0.69_f32, 0.12_f32, 0.57_f32, 0.17_f32],
-            Self::Triplets => [0.69_f32, 0.16_f32, 0.5_f32, 0.02],
+    /// How likely each slot is to be struck, knowing only how many strokes the player makes in a pulse.
+    pub fn chances(self, per_pulse: f32) -> [f32; SLOTS] {
+        let odds = match self {
+            Self::Straight | Self::SwungSixteenths => [1.7, 0.1, 1.0, 0.16],
+            Self::Triplets => [1.7, 0.15, 0.77, 0.015],
         };
-        std::array::from_fn(|s| {
-            let o = u[s] / (1.0 - u[s]) * busy;
-            o / (1.0 + o)
-        })
+        odds.map(|odds| odds * per_pulse.clamp(0.03, 4.0)).map(|odds| odds / (1.0 + odds))
     }
 
     pub fn place_of(self, slot: usize) -> f64 {

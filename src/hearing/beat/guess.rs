@@ -1,48 +1,52 @@
 //! One guess at the beat, and how well it has foreseen the strokes.
 
+use std::f32::consts::TAU;
+
+use super::clues::Clue;
 use super::grid::{Grid, SLOTS};
-use super::hints::Hints;
+use super::hints::{Hints, MOST_PULSES};
 use super::pattern::Pattern;
 use super::pulse::Pulse;
-use super::stroke::{MARKS, Marks, Stroke};
+use super::stroke::{Stroke, distance};
 use super::style::Style;
 
-/// A stroke, and what would be expected of it with no beat in mind.
-#[derive(Clone, Copy, Default)]
-pub struct Clue {
-    pub stroke: Stroke,
-    /// The mean marks of the strokes before it, and how far they spread.
-    pub usual: Marks,
-    pub spread: f32,
-    /// The log likelihood of its time, were strokes to come at random.
-    pub by_chance: f32,
-    /// The share of all earlier evidence that is left by now.
-    pub kept: f32,
-    /// How many strokes have lately come in a second.
-    pub per_second: f32,
-    /// The pulses a second of the guess that led then.
-    pub rate: Option<f64>,
-}
+/// How far from its slot a stroke falls, for a tight player and for a strummer.
+pub const TIGHT_S: f64 = 0.013;
+pub const SLOPPY_S: f64 = 0.022;
+/// How many strokes a second are on no slot at all.
+const STRAYS: f32 = 0.17;
+/// A slot is not considered for a stroke that is more than this many deviations away.
+const FURTHEST: f32 = 3.75;
+/// Bounds the work that a long gap brings.
+const MOST_RESTS: usize = 2 * MOST_PULSES * SLOTS;
+/// The least and most that one stroke's sound says, so that a fill does little harm.
+const LIKENESS: (f32, f32) = (-0.51, 2.0);
 
-pub fn distance(a: &Marks, b: &Marks) -> f32 {
-    (0..MARKS).map(|mark| (a[mark] - b[mark]).powi(2)).sum()
-}
+/// What timing and likeness count for beside style. Timing counts ever less beyond `AMPLE_TIMING`, since a
+/// groove that repeats does not bring new evidence in every bar.
+const TIMING_WEIGHT: f32 = 0.82;
+const LIKENESS_WEIGHT: f32 = 0.48;
+const AMPLE_TIMING: f32 = 17.0;
+/// The log odds against swing.
+const SWING_COST: f32 = 0.82;
+/// By how much another bar line must be better to move the leader's.
+const BAR_HYSTERESIS: f32 = 0.84;
 
 #[derive(Clone)]
 pub struct Guess {
     pub pulse: Pulse,
-    pub grid: Grid,
-    pub pattern: Pattern,
+    grid: Grid,
+    jitter_s: f64,
+    pattern: Pattern,
     /// The first slot that has not gone by.
     next: usize,
     /// The fading log odds of the strokes' times and of their sounds, against chance.
-    pub timing: f32,
-    pub likeness: f32,
+    timing: f32,
+    likeness: f32,
     /// The slot of the player's very first stroke, if it was there for that.
-    pub opening: Option<usize>,
-    pub slop: f64,
+    opening: Option<usize>,
     /// Which of its pulses begins a bar.
-    pub one: usize,
+    one: usize,
     /// Whether the player has said so.
     pub is_marked: bool,
     /// Log odds in its favour from a count-in or taps.
@@ -50,17 +54,27 @@ pub struct Guess {
     pub merit: f32,
 }
 
+/// Where a stroke belongs.
+struct Landing {
+    /// The likeliest slot, unless it is a stray.
+    slot: Option<usize>,
+    /// The odds of that, and of all that it might be together.
+    odds: f32,
+    total: f32,
+}
+
 impl Guess {
-    pub fn new(pulse: Pulse, grid: Grid, hints: &Hints) -> Self {
+    /// The pulse has to be on a slot.
+    pub fn new(pulse: Pulse, grid: Grid, jitter_s: f64, hints: &Hints) -> Self {
         Self {
             pulse,
             grid,
+            jitter_s,
             pattern: Pattern::new(hints),
             next: grid.slot_before(pulse.place + 0.01),
             timing: 0.0,
             likeness: 0.0,
             opening: None,
-            slop: 1.0,
             one: 0,
             is_marked: false,
             vouched: 0.0,
@@ -69,7 +83,8 @@ impl Guess {
     }
 
     /// Takes the stroke on which it was started, which is no evidence.
-    pub fn begin(&mut self, stroke: &Stroke) {
+    pub fn begin(&mut self, stroke: &Stroke, is_opening: bool) {
+        self.opening = is_opening.then_some(self.next);
         self.pattern.learn(self.next, stroke.weight, &stroke.marks);
         self.next += 1;
     }
@@ -77,94 +92,85 @@ impl Guess {
     pub fn hear(&mut self, clue: &Clue) {
         let Stroke { at_s, weight, ref marks, .. } = clue.stroke;
         self.pulse.advance(at_s);
-        let (place, rate) = (self.pulse.place, self.pulse.rate);
-        let before = self.grid.slot_before(place);
-        let first = before.max(self.next);
-        let slop = self.slop;
-        let usual = self.grid.usual(clue.per_second / rate as f32);
-        let jitter =
-            |slot: usize| (slop * rate * if slot.is_multiple_of(SLOTS) { 0.013 } else { 0.014 }).powi(2);
-        let stray = 0.17_f32;
-        let (mut best, mut most, mut total, mut best_chance) = (None, stray, stray, 0.0);
-        for slot in first..before + 2 {
-            let variance = (self.pulse.variance() + jitter(slot)) as f32;
-            let off = (self.grid.place_of(slot) - place).powi(2) as f32 / variance;
-            if off < 14.0 {
-                let chance = self.pattern.chance(slot, &usual);
-                let density = 0.4 * rate as f32 * (-0.5 * off).exp() / variance.sqrt();
-                let odds = density * chance / (1.0 - chance);
-                total += odds;
-                if odds > most {
-                    (best, most, best_chance) = (Some(slot), odds, chance);
-                }
-            }
-        }
-        let mut rests = 1.0 - best_chance;
-        for slot in self.next..best.unwrap_or(before) {
-            rests *= 1.0 - self.pattern.chance(slot, &usual);
+        let priors = self.grid.chances(clue.per_second / self.pulse.rate as f32);
+        let jitter = (self.jitter_s * self.pulse.rate).powi(2);
+        let before = self.grid.slot_before(self.pulse.place);
+        let Landing { slot, odds, total } = self.landing(before, jitter, &priors);
+
+        // Every slot up to here counts as a rest, and the odds then turn one into a stroke.
+        let mut rests = slot.map_or(1.0, |slot| 1.0 - self.pattern.chance(slot, &priors));
+        let end = slot.unwrap_or(before);
+        for slot in self.next.max(end.saturating_sub(MOST_RESTS))..end {
+            rests *= 1.0 - self.pattern.chance(slot, &priors);
             self.pattern.rest(slot);
         }
         self.next = self.next.max(before);
         self.timing = clue.kept * self.timing + weight * total.ln() + rests.max(1e-20).ln() - clue.by_chance;
         self.likeness *= clue.kept;
-        if let Some(slot) = best {
+        if let Some(slot) = slot {
             let nearer =
                 distance(marks, &clue.usual) - distance(marks, &self.pattern.sound(slot, &clue.usual));
-            self.likeness += weight * (nearer / clue.spread).clamp(-0.51_f32, 2.0_f32);
-            self.pulse.correct(self.grid.place_of(slot), jitter(slot) * f64::from(total / most / weight));
+            self.likeness += weight * (nearer / clue.spread).clamp(LIKENESS.0, LIKENESS.1);
+            // A faint stroke, or one that may belong elsewhere, pulls less.
+            self.pulse.correct(self.grid.place_of(slot), jitter * f64::from(total / odds / weight));
             self.pattern.learn(slot, weight, marks);
             self.next = slot + 1;
         }
     }
 
+    fn landing(&self, before: usize, jitter: f64, priors: &[f32; SLOTS]) -> Landing {
+        let variance = (self.pulse.variance() + jitter) as f32;
+        let height = self.pulse.rate as f32 / (TAU * variance).sqrt();
+        let mut landing = Landing { slot: None, odds: STRAYS, total: STRAYS };
+        for slot in before.max(self.next)..=before + 1 {
+            let off = (self.grid.place_of(slot) - self.pulse.place).powi(2) as f32 / variance;
+            if off < FURTHEST * FURTHEST {
+                let chance = self.pattern.chance(slot, priors);
+                let odds = height * (-0.5 * off).exp() * chance / (1.0 - chance);
+                landing.total += odds;
+                if odds > landing.odds {
+                    landing = Landing { slot: Some(slot), odds, ..landing };
+                }
+            }
+        }
+        landing
+    }
+
+    /// The log odds that the strokes follow it and do not come at random.
+    pub fn evidence(&self) -> f32 {
+        self.timing + self.likeness
+    }
+
     /// Picks its bar line, and weighs all that speaks for it.
-    pub fn judge(&mut self, hints: &Hints, style: &Style, holds: bool) {
+    pub fn judge(&mut self, hints: &Hints, style: &Style, leads: bool) {
         let pulses = hints.pulses_per_bar;
-        let fits = style.fits(&self.pattern, pulses);
-        let worth = |one: usize| {
-            let from_one = |slot: usize| (slot + (pulses - one) * SLOTS) % (pulses * SLOTS);
-            fits[one] + self.opening.map_or(0.0, |slot| style.opening(from_one(slot)))
-        };
+        let fits = style.fits(&self.pattern, self.opening, pulses);
         if !self.is_marked {
-            let held = |one: usize| worth(one) + if holds && one == self.one { 0.84_f32 } else { 0.0 };
+            let held = |one: usize| fits[one] + if leads && one == self.one { BAR_HYSTERESIS } else { 0.0 };
             self.one = (0..pulses).max_by(|&a, &b| held(a).total_cmp(&held(b))).unwrap_or(0);
         }
-        self.merit = 0.82_f32 * self.timing / (1.0 + self.timing.abs() / 17.0_f32).sqrt()
-            + 0.48_f32 * self.likeness
-            + worth(self.one)
-            + self.vouched
-            + style.tempo(self.pulse.bpm(), hints)
-            - match self.grid {
-                Grid::Straight => 0.0,
-                Grid::SwungSixteenths => 0.82_f32,
-                Grid::Triplets => 0.71_f32,
-            }
-            + if self.pulse.feel == super::pulse::Feel::Steady { -0.0074_f32 } else { 0.0 };
+        let timing = self.timing / (1.0 + self.timing.abs() / AMPLE_TIMING).sqrt();
+        let heard = TIMING_WEIGHT * timing + LIKENESS_WEIGHT * self.likeness;
+        let swing = if self.grid == Grid::written(hints) { 0.0 } else { SWING_COST };
+        self.merit = heard + fits[self.one] + style.tempo(self.pulse.bpm(), hints) - swing + self.vouched;
     }
 
-    /// Takes over what a twin knows from before the strokes that it was tried on.
-    pub fn inherit(&mut self, twin: &Self, hints: &Hints) {
-        let ahead = (self.pulse.place - twin.pulse.place_at(self.pulse.at_s)).round();
+    /// Takes over what a guess that beats with it knows from before the strokes that it was tried on.
+    pub fn inherit(&mut self, kin: &Self, hints: &Hints) {
+        let ahead = (self.pulse.place - kin.pulse.place_at(self.pulse.at_s)).round();
         let ahead = ahead.rem_euclid(hints.pulses_per_bar as f64) as usize;
-        self.opening = self.opening.or(twin.opening.map(|slot| slot + ahead * SLOTS));
-        self.one = (twin.one + ahead) % hints.pulses_per_bar;
-        self.is_marked = twin.is_marked;
-        self.vouched = twin.vouched;
+        self.opening = self.opening.or(kin.opening.map(|slot| slot + ahead * SLOTS));
+        self.one = (kin.one + ahead) % hints.pulses_per_bar;
+        self.is_marked = kin.is_marked;
+        self.vouched = kin.vouched;
     }
 
-    /// Whether the two beat together.
-    pub fn agrees(&self, other: &Pulse, within_s: f64) -> bool {
-        let apart = self.pulse.place_at(other.at_s) - other.place;
-        (self.pulse.rate / other.rate - 1.0).abs() < within_s
-            && (apart - apart.round()).abs() < within_s * other.rate
-    }
-
-    pub fn into_bar(&self, seconds: f64, hints: &Hints) -> f64 {
+    pub fn pulses_into_bar(&self, seconds: f64, hints: &Hints) -> f64 {
         (self.pulse.place_at(seconds) - self.one as f64).rem_euclid(hints.pulses_per_bar as f64)
     }
 
     /// Counts its bars so that it is as near as can be to `into_bar` at this time.
-    pub fn count_from(&mut self, seconds: f64, into_bar: f64, hints: &Hints) {
+    pub fn recount(&mut self, seconds: f64, into_bar: f64, hints: &Hints) {
         let one = (self.pulse.place_at(seconds) - into_bar).round();
         self.one = one.rem_euclid(hints.pulses_per_bar as f64) as usize;
     }

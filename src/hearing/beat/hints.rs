@@ -27,4 +27,9 @@ impl Hints {
             is_compound: self.is_compound,
         }
     }
+
+    /// How many beats make a count-in: a bar, or two short ones.
+    pub(super) fn count_in(&self) -> usize {
+        if self.pulses_per_bar < 3 { 4 } else { self.pulses_per_bar }
+    }
 }

@@ -4,6 +4,7 @@
 //! its own memory of the bar. The one that foresees them best, and makes the most usual bar of them, leads.
 
 mod accents;
+mod clues;
 mod count;
 mod grid;
 mod guess;
@@ -12,8 +13,10 @@ mod notes;
 mod pattern;
 mod pulse;
 mod rivals;
+mod search;
 mod stroke;
 mod style;
+mod tables;
 mod tracker;
 
 pub use accents::{Accent, Accents};

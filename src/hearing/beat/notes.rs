@@ -5,6 +5,19 @@ use crate::music::{CRASHES, CYMBALS, HATS, KICKS, SNARES, TOMS};
 
 /// Notes this close to the first are one stroke: a flam, or a strum.
 const TOGETHER_S: f64 = 0.05;
+/// Notes are never speech or noise, so little evidence is enough.
+const DOUBT: f32 = 1.4;
+/// A stroke counts fully from this share of the recent peak, which fades over so long.
+const FULL_FORCE: f32 = 0.49;
+const PEAK_FADE_S: f32 = 5.0;
+/// How low the bass note is beside a kick, and how far above it nothing is low any more.
+const BASS_LOW: f32 = 0.49;
+const BASS_SEMITONES: f32 = 7.0;
+/// In semitones a second.
+const BASS_CREEP: f32 = 2.0;
+/// How much newer a tone becomes with each stroke that lacks it, and how many new ones are a new chord.
+const TONE_FADE: f32 = 0.2;
+const NEW_CHORD_TONES: f32 = 2.0;
 
 #[derive(Default)]
 pub struct Notes {
@@ -27,6 +40,7 @@ impl Notes {
         *sum_s += now_s;
         *count += 1.0;
         let level = f32::from(velocity.min(127)) / 127.0;
+        // Roughly what each would bring by ear.
         let sound: &[(usize, f32)] = match pitch {
             _ if !is_drum => &[(BODY, 0.45), (CRACK, 0.3), (FORCE, 0.5)],
             _ if KICKS.contains(&pitch) => &[(LOW, 1.0), (BODY, 0.4), (FORCE, 0.8)],
@@ -53,25 +67,25 @@ impl Notes {
         let at_s = sum_s / count;
         let gap_s = (at_s - std::mem::replace(&mut self.last_s, at_s)) as f32;
         let mut marks = std::mem::replace(&mut self.marks, [0.0; MARKS]);
-        self.peak = (self.peak * (-gap_s / 5.0).exp()).max(marks[FORCE]).max(0.01);
+        self.peak = (self.peak * (-gap_s / PEAK_FADE_S).exp()).max(marks[FORCE]).max(0.01);
         marks = marks.map(|mark| (mark / self.peak).min(1.0));
         if let Some(lowest) = self.lowest.take().map(f32::from) {
-            let bass = self.bass.map_or(lowest, |bass| (bass + 2.0 * gap_s).min(lowest));
+            let bass = self.bass.map_or(lowest, |bass| (bass + BASS_CREEP * gap_s).min(lowest));
             self.bass = Some(bass);
-            marks[LOW] = marks[LOW].max(0.49_f32 * (1.0 - (lowest - bass) / 7.0));
+            marks[LOW] = marks[LOW].max(BASS_LOW * (1.0 - (lowest - bass) / BASS_SEMITONES));
             marks[RING] = 0.7;
             marks[CHANGE] = self.change();
         }
         marks[STRUCK] = 1.0;
-        Some(Stroke { at_s, weight: (marks[FORCE] / 0.49_f32).min(1.0), marks, doubt: 1.4_f32 })
+        Some(Stroke { at_s, weight: (marks[FORCE] / FULL_FORCE).min(1.0), marks, doubt: DOUBT })
     }
 
     fn change(&mut self) -> f32 {
         let mut new = 0.0;
         for (lately, sounds) in self.harmony.iter_mut().zip(std::mem::take(&mut self.tones)) {
             new += if sounds { 1.0 - *lately } else { 0.0 };
-            *lately = if sounds { 1.0 } else { (*lately - 0.2_f32).max(0.0) };
+            *lately = if sounds { 1.0 } else { (*lately - TONE_FADE).max(0.0) };
         }
-        (new / 2.0_f32).min(1.0)
+        (new / NEW_CHORD_TONES).min(1.0)
     }
 }

@@ -4,75 +4,72 @@ use std::array::from_fn;
 
 use super::grid::SLOTS;
 use super::hints::{Hints, MOST_PULSES};
-use super::stroke::{MARKS, Marks, STRUCK};
+use super::stroke::{MARKS, Marks, STRUCK, TINY};
+
+/// The share of a memory that is left a bar later, and a pulse later.
+const KEPT_A_BAR: f32 = 0.81;
+const KEPT_A_PULSE: f32 = 0.94;
 
 /// A fading sum of what fell on one slot.
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
-    pub marks: Marks,
-    pub visits: f32,
+    marks: Marks,
+    visits: f32,
 }
 
 impl Tally {
     pub fn add(&mut self, kept: f32, weight: f32, marks: &Marks) {
-        self.marks = from_fn(|mark| kept * self.marks[mark] + weight * marks[mark] + 1e-12);
+        self.marks = from_fn(|mark| kept * self.marks[mark] + weight * marks[mark] + TINY);
         self.visits = kept * self.visits + 1.0;
     }
 
-    /// How often it is struck, leaning on `usual` as on so many visits.
-    fn chance(&self, usual: f32, visits: f32) -> f32 {
-        (self.marks[STRUCK] + visits * usual) / (self.visits + visits)
+    /// How often it is struck, as if `prior` had been seen over so many more `visits`.
+    fn chance(&self, prior: f32, visits: f32) -> f32 {
+        (self.marks[STRUCK] + visits * prior) / (self.visits + visits)
     }
 
-    /// What its strokes are like, leaning on `usual` as on so many strokes.
-    pub fn sound(&self, usual: &Marks, strokes: f32) -> Marks {
+    /// What its strokes are like, as if `prior` had been heard in so many more `strokes`.
+    pub fn sound(&self, prior: &Marks, strokes: f32) -> Marks {
         let share = 1.0 / (self.marks[STRUCK] + strokes);
-        from_fn(|mark| (self.marks[mark] + strokes * usual[mark]) * share)
+        from_fn(|mark| (self.marks[mark] + strokes * prior[mark]) * share)
     }
 }
 
 #[derive(Clone)]
 pub struct Pattern {
     bar: [Tally; MOST_PULSES * SLOTS],
-    /// The same for all pulses together, which is learnt sooner.
+    /// The same for all pulses together, which is learnt sooner and is the prior of the bar.
     pulse: [Tally; SLOTS],
-    slots: u32,
+    slots: usize,
 }
 
 impl Pattern {
     pub fn new(hints: &Hints) -> Self {
-        Self {
-            bar: [Tally::default(); MOST_PULSES * SLOTS],
-            pulse: Default::default(),
-            slots: (hints.pulses_per_bar * SLOTS) as u32,
-        }
-    }
-
-    fn index(&self, slot: usize) -> usize {
-        (slot as u32 % self.slots) as usize
+        let slots = hints.pulses_per_bar * SLOTS;
+        Self { bar: [Tally::default(); MOST_PULSES * SLOTS], pulse: Default::default(), slots }
     }
 
     /// How likely a stroke is on this slot.
-    pub fn chance(&self, slot: usize, usual: &[f32; SLOTS]) -> f32 {
-        let on_any_pulse = self.pulse[slot % SLOTS].chance(usual[slot % SLOTS], 6.0_f32);
-        self.bar[self.index(slot)].chance(on_any_pulse, 1.3_f32)
+    pub fn chance(&self, slot: usize, priors: &[f32; SLOTS]) -> f32 {
+        let on_any_pulse = self.pulse[slot % SLOTS].chance(priors[slot % SLOTS], 6.0);
+        self.bar[slot % self.slots].chance(on_any_pulse, 1.3)
     }
 
     /// What it is likely to sound like, for a player whose strokes are `usual` on the whole.
     pub fn sound(&self, slot: usize, usual: &Marks) -> Marks {
-        self.bar[self.index(slot)].sound(&self.pulse[slot % SLOTS].sound(usual, 1.5_f32), 0.67_f32)
+        self.bar[slot % self.slots].sound(&self.pulse[slot % SLOTS].sound(usual, 1.5), 0.67)
     }
 
     pub fn learn(&mut self, slot: usize, weight: f32, marks: &Marks) {
-        self.bar[self.index(slot)].add(0.81_f32, weight, marks);
-        self.pulse[slot % SLOTS].add(0.94_f32, weight, marks);
+        self.bar[slot % self.slots].add(KEPT_A_BAR, weight, marks);
+        self.pulse[slot % SLOTS].add(KEPT_A_PULSE, weight, marks);
     }
 
     pub fn rest(&mut self, slot: usize) {
         self.learn(slot, 0.0, &[0.0; MARKS]);
     }
 
-    /// The mean marks of a slot, rests included. One that has only just come round counts for less.
+    /// The mean marks of a slot of the bar, rests included. One that has seldom come round counts for less.
     pub fn mean(&self, slot: usize) -> Marks {
         let tally = &self.bar[slot];
         let share = 1.0 / (tally.visits + 0.5);

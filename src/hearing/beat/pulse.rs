@@ -1,14 +1,36 @@
-//! A Kalman filter of a player's place and tempo.
+//! A Kalman filter of a player's place, tempo, and change of tempo.
 
 /// How freely a player's tempo moves.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Feel {
-    #[default]
+    /// As if to a click.
     Steady,
     Loose,
 }
 
-#[derive(Clone, Copy, Default)]
+impl Feel {
+    /// How far the place, the rate and the push stray in a second, as shares of the rate.
+    fn drifts(self) -> [f64; 3] {
+        match self {
+            Self::Steady => [0.0048, 0.0017, 0.0],
+            Self::Loose => [0.0039, 0.0093, 0.0073],
+        }
+    }
+
+    /// The same for how far out they may be at the start.
+    fn first_errors(self) -> [f64; 3] {
+        [0.015, 0.024, if self == Self::Loose { 0.011 } else { 0.0 }]
+    }
+}
+
+/// Speeding up or slowing down lasts about this long.
+const PUSH_S: f64 = 5.3;
+/// From 18 to 360 a minute.
+const RATES: (f64, f64) = (0.3, 6.0);
+/// A stroke may be older than the tap before it, since it takes time to be found.
+const FURTHEST_BACK_S: f64 = 0.5;
+
+#[derive(Clone, Copy)]
 pub struct Pulse {
     pub at_s: f64,
     /// In pulses since it began.
@@ -22,27 +44,40 @@ pub struct Pulse {
     pub feel: Feel,
 }
 
+/// A place, a rate and a push, so many seconds later.
+fn moved([place, rate, push]: [f64; 3], gap_s: f64) -> [f64; 3] {
+    let push = push * (PUSH_S / (PUSH_S + gap_s.abs()));
+    [place + gap_s * (rate + 0.5 * gap_s * push), rate + gap_s * push, push]
+}
+
 impl Pulse {
     pub fn new(at_s: f64, place: f64, rate: f64, feel: Feel) -> Self {
-        let mut covariance = [[0.0; 3]; 3];
-        covariance[0][0] = (0.015 * rate).powi(2);
-        covariance[1][1] = (0.024 * rate).powi(2);
-        covariance[2][2] = if feel == Feel::Loose { (0.011 * rate).powi(2) } else { 0.0 };
-        Self { at_s, place, rate, push: 0.0, covariance, feel }
+        let mut pulse = Self { at_s, place, rate, push: 0.0, covariance: [[0.0; 3]; 3], feel };
+        pulse.blur(feel.first_errors(), 1.0);
+        pulse
+    }
+
+    fn blur(&mut self, shares: [f64; 3], seconds: f64) {
+        for (index, share) in shares.into_iter().enumerate() {
+            self.covariance[index][index] += (share * self.rate).powi(2) * seconds;
+        }
     }
 
     pub fn bpm(&self) -> f64 {
         60.0 * self.rate
     }
 
+    fn state_at(&self, seconds: f64) -> [f64; 3] {
+        let [place, rate, push] = moved([self.place, self.rate, self.push], seconds - self.at_s);
+        [place, rate.clamp(RATES.0, RATES.1), push]
+    }
+
     pub fn place_at(&self, seconds: f64) -> f64 {
-        let ahead_s = seconds - self.at_s;
-        self.place + ahead_s * (self.rate + 0.5 * self.push * ahead_s / (1.0 + ahead_s / 5.3))
+        self.state_at(seconds)[0]
     }
 
     pub fn rate_at(&self, seconds: f64) -> f64 {
-        let ahead_s = seconds - self.at_s;
-        self.rate + self.push * ahead_s / (1.0 + ahead_s / 5.3)
+        self.state_at(seconds)[1]
     }
 
     /// Of its place, in pulses squared.
@@ -50,24 +85,21 @@ impl Pulse {
         self.covariance[0][0]
     }
 
-    pub fn advance(&mut self, to_s: f64) {
-        let gap_s = (to_s - self.at_s).max(-0.5);
-        let kept = 1.0 / (1.0 + gap_s / 5.3);
-        let moved = |[place, rate, push]: [f64; 3]| {
-            [place + gap_s * (rate + 0.5 * gap_s * kept * push), rate + gap_s * kept * push, kept * push]
-        };
-        [self.place, self.rate, self.push] = moved([self.place, self.rate, self.push]);
-        self.rate = self.rate.clamp(0.3, 6.0);
-        let rows = self.covariance.map(moved);
-        self.covariance = [0, 1, 2].map(|column| moved(rows.map(|row| row[column])));
-        let drifts = match self.feel {
-            Feel::Steady => [0.0048_f32, 0.0017_f32, 0.0],
-            Feel::Loose => [0.0039_f32, 0.0093_f32, 0.0073_f32],
-        };
-        for (index, drift) in drifts.into_iter().enumerate() {
-            self.covariance[index][index] += (f64::from(drift) * self.rate).powi(2) * gap_s.abs();
+    /// Whether the two beat together, to within this many seconds and this share of the tempo.
+    pub fn agrees(&self, other: &Self, within: f64) -> bool {
+        (self.rate / other.rate - 1.0).abs() < within && {
+            let apart = self.place_at(other.at_s) - other.place;
+            (apart - apart.round()).abs() < within * other.rate
         }
+    }
+
+    pub fn advance(&mut self, to_s: f64) {
+        let gap_s = (to_s - self.at_s).max(-FURTHEST_BACK_S);
+        [self.place, self.rate, self.push] = self.state_at(self.at_s + gap_s);
         self.at_s += gap_s;
+        let rows = self.covariance.map(|row| moved(row, gap_s));
+        self.covariance = [0, 1, 2].map(|column| moved(rows.map(|row| row[column]), gap_s));
+        self.blur(self.feel.drifts(), gap_s.abs());
     }
 
     /// Takes a stroke that showed it to be at `place`, give or take this `variance`.

@@ -17,6 +17,9 @@ pub const FORCE: usize = 6;
 /// Always 1, so that a sum of marks also counts its strokes.
 pub const STRUCK: usize = 7;
 
+/// Keeps fading values from turning denormal, and quotients finite.
+pub const TINY: f32 = 1e-9;
+
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Stroke {
     pub at_s: f64,
@@ -25,4 +28,9 @@ pub struct Stroke {
     pub marks: Marks,
     /// The log odds that it is not music at all, which evidence of a beat has to outweigh.
     pub doubt: f32,
+}
+
+/// How unlike two strokes sound.
+pub fn distance(a: &Marks, b: &Marks) -> f32 {
+    (0..MARKS).map(|mark| (a[mark] - b[mark]).powi(2)).sum()
 }

@@ -1,126 +1,84 @@
-//! What music is usually like: its tempo, how it opens, and what is struck where in a bar.
+//! How usual a guess makes the music: its tempo, its opening and its bar.
 
 use std::array::from_fn;
 
+use super::clues::Clue;
 use super::grid::SLOTS;
 use super::hints::{Hints, MOST_PULSES};
 use super::pattern::Pattern;
-use super::stroke::{CHANGE, FORCE, LOW, MARKS, Marks, RING, STRUCK};
+use super::stroke::{LOW, Marks, RING, Stroke};
+use super::tables::{CHORDS, DRUMS, Table, role};
 
-/// For the first pulse of a bar, a weak one, the one that begins its second half, and the last:
-/// the log odds that each mark brings on each sixteenth.
-type Table = [[Marks; SLOTS]; 4];
+/// Drums alone ring less than this, and anything with notes in it more than twice as much.
+const DRY: f32 = 0.12;
+/// What the drums' table counts for with drums alone, and with notes, among which there may be drums.
+const DRUM_WEIGHTS: (f32, f32) = (1.4, 0.52);
 
-//TABLE
-const DRUMS: Table = [
-    [
-        [2.2, -2.2, -0.9, 1.2, 0.0, 0.6, -0.4, 0.2],
-        [-2.0, -0.7, -0.6, -0.7, 0.0, -0.1, -1.0, -1.9],
-        [0.0, -0.5, -0.3, 0.8, 0.0, -0.5, -1.0, -1.3],
-        [0.0, 0.4, 0.0, -0.1, 0.0, -0.4, 0.1, -0.3],
-    ],
-    [
-        [-0.2, 0.1, 0.7, -0.2, 0.0, -0.7, 0.3, -0.1],
-        [-0.8, 0.2, 0.5, -0.8, 0.0, 0.1, -0.3, 0.1],
-        [-0.2, -0.3, -0.9, 0.8, 0.0, 0.4, -0.1, -0.2],
-        [-0.3, -0.1, -0.1, -0.5, 0.0, 0.1, -0.3, 1.3],
-    ],
-    [
-        [0.5, -0.8, 0.2, 0.6, 0.0, 0.2, -0.1, -0.3],
-        [-1.6, 0.4, 0.4, -0.1, 0.0, 0.1, 0.1, 0.4],
-        [0.4, -0.6, -0.3, 1.2, 0.0, -0.6, -0.7, -0.4],
-        [0.3, 0.5, 0.2, -0.4, 0.0, -0.2, 0.1, -0.2],
-    ],
-    [
-        [-0.1, 0.2, 0.8, -0.2, 0.0, -0.6, 0.4, 0.0],
-        [-0.8, 0.1, 0.4, -0.8, 0.0, 0.0, -0.4, 0.2],
-        [0.1, 0.4, -0.4, 0.7, 0.0, 0.5, 0.3, -0.3],
-        [-0.6, -0.3, -0.1, -0.5, 0.0, 0.1, -0.4, 0.6],
-    ],
-];
-//END
+/// The log odds that a first stroke is the one and not off the beat, and what a kick and notes add to that.
+const OPENING: f32 = 2.4;
+const LOW_OPENING: f32 = 2.8;
+const PITCHED_OPENING: f32 = 1.5;
+/// The share of that which goes to the other beats.
+const PICKUP_SHARE: f32 = 0.4;
+/// It has halved by then.
+const OPENING_S: f32 = 20.0;
 
-fn chords() -> Table {
-    let mut table = [[[0.0; MARKS]; SLOTS]; 4];
-    for (role, pulse) in table.iter_mut().enumerate() {
-        let strong = [1.0, 0.0, 0.18_f32, 0.0][role];
-        pulse[0][CHANGE] = 0.2_f32 + strong * 2.2_f32;
-        pulse[0][LOW] = strong * 0.8_f32;
-        pulse[0][FORCE] = 0.3_f32;
-        pulse[2][STRUCK] = -0.43_f32;
-        pulse[1][STRUCK] = -1.5_f32;
-        pulse[3][STRUCK] = -0.66_f32;
-    }
-    table[3][2][CHANGE] += 0.8_f32;
-    table
-}
+const USUAL_BPM: f32 = 108.0;
+/// The deviations of the tempo's logarithm from that, and from a good hint.
+const TEMPO_SPREAD: f32 = 0.26;
+const HINT_SPREAD: f32 = 0.05;
+/// The log odds against a hint that is only rough.
+const ROUGH_HINT_COST: f32 = 4.0;
 
-/// The table for one player, who is somewhere between a drummer and a chord player.
-#[derive(Clone, Copy, Default)]
+/// What is usual for one player, who is somewhere between a drummer and a chord player.
+#[derive(Default)]
 pub struct Style {
     table: Table,
-    /// The log odds that their first stroke was on a bar line, against off the beat.
     opening: f32,
-    tempo: (f32, f32),
 }
 
 impl Style {
-    /// `usual` is the mean of the player's strokes, and `first` is the one that they began with, `since_s` ago.
-    pub fn new(usual: &Marks, first: &Marks, since_s: f32) -> Self {
-        let pitched = ((usual[RING] - 0.12) / 0.12).clamp(0.0, 1.0);
-        let (drums, chords) = (1.4_f32 * (1.0 - pitched) + 0.52_f32 * pitched, chords());
+    /// As of this clue, for a player who began with the stroke `first`.
+    pub fn new(clue: &Clue, first: &Stroke) -> Self {
+        let pitched = (clue.usual[RING] / DRY - 1.0).clamp(0.0, 1.0);
+        let drums = DRUM_WEIGHTS.0 + pitched * (DRUM_WEIGHTS.1 - DRUM_WEIGHTS.0);
         let blend = |role: usize, slot: usize| {
-            from_fn(|mark| drums * DRUMS[role][slot][mark] + pitched * 1.0_f32 * chords[role][slot][mark])
+            from_fn(|mark| drums * DRUMS[role][slot][mark] + pitched * CHORDS[role][slot][mark])
         };
+        let opening = OPENING + LOW_OPENING * first.marks[LOW] + PITCHED_OPENING * pitched;
         Self {
             table: from_fn(|role| from_fn(|slot| blend(role, slot))),
-            opening: (2.4_f32 + 2.8_f32 * first[LOW] + 1.5_f32 * pitched) / (1.0 + since_s / 20.0_f32),
-            tempo: (108.0_f32 + pitched * -15.0_f32, 0.26_f32),
+            opening: opening / (1.0 + (clue.stroke.at_s - first.at_s) as f32 / OPENING_S),
         }
     }
 
-    /// The log odds that the first stroke was on this slot of the bar.
-    pub fn opening(&self, slot: usize) -> f32 {
-        match slot {
-            0 => self.opening,
-            _ if slot.is_multiple_of(SLOTS) => 0.4_f32 * self.opening,
-            _ => 0.0,
+    /// The log odds of a tempo.
+    pub fn tempo(&self, bpm: f64, hints: &Hints) -> f32 {
+        let off = (bpm as f32 / hints.bpm.map_or(USUAL_BPM, |bpm| bpm as f32)).ln();
+        let odds = |spread: f32| -0.5 * (off / spread).powi(2);
+        match hints.bpm {
+            Some(_) => odds(HINT_SPREAD).max(odds(TEMPO_SPREAD / 2.0) - ROUGH_HINT_COST),
+            None => odds(TEMPO_SPREAD),
         }
     }
 
-    /// The log odds of the pattern with the bar line on each of its `pulses`.
-    pub fn fits(&self, pattern: &Pattern, pulses: usize) -> [f32; MOST_PULSES] {
+    /// The log odds of a pattern, and of the slot that it opened on, with the bar line on each of its `pulses`.
+    pub fn fits(&self, pattern: &Pattern, opening: Option<usize>, pulses: usize) -> [f32; MOST_PULSES] {
         let mut fits = [0.0; MOST_PULSES];
+        if let Some(slot) = opening.filter(|slot| slot.is_multiple_of(SLOTS)) {
+            fits.fill(PICKUP_SHARE * self.opening);
+            fits[slot / SLOTS % pulses] = self.opening;
+        }
         for pulse in 0..pulses {
             let means: [Marks; SLOTS] = from_fn(|slot| pattern.mean(pulse * SLOTS + slot));
-            let as_role = self.table.each_ref().map(|odds| {
+            let by_role = self.table.each_ref().map(|odds| {
                 let by_mark: Marks =
                     from_fn(|mark| (0..SLOTS).map(|slot| odds[slot][mark] * means[slot][mark]).sum());
                 by_mark.iter().sum::<f32>()
             });
-            for into_bar in 0..pulses {
-                let one = if into_bar <= pulse { pulse - into_bar } else { pulse + pulses - into_bar };
-                fits[one] += as_role[role(into_bar, pulses)];
-            }
+            let ones = (0..=pulse).rev().chain((pulse + 1..pulses).rev());
+            ones.enumerate().for_each(|(into_bar, one)| fits[one] += by_role[role(into_bar, pulses)]);
         }
         fits
-    }
-}
-
-/// The row of a table for this pulse of a bar.
-fn role(pulse: usize, pulses: usize) -> usize {
-    match pulse {
-        0 => 0,
-        _ if pulse + 1 == pulses => 3,
-        _ if pulse.is_multiple_of(2) => 2,
-        _ => 1,
-    }
-}
-
-impl Style {
-    /// The log odds of a tempo.
-    pub fn tempo(&self, bpm: f64, hints: &Hints) -> f32 {
-        let (usual, spread) = hints.bpm.map_or(self.tempo, |bpm| (bpm as f32, 0.05_f32));
-        -0.5 * ((bpm as f32 / usual).ln() / spread).powi(2)
     }
 }

@@ -8,14 +8,41 @@ use super::pulse::Feel;
 use super::rivals::Rivals;
 use super::stroke::{LOW, RING, Stroke};
 
+/// After this long a rest the next stroke begins a new song.
+const SONG_GAP_BARS: f64 = 2.3;
+/// The length of a pulse while there is no guess.
+const USUAL_PULSE_S: f64 = 0.6;
+/// The search rests this long after a stroke, when it has little more to find.
+const SEARCH_S: f64 = 1.0;
+/// A fainter stroke does not show that the player is still playing.
+const FAINT: f32 = 0.3;
+/// What is heard this soon after a stroke over MIDI is that stroke again.
+const DOUBLED_S: f64 = 0.1;
+/// A hint leaves fewer tempos for chance to hit on, and so this share of the doubt.
+const HINTED_DOUBT: f32 = 0.8;
+
+/// The log odds that a count-in, the marked one and taps bring.
+const CLICKED_ODDS: f32 = 3.0;
+const MARKED_ODDS: f32 = 6.0;
+const TAPPED_ODDS: f32 = 12.0;
+/// By what share the gaps of a count-in, and of taps, may differ.
+const UNEVEN_CLICKS: f64 = 0.08;
+const UNEVEN_TAPS: f64 = 0.2;
+/// Faster clicks are eighths.
+const FASTEST_COUNT_BPM: f64 = 190.0;
+/// A count leaves no doubt for this long, which takes in the bar line after it.
+const COUNTED_PULSES: f64 = 1.5;
+/// How long a tapped beat has to gather evidence before it meets any rival.
+const TAPPED_S: f64 = 4.0;
+
 /// Where the player is thought to be.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Belief {
-    /// In pulses a minute, and 0 until there is a guess.
+    /// In pulses a minute, and 0 while there is no guess.
     pub bpm: f64,
     /// In pulses.
     pub into_bar: f64,
-    /// From 0 to 1. A half is enough to come in on.
+    /// From 0 to 1.
     pub sureness: f32,
     pub pulses_per_bar: usize,
     /// How long ago the player last struck or tapped.
@@ -26,21 +53,34 @@ pub struct Belief {
     pub is_steady: bool,
 }
 
+impl Belief {
+    /// Whether it is enough to come in on.
+    pub fn is_sure(&self) -> bool {
+        self.sureness >= 0.5
+    }
+}
+
 pub struct BeatTracker {
     frame_s: f64,
     frames: u64,
     hints: Hints,
     notes: Notes,
-    rivals: Rivals,
-    taps: Count,
-    clicks: Count,
-    /// The tempo that was tapped, which overrules the hint until the song ends.
-    tapped_bpm: Option<f64>,
-    /// Until then a count-in or taps leave no doubt.
-    counted_until_s: f64,
-    active_s: f64,
-    rest_s: f64,
     noted_s: f64,
+    taps: Count,
+    rivals: Rivals,
+    song: Song,
+}
+
+/// What is forgotten between songs, besides the guesses.
+#[derive(Default)]
+struct Song {
+    /// When the player last struck or tapped.
+    active_s: Option<f64>,
+    usual_rest_s: f64,
+    clicks: Count,
+    counted_until_s: f64,
+    /// Overrules the hint.
+    tapped_bpm: Option<f64>,
 }
 
 impl BeatTracker {
@@ -51,29 +91,24 @@ impl BeatTracker {
             frames: 0,
             hints: Hints::default(),
             notes: Notes::default(),
-            rivals: Rivals::new(),
-            taps: Count::default(),
-            clicks: Count::default(),
-            tapped_bpm: None,
-            counted_until_s: 0.0,
-            active_s: 0.0,
-            rest_s: 0.0,
             noted_s: f64::MIN,
+            taps: Count::default(),
+            rivals: Rivals::new(),
+            song: Song::default(),
         }
     }
 
     pub fn reset(&mut self) {
-        self.forget();
+        self.end_song();
+        self.frames = 0;
         self.notes = Notes::default();
+        self.noted_s = f64::MIN;
         self.taps = Count::default();
     }
 
-    fn forget(&mut self) {
+    fn end_song(&mut self) {
         self.rivals.clear();
-        self.clicks = Count::default();
-        self.tapped_bpm = None;
-        self.counted_until_s = 0.0;
-        self.rest_s = 0.0;
+        self.song = Song::default();
     }
 
     fn now_s(&self) -> f64 {
@@ -85,6 +120,10 @@ impl BeatTracker {
         self.now_s() + 0.5 * self.frame_s
     }
 
+    fn quiet_s(&self) -> f64 {
+        self.song.active_s.map_or(0.0, |active_s| self.now_s() - active_s)
+    }
+
     /// Call for every accent, also in silence.
     pub fn hear(&mut self, accent: &Accent, hints: &Hints) {
         self.frames += 1;
@@ -92,52 +131,56 @@ impl BeatTracker {
         if (hints.pulses_per_bar, hints.is_compound) != (self.hints.pulses_per_bar, self.hints.is_compound) {
             self.rivals.guesses.clear();
         }
-        let bar_s =
-            hints.pulses_per_bar as f64 * self.rivals.leader().map_or(0.6, |leader| 1.0 / leader.pulse.rate);
-        if now_s - self.active_s > 2.3 * bar_s {
-            self.forget();
+        let pulse_s = self.rivals.leader().map_or(USUAL_PULSE_S, |leader| 60.0 / leader.pulse.bpm());
+        if self.quiet_s() > SONG_GAP_BARS * hints.pulses_per_bar as f64 * pulse_s {
+            self.end_song();
         }
-        self.hints = Hints { bpm: self.tapped_bpm.or(hints.bpm), ..hints };
+        self.hints = Hints { bpm: self.song.tapped_bpm.or(hints.bpm), ..hints };
         if let Some(stroke) = self.notes.stroke(now_s) {
             self.noted_s = now_s;
-            self.strike(&stroke);
-        } else if let Some(struck) = accent.struck.filter(|_| now_s - self.noted_s > 0.1) {
-            if struck.is_first && self.sureness() < 0.5 {
-                self.forget();
+            self.strike(stroke);
+        } else if let Some(struck) = accent.struck.filter(|_| now_s - self.noted_s > DOUBLED_S) {
+            if struck.is_first && !self.belief().is_sure() {
+                self.end_song();
             }
-            let at_s = now_s - f64::from(struck.age_frames) * self.frame_s;
-            self.strike(&Stroke { at_s, weight: struck.weight, marks: struck.marks, doubt: struck.doubt });
-        } else if now_s - self.active_s < 1.0 {
+            self.strike(struck.stroke(now_s, self.frame_s));
+        } else if self.quiet_s() < SEARCH_S {
             self.rivals.search(&self.hints);
         }
     }
 
-    fn strike(&mut self, stroke: &Stroke) {
-        if stroke.weight > 0.3_f32 {
-            let gap_s = if self.rivals.clues.is_empty() { 0.0 } else { stroke.at_s - self.active_s };
-            self.rest_s = (0.9 * self.rest_s).max(gap_s.min(2.0 * self.rest_s + 1.0));
-            self.active_s = stroke.at_s;
+    fn strike(&mut self, stroke: Stroke) {
+        if stroke.weight > FAINT {
+            let rest_s = self.song.active_s.replace(stroke.at_s).map_or(0.0, |last_s| stroke.at_s - last_s);
+            // One break does not make long rests usual.
+            let usual_s = self.song.usual_rest_s;
+            self.song.usual_rest_s = rest_s.clamp(0.9 * usual_s, 2.0 * usual_s + 1.0);
+        } else if self.song.active_s.is_none() {
+            return;
         }
         self.rivals.hear(stroke, &self.hints);
         if stroke.marks[LOW] < 0.3 && stroke.marks[RING] < 0.15 {
-            self.clicks.add(stroke.at_s, 0.08);
+            self.click(stroke.at_s);
         }
-        let beats = self.clicks.beats;
-        if beats == self.count_in() && beats == self.rivals.clues.len() {
-            let pulse = self.clicks.pulse();
-            if self.hints.bpm.map_or(pulse.bpm() < 190.0, |bpm| (pulse.bpm() / bpm).ln().abs() < 0.25) {
-                self.rivals.vouch(pulse, 3.0, &self.hints).count_from(pulse.at_s, -1.0, &self.hints);
-                self.counted_until_s = pulse.at_s + 1.5 / pulse.rate;
+    }
+
+    /// A song that opens with a bar of even clicks, and nothing else, has been counted in.
+    fn click(&mut self, at_s: f64) {
+        let clicks = self.song.clicks.add(at_s, UNEVEN_CLICKS);
+        if clicks != self.hints.count_in() || clicks != self.rivals.clues.last.len() {
+            return;
+        }
+        let pulse = self.song.clicks.pulse();
+        if self.hints.bpm.map_or(pulse.bpm() < FASTEST_COUNT_BPM, |bpm| (pulse.bpm() / bpm).ln().abs() < 0.3)
+        {
+            for guess in self.rivals.vouch(pulse, CLICKED_ODDS, &self.hints) {
+                guess.recount(at_s, -1.0, &self.hints);
             }
+            self.song.counted_until_s = at_s + COUNTED_PULSES / pulse.rate;
         }
     }
 
-    /// How many beats make a count-in: a bar, or two short ones.
-    fn count_in(&self) -> usize {
-        if self.hints.pulses_per_bar < 3 { 4 } else { self.hints.pulses_per_bar }
-    }
-
-    /// A note-on, in General MIDI if it `is_drum`.
+    /// A note-on, in General MIDI if it `is_drum`. It counts in the next frame.
     pub fn note(&mut self, pitch: u8, velocity: u8, is_drum: bool) {
         self.notes.add(self.between_s(), pitch, velocity, is_drum);
     }
@@ -145,41 +188,27 @@ impl BeatTracker {
     /// A bar of even taps counts the band in. Once there is a beat, three put its tempo and phase right.
     pub fn tap(&mut self) {
         let (now_s, was) = (self.between_s(), self.belief());
-        self.taps.add(now_s, 0.2);
-        let is_under_way = was.sureness >= 0.5;
-        if self.taps.beats < if is_under_way { 3 } else { self.count_in() } {
+        if self.taps.add(now_s, UNEVEN_TAPS) < if was.is_sure() { 3 } else { self.hints.count_in() } {
             return;
         }
         let pulse = self.taps.pulse();
-        let leader = self.rivals.vouch(pulse, 12.0, &self.hints);
-        leader.count_from(now_s, if is_under_way { was.into_bar } else { pulse.place }, &self.hints);
-        leader.is_marked |= !is_under_way;
-        self.rivals.bound_until_s = now_s + 4.0;
-        self.tapped_bpm = Some(pulse.bpm());
-        self.active_s = now_s;
-        self.counted_until_s = now_s + 1.5 / pulse.rate;
+        for guess in self.rivals.vouch(pulse, TAPPED_ODDS, &self.hints) {
+            guess.recount(now_s, if was.is_sure() { was.into_bar } else { pulse.place }, &self.hints);
+            guess.is_marked |= !was.is_sure();
+        }
+        self.rivals.closed_until_s = now_s + TAPPED_S;
+        self.song.tapped_bpm = Some(pulse.bpm());
+        self.song.active_s = Some(now_s);
+        self.song.counted_until_s = now_s + COUNTED_PULSES / pulse.rate;
     }
 
     /// Makes the nearest beat a bar line, for the rest of the song.
     pub fn mark_one(&mut self) {
         let now_s = self.between_s();
-        if let Some(leader) = self.rivals.leader() {
-            let (pulse, odds) = (leader.pulse, leader.vouched.max(6.0));
-            self.rivals.vouch(pulse, odds, &self.hints);
-        }
-        for guess in &mut self.rivals.guesses {
-            guess.count_from(now_s, 0.0, &self.hints);
+        for guess in self.rivals.favour(MARKED_ODDS) {
+            guess.recount(now_s, 0.0, &self.hints);
             guess.is_marked = true;
         }
-    }
-
-    fn sureness(&self) -> f32 {
-        if self.now_s() < self.counted_until_s {
-            return 1.0;
-        }
-        let Some(leader) = self.rivals.leader() else { return 0.0 };
-        let evidence = (leader.timing + 1.0_f32 * leader.likeness + leader.vouched).max(0.0);
-        evidence / (evidence + self.rivals.doubt * if self.hints.bpm.is_some() { 0.8_f32 } else { 1.0 })
     }
 
     /// As of the last frame.
@@ -189,13 +218,15 @@ impl BeatTracker {
             return Belief { pulses_per_bar, ..Belief::default() };
         };
         let rate = leader.pulse.rate_at(now_s);
+        let evidence = (leader.evidence() + leader.vouched).max(0.0);
+        let doubt = self.rivals.clues.doubt * if self.hints.bpm.is_some() { HINTED_DOUBT } else { 1.0 };
         Belief {
             bpm: 60.0 * rate,
-            into_bar: leader.into_bar(now_s, &self.hints),
-            sureness: self.sureness(),
+            into_bar: leader.pulses_into_bar(now_s, &self.hints),
+            sureness: if now_s < self.song.counted_until_s { 1.0 } else { evidence / (evidence + doubt) },
             pulses_per_bar,
-            quiet_pulses: (now_s - self.active_s) * rate,
-            usual_rest_pulses: self.rest_s * rate,
+            quiet_pulses: self.quiet_s() * rate,
+            usual_rest_pulses: self.song.usual_rest_s * rate,
             is_steady: leader.pulse.feel == Feel::Steady,
         }
     }
