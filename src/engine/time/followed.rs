@@ -32,7 +32,7 @@ const CATCH_UP_PULSES: (f64, f64) = (2.0, 0.2);
 /// The most that the tempo bends for that.
 const MOST_BEND: f64 = 0.25;
 /// A steady player's tempo does not bend for a smaller error than this.
-const SLACK_S: f64 = 0.008;
+const SLACK_S: f64 = 0.006;
 /// Nor does any tempo change by a smaller share than this.
 const LEAST_CHANGE: f64 = 0.005;
 

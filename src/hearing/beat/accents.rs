@@ -21,14 +21,15 @@ pub(super) struct Struck {
     weight: f32,
     marks: Marks,
     doubt: f32,
+    glide: f32,
     /// So much louder than all before it that those were only the room.
     pub is_first: bool,
 }
 
 impl Struck {
     pub fn stroke(self, now_s: f64, frame_s: f64) -> Stroke {
-        let Self { age_frames, weight, marks, doubt, .. } = self;
-        Stroke { at_s: now_s - f64::from(age_frames) * frame_s, weight, marks, doubt }
+        let Self { age_frames, weight, marks, doubt, glide, .. } = self;
+        Stroke { at_s: now_s - f64::from(age_frames) * frame_s, weight, marks, doubt, glide }
     }
 }
 
@@ -43,12 +44,15 @@ const PEAK_FRAMES: usize = 5;
 /// So this is its age in frames when it is found.
 const FOUND_AGE: usize = SWELL_FRAMES - 1 + PEAK_FRAMES;
 const KEPT_FRAMES: usize = FOUND_AGE + 4;
+/// The ages of its frames just after the attack, and of its last.
+const EARLY: Range<usize> = 6..9;
+const LATE: Range<usize> = 0..3;
 
 /// The share by which peaks fade in a frame, and by which the restlessness follows.
 const PEAK_FADE: f32 = 0.0027;
 const RESTLESS_RATE: f32 = 0.055;
 /// This share of the loudness is always taken for restlessness, since hum beats with the frames.
-const RIPPLE: f32 = 0.005;
+const RIPPLE: f32 = 0.008;
 /// A stroke counts from this many times the restlessness, and fully from that many.
 const CLEAR: (f32, f32) = (1.4, 3.3);
 /// It also counts fully only from this share of the highest recent rise.
@@ -62,11 +66,11 @@ const QUIETEST_REGISTER: f32 = 0.74;
 const HARMONY_KEPT: f32 = 0.83;
 const CHANGE_GAIN: f32 = 4.6;
 
-/// The doubt of a plain note, what each unit of glide beyond a note's adds, and what hiss adds.
-const LEAST_DOUBT: f32 = 3.0;
-const GLIDE_DOUBT: f32 = 70.0;
-const NOTES_GLIDE: f32 = 0.12;
-const HISS_DOUBT: f32 = 4.4;
+/// The doubt of a plain note, and what it adds if the note hisses as a burst of noise does.
+const LEAST_DOUBT: f32 = 3.3;
+const HISS_DOUBT: f32 = 8.0;
+/// Notes have less than this share of their loudness in the top register.
+const NOTES_AIR: f32 = 0.09;
 
 /// Finds strokes, and measures each against the recent ones, so that the input's gain does not matter.
 #[derive(Default)]
@@ -167,18 +171,31 @@ impl Accents {
         let [later, rise, earlier] = from_fn(|index| self.rises[PEAK_FRAMES - 1 + index]);
         // The top of a parabola places it between frames.
         let vertex = 0.5 * (earlier - later) / ((rise - earlier) + (rise - later));
-        Struck { age_frames: (FOUND_AGE + 1) as f32 + vertex, weight, marks, is_first, doubt: self.doubt() }
+        Struck {
+            age_frames: (FOUND_AGE + 1) as f32 + vertex,
+            weight,
+            marks,
+            is_first,
+            doubt: self.doubt(),
+            glide: self.glide(),
+        }
     }
 
-    /// A struck note keeps its spectrum as it dies away. Speech glides, and noise hisses.
     fn doubt(&self) -> f32 {
-        let (late, early) = (self.mean(0..3), self.mean(6..9));
-        let (late_sum, early_sum) = (sum(&late) + TINY, sum(&early) + TINY);
+        let early = self.mean(EARLY);
+        let air = early[REGISTERS[AIR].clone()].iter().sum::<f32>() / (sum(&early) + TINY);
+        LEAST_DOUBT + HISS_DOUBT * (air / NOTES_AIR - 1.0).clamp(0.0, 1.0)
+    }
+
+    /// How slow the attack is, how much the bands swell after it, and how much the spectrum's shape moves.
+    fn glide(&self) -> f32 {
+        let (early, late) = (self.mean(EARLY), self.mean(LATE));
+        let (early_sum, late_sum) = (sum(&early) + TINY, sum(&late) + TINY);
         let swell = sum(&from_fn(|band| larger(late[band] - early[band], 0.0))) / early_sum;
-        let glide = sum(&from_fn(|band| larger(late[band] / late_sum - early[band] / early_sum, 0.0)));
-        let hiss = early[REGISTERS[AIR].clone()].iter().sum::<f32>() / early_sum;
-        let gliding = ((glide + swell).min(0.5) - NOTES_GLIDE).max(0.0);
-        LEAST_DOUBT + GLIDE_DOUBT * gliding + HISS_DOUBT * (hiss / 0.1 - 1.0).clamp(0.0, 1.0)
+        let reshaped = sum(&from_fn(|band| larger(late[band] / late_sum - early[band] / early_sum, 0.0)));
+        let attack = &self.loudness[FOUND_AGE - 1];
+        let slow = sum(&from_fn(|band| larger(early[band] - attack[band], 0.0))) / early_sum;
+        (0.5 * (slow + swell) + reshaped).min(0.8)
     }
 
     /// How much of what rings now did not ring after the last strokes.

@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::hints::Hints;
 use super::pattern::Tally;
 use super::stroke::{Marks, Stroke, distance};
 
@@ -11,6 +12,17 @@ const KEPT: usize = 64;
 const MEMORY_S: f32 = 7.3;
 /// A longer gap fades it no further, so that a few held chords still add up.
 const LONGEST_FADE_S: f32 = 0.63;
+/// Each unit of glide beyond music's brings this much doubt.
+const SPEECH_DOUBT: f32 = 200.0;
+const MUSICS_GLIDE: f32 = 0.19;
+/// A sound is first taken for speech, as if for so many strokes.
+const SPEECHS_GLIDE: f32 = 0.3;
+const SUSPECT_STROKES: f32 = 1.5;
+/// A hint leaves fewer tempos for chance to hit on.
+const HINTED_DOUBT: f32 = 0.75;
+/// Doubt grows after this long, to at most so many times.
+const PATIENCE_S: f32 = 8.0;
+const MOST_DOUBT: f32 = 1.4;
 /// Even a player with one sound is granted this much spread.
 const LEAST_SPREAD: f32 = 0.08;
 
@@ -36,8 +48,9 @@ pub struct Clues {
     pub last: ArrayVec<Clue, KEPT>,
     /// The stroke with which the player began.
     pub first: Stroke,
-    /// The mean doubt of recent strokes.
-    pub doubt: f32,
+    /// The means of recent strokes.
+    doubt: f32,
+    glide: f32,
     sound: Tally,
     spread: f32,
     /// Fading sums of the strokes' weights and of the time that they took.
@@ -46,12 +59,22 @@ pub struct Clues {
 }
 
 impl Clues {
+    /// The evidence that it takes to be sure of a beat. The longer a sound goes on, the more often chance can
+    /// make one of it.
+    pub fn doubt(&self, hints: &Hints) -> f32 {
+        let since_s = self.last.last().map_or(0.0, |last| last.stroke.at_s - self.first.at_s) as f32;
+        let speech = SPEECH_DOUBT * (self.glide - MUSICS_GLIDE).max(0.0);
+        (self.doubt * if hints.bpm.is_some() { HINTED_DOUBT } else { 1.0 } + speech)
+            * (since_s / PATIENCE_S).sqrt().clamp(1.0, MOST_DOUBT)
+    }
+
     pub fn add(&mut self, stroke: Stroke, bpm: Option<f64>) -> Clue {
-        let Stroke { at_s, weight, marks, doubt } = stroke;
+        let Stroke { at_s, weight, marks, doubt, glide } = stroke;
         let gap_s = self.last.last().map_or(0.0, |last| (at_s - last.stroke.at_s).max(0.0) as f32);
         if self.last.is_empty() {
             self.first = stroke;
             self.spread = 0.2;
+            self.glide = SPEECHS_GLIDE;
         } else if self.last.is_full() {
             self.last.remove(0);
         }
@@ -59,6 +82,7 @@ impl Clues {
         self.weights = kept * self.weights + weight;
         self.span_s = kept * self.span_s + gap_s;
         self.doubt += weight / self.weights * (doubt - self.doubt);
+        self.glide += weight / (self.weights + SUSPECT_STROKES) * (glide - self.glide);
         let per_second = self.weights / (self.span_s + 0.3);
         let by_chance = weight * per_second.ln() - per_second * gap_s;
 

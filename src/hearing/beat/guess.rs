@@ -138,7 +138,7 @@ impl Guess {
 
     /// The log odds that the strokes follow it and do not come at random.
     pub fn evidence(&self) -> f32 {
-        self.timing + self.likeness
+        self.timing + 1.0 * self.likeness
     }
 
     /// Picks its bar line, and weighs all that speaks for it.

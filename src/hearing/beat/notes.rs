@@ -6,9 +6,9 @@ use crate::music::{CRASHES, CYMBALS, HATS, KICKS, SNARES, TOMS};
 /// Notes this close to the first are one stroke: a flam, or a strum.
 const TOGETHER_S: f64 = 0.05;
 /// Notes are never speech or noise, so little evidence is enough.
-const DOUBT: f32 = 1.4;
+const DOUBT: f32 = 1.5;
 /// A stroke counts fully from this share of the recent peak, which fades over so long.
-const FULL_FORCE: f32 = 0.49;
+const FULL_FORCE: f32 = 0.6;
 const PEAK_FADE_S: f32 = 5.0;
 /// How low the bass note is beside a kick, and how far above it nothing is low any more.
 const BASS_LOW: f32 = 0.49;
@@ -77,7 +77,7 @@ impl Notes {
             marks[CHANGE] = self.change();
         }
         marks[STRUCK] = 1.0;
-        Some(Stroke { at_s, weight: (marks[FORCE] / FULL_FORCE).min(1.0), marks, doubt: DOUBT })
+        Some(Stroke { at_s, weight: (marks[FORCE] / FULL_FORCE).min(1.0), marks, doubt: DOUBT, glide: 0.0 })
     }
 
     fn change(&mut self) -> f32 {

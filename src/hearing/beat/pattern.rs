@@ -7,7 +7,7 @@ use super::hints::{Hints, MOST_PULSES};
 use super::stroke::{MARKS, Marks, STRUCK, TINY};
 
 /// The share of a memory that is left a bar later, and a pulse later.
-const KEPT_A_BAR: f32 = 0.81;
+const KEPT_A_BAR: f32 = 0.85;
 const KEPT_A_PULSE: f32 = 0.94;
 
 /// A fading sum of what fell on one slot.

@@ -11,7 +11,8 @@ const STROKES_A_FRAME: isize = 30;
 /// Making and judging a guess costs about as much as this many.
 const OVERHEAD_STROKES: isize = 4;
 const REPLAYED_S: f64 = 15.0;
-const BPMS: (f64, f64) = (58.0, 220.0);
+/// With no hint. A faster player is followed in half time, which suits a band as well.
+const BPMS: (f64, f64) = (58.0, 180.0);
 /// Most tries are within the first of these ratios of a hint, and the rest within the second.
 const AROUND_HINT: [f64; 2] = [1.16, 1.45];
 /// A wrong leader often has the right tempo in the wrong place, or a simple multiple of it.

@@ -28,6 +28,16 @@ pub struct Stroke {
     pub marks: Marks,
     /// The log odds that it is not music at all, which evidence of a beat has to outweigh.
     pub doubt: f32,
+    /// How much its spectrum moves once it has been struck. A note's hardly does, and a syllable's does.
+    pub glide: f32,
+}
+
+impl Stroke {
+    /// Whether the two have the same balance of registers, however loud they are.
+    pub fn resembles(&self, other: &Self) -> bool {
+        let dot = |a: &Self, b: &Self| (LOW..=AIR).map(|mark| a.marks[mark] * b.marks[mark]).sum::<f32>();
+        dot(self, other) > 0.93 * (dot(self, self) * dot(other, other)).sqrt()
+    }
 }
 
 /// How unlike two strokes sound.

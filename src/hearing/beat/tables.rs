@@ -54,14 +54,14 @@ pub const DRUMS: Table = [
 pub const CHORDS: Table = {
     let mut pulse = [[0.0; MARKS]; SLOTS];
     pulse[0][CHANGE] = 0.2;
-    pulse[0][FORCE] = 0.3;
+    pulse[0][FORCE] = 0.2;
     pulse[1][STRUCK] = -1.5;
     pulse[2][STRUCK] = -0.43;
     pulse[3][STRUCK] = -0.66;
     let mut table = [pulse; 4];
-    table[ONE][0][CHANGE] = 2.4;
+    table[ONE][0][CHANGE] = 2.8;
     table[ONE][0][LOW] = 0.8;
-    table[STRONG][0][CHANGE] = 0.6;
+    table[STRONG][0][CHANGE] = 0.67;
     table[LAST][2][CHANGE] = 0.8;
     table
 };

@@ -6,7 +6,7 @@ use super::hints::Hints;
 use super::notes::Notes;
 use super::pulse::Feel;
 use super::rivals::Rivals;
-use super::stroke::{LOW, RING, Stroke};
+use super::stroke::{RING, Stroke};
 
 /// After this long a rest the next stroke begins a new song.
 const SONG_GAP_BARS: f64 = 2.3;
@@ -18,8 +18,6 @@ const SEARCH_S: f64 = 1.0;
 const FAINT: f32 = 0.3;
 /// What is heard this soon after a stroke over MIDI is that stroke again.
 const DOUBLED_S: f64 = 0.1;
-/// A hint leaves fewer tempos for chance to hit on, and so this share of the doubt.
-const HINTED_DOUBT: f32 = 0.8;
 
 /// The log odds that a count-in, the marked one and taps bring.
 const CLICKED_ODDS: f32 = 3.0;
@@ -28,6 +26,8 @@ const TAPPED_ODDS: f32 = 12.0;
 /// By what share the gaps of a count-in, and of taps, may differ.
 const UNEVEN_CLICKS: f64 = 0.08;
 const UNEVEN_TAPS: f64 = 0.2;
+/// A click rings less than this.
+const CLICK_RING: f32 = 0.2;
 /// Faster clicks are eighths.
 const FASTEST_COUNT_BPM: f64 = 190.0;
 /// A count leaves no doubt for this long, which takes in the bar line after it.
@@ -159,12 +159,12 @@ impl BeatTracker {
             return;
         }
         self.rivals.hear(stroke, &self.hints);
-        if stroke.marks[LOW] < 0.3 && stroke.marks[RING] < 0.15 {
+        if stroke.marks[RING] < CLICK_RING && stroke.resembles(&self.rivals.clues.first) {
             self.click(stroke.at_s);
         }
     }
 
-    /// A song that opens with a bar of even clicks, and nothing else, has been counted in.
+    /// A song that opens with a bar of even clicks on one drum, and nothing else, has been counted in.
     fn click(&mut self, at_s: f64) {
         let clicks = self.song.clicks.add(at_s, UNEVEN_CLICKS);
         if clicks != self.hints.count_in() || clicks != self.rivals.clues.last.len() {
@@ -219,7 +219,7 @@ impl BeatTracker {
         };
         let rate = leader.pulse.rate_at(now_s);
         let evidence = (leader.evidence() + leader.vouched).max(0.0);
-        let doubt = self.rivals.clues.doubt * if self.hints.bpm.is_some() { HINTED_DOUBT } else { 1.0 };
+        let doubt = self.rivals.clues.doubt(&self.hints);
         Belief {
             bpm: 60.0 * rate,
             into_bar: leader.pulses_into_bar(now_s, &self.hints),
