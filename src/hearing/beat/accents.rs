@@ -68,7 +68,7 @@ const CHANGE_GAIN: f32 = 4.6;
 
 /// The doubt of a plain note, and what it adds if the note hisses as a burst of noise does.
 const LEAST_DOUBT: f32 = 3.3;
-const HISS_DOUBT: f32 = 8.0;
+const HISS_DOUBT: f32 = 8.5;
 /// Notes have less than this share of their loudness in the top register.
 const NOTES_AIR: f32 = 0.09;
 

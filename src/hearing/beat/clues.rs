@@ -14,10 +14,10 @@ const MEMORY_S: f32 = 7.3;
 const LONGEST_FADE_S: f32 = 0.63;
 /// Each unit of glide beyond music's brings this much doubt.
 const SPEECH_DOUBT: f32 = 200.0;
-const MUSICS_GLIDE: f32 = 0.19;
+const MUSICS_GLIDE: f32 = 0.2;
 /// A sound is first taken for speech, as if for so many strokes.
 const SPEECHS_GLIDE: f32 = 0.3;
-const SUSPECT_STROKES: f32 = 1.5;
+const SUSPECT_STROKES: f32 = 2.5;
 /// A hint leaves fewer tempos for chance to hit on.
 const HINTED_DOUBT: f32 = 0.75;
 /// Doubt grows after this long, to at most so many times.

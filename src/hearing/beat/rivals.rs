@@ -17,7 +17,7 @@ const KIN: f64 = 0.06;
 /// Taps are less exact than that.
 const TAPPED: f64 = 0.08;
 /// By how much another beat must be better to take the lead.
-const HYSTERESIS: f32 = 1.8;
+const HYSTERESIS: f32 = 1.6;
 
 pub struct Rivals {
     /// The leader comes first.

@@ -12,7 +12,7 @@ use super::tables::{CHORDS, DRUMS, Table, role};
 /// Drums alone ring less than this, and anything with notes in it more than twice as much.
 const DRY: f32 = 0.12;
 /// What the drums' table counts for with drums alone, and with notes, among which there may be drums.
-const DRUM_WEIGHTS: (f32, f32) = (1.0, 0.52);
+const DRUM_WEIGHTS: (f32, f32) = (0.9, 0.52);
 
 /// The log odds that a first stroke is the one and not off the beat, and what a kick and notes add to that.
 const OPENING: f32 = 2.4;
@@ -21,7 +21,7 @@ const PITCHED_OPENING: f32 = 1.5;
 /// The share of that which goes to the other beats.
 const PICKUP_SHARE: f32 = 0.4;
 /// It has halved by then.
-const OPENING_S: f32 = 30.0;
+const OPENING_S: f32 = 16.0;
 
 const USUAL_BPM: f32 = 108.0;
 /// The deviations of the tempo's logarithm from that, and from a good hint.
