@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::hints::Hints;
 use super::pattern::Tally;
-use super::stroke::{Marks, Stroke, distance};
+use super::stroke::{DRY, Marks, RING, Stroke, distance};
 
 /// The most strokes that a new guess is tried on, which bounds the work in a frame.
 const KEPT: usize = 64;
@@ -62,8 +62,11 @@ impl Clues {
     /// The evidence that it takes to be sure of a beat. The longer a sound goes on, the more often chance can
     /// make one of it.
     pub fn doubt(&self, hints: &Hints) -> f32 {
-        let since_s = self.last.last().map_or(0.0, |last| last.stroke.at_s - self.first.at_s) as f32;
-        let speech = SPEECH_DOUBT * (self.glide - MUSICS_GLIDE).max(0.0);
+        let Some(last) = self.last.last() else { return 0.0 };
+        let since_s = (last.stroke.at_s - self.first.at_s) as f32;
+        // A beatboxer glides too, but has no vowels to ring.
+        let voiced = (last.usual[RING] / DRY).min(1.0);
+        let speech = voiced * SPEECH_DOUBT * (self.glide - MUSICS_GLIDE).max(0.0);
         (self.doubt * if hints.bpm.is_some() { HINTED_DOUBT } else { 1.0 } + speech)
             * (since_s / PATIENCE_S).sqrt().clamp(1.0, MOST_DOUBT)
     }

@@ -6,7 +6,7 @@ use super::clues::Clue;
 use super::grid::{Grid, SLOTS};
 use super::hints::{Hints, MOST_PULSES};
 use super::pattern::Pattern;
-use super::pulse::Pulse;
+use super::pulse::{Feel, Pulse};
 use super::stroke::{Stroke, distance};
 use super::style::Style;
 
@@ -27,7 +27,8 @@ const LIKENESS: (f32, f32) = (-0.51, 2.0);
 const TIMING_WEIGHT: f32 = 0.82;
 const LIKENESS_WEIGHT: f32 = 0.48;
 const AMPLE_TIMING: f32 = 17.0;
-/// The log odds against swing.
+/// The log odds against a loose tempo, and against swing.
+const LOOSE_COST: f32 = 0.4;
 const SWING_COST: f32 = 0.82;
 /// By how much another bar line must be better to move the leader's.
 const BAR_HYSTERESIS: f32 = 0.84;
@@ -151,8 +152,10 @@ impl Guess {
         }
         let timing = self.timing / (1.0 + self.timing.abs() / AMPLE_TIMING).sqrt();
         let heard = TIMING_WEIGHT * timing + LIKENESS_WEIGHT * self.likeness;
+        let loose = if self.pulse.feel == Feel::Loose { LOOSE_COST } else { 0.0 };
         let swing = if self.grid == Grid::written(hints) { 0.0 } else { SWING_COST };
-        self.merit = heard + fits[self.one] + style.tempo(self.pulse.bpm(), hints) - swing + self.vouched;
+        self.merit =
+            heard + fits[self.one] + style.tempo(self.pulse.bpm(), hints) - loose - swing + self.vouched;
     }
 
     /// Takes over what a guess that beats with it knows from before the strokes that it was tried on.

@@ -17,6 +17,8 @@ pub const FORCE: usize = 6;
 /// Always 1, so that a sum of marks also counts its strokes.
 pub const STRUCK: usize = 7;
 
+/// Drums alone ring less than this on average, and anything with notes in it more than twice as much.
+pub const DRY: f32 = 0.12;
 /// Keeps fading values from turning denormal, and quotients finite.
 pub const TINY: f32 = 1e-9;
 

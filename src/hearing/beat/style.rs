@@ -6,13 +6,11 @@ use super::clues::Clue;
 use super::grid::SLOTS;
 use super::hints::{Hints, MOST_PULSES};
 use super::pattern::Pattern;
-use super::stroke::{LOW, Marks, RING, Stroke};
+use super::stroke::{DRY, LOW, Marks, RING, Stroke};
 use super::tables::{CHORDS, DRUMS, Table, role};
 
-/// Drums alone ring less than this, and anything with notes in it more than twice as much.
-const DRY: f32 = 0.12;
 /// What the drums' table counts for with drums alone, and with notes, among which there may be drums.
-const DRUM_WEIGHTS: (f32, f32) = (0.9, 0.52);
+const DRUM_WEIGHTS: (f32, f32) = (1.6, 0.6);
 
 /// The log odds that a first stroke is the one and not off the beat, and what a kick and notes add to that.
 const OPENING: f32 = 2.4;
