@@ -60,7 +60,7 @@ impl Style {
         }
     }
 
-    /// The log odds of a pattern, and of the slot that it opened on, with the bar line on each of its `pulses`.
+    /// The log odds of a pattern and of its opening slot, with the bar line on each of its `pulses`.
     pub fn fits(&self, pattern: &Pattern, opening: Option<usize>, pulses: usize) -> [f32; MOST_PULSES] {
         let mut fits = [0.0; MOST_PULSES];
         if let Some(slot) = opening.filter(|slot| slot.is_multiple_of(SLOTS)) {

@@ -28,7 +28,7 @@ pub struct Case {
     pub bpm: f64,
 }
 
-/// One for each table of beats in the folder `beats`. `recording` gives the path in `data` for a table's name.
+/// One for each table in the folder `beats`. `recording` gives the path in `data` for a table's name.
 pub fn recorded(data: &Path, beats: &str, recording: impl Fn(&str) -> String) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
     for table in find(&data.join(beats), &["tsv"])?.files {
