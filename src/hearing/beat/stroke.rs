@@ -17,6 +17,11 @@ pub const FORCE: usize = 6;
 /// Always 1, so that a sum of marks also counts its strokes.
 pub const STRUCK: usize = 7;
 
+/// Drums alone ring less than this on average, and anything with notes in it more than twice as much.
+pub const DRY: f32 = 0.12;
+/// Keeps fading values from turning denormal, and quotients finite.
+pub const TINY: f32 = 1e-9;
+
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Stroke {
     pub at_s: f64,
@@ -25,4 +30,19 @@ pub struct Stroke {
     pub marks: Marks,
     /// The log odds that it is not music at all, which evidence of a beat has to outweigh.
     pub doubt: f32,
+    /// How much its spectrum moves once it has been struck. A note's hardly does, and a syllable's does.
+    pub glide: f32,
+}
+
+impl Stroke {
+    /// Whether the two have the same balance of registers, however loud they are.
+    pub fn resembles(&self, other: &Self) -> bool {
+        let dot = |a: &Self, b: &Self| (LOW..=AIR).map(|mark| a.marks[mark] * b.marks[mark]).sum::<f32>();
+        dot(self, other) > 0.93 * (dot(self, self) * dot(other, other)).sqrt()
+    }
+}
+
+/// How unlike two strokes sound.
+pub fn distance(a: &Marks, b: &Marks) -> f32 {
+    (0..MARKS).map(|mark| (a[mark] - b[mark]).powi(2)).sum()
 }
