@@ -45,7 +45,7 @@ impl Ears {
         let listening =
             Listening { response: controls.response(), sensitivity: controls[Control::Sensitivity] };
         if controls.key_mode() == KeyMode::FollowAudio {
-            self.chroma.hear(audio, |_, chroma| player.following.hear(chroma));
+            self.chroma.hear(audio, |_, chroma, layers| player.following.hear(chroma, layers));
         }
         self.listener.hear(audio, program.preset().sounds.as_deref(), &listening, |offset, heard| {
             if let Heard::Hit { label: Label { sound, place, velocity, .. }, .. } = heard {

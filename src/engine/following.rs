@@ -8,7 +8,7 @@ use super::chord_log::ChordLog;
 use super::time::{Clock, Motion, Step};
 use crate::controls::{Control, Controls, KeyMode, ScaleChoice};
 use crate::music::{DRUM_CHANNEL, Message, SUSTAIN_PEDAL};
-use crate::tonal::{Chord, Follower, Harmony, Key, Remembered, ScaleNet, Tones, Triad};
+use crate::tonal::{Chord, Follower, Harmony, Key, Layers, Remembered, ScaleNet, Tones, Triad};
 
 const MIDDLE_C: i16 = 60;
 const TICK_SECONDS: f64 = 0.01;
@@ -92,9 +92,9 @@ impl Following {
         self.keys_down.clear();
     }
 
-    pub fn hear(&mut self, chroma: &Tones) {
+    pub fn hear(&mut self, chroma: &Tones, layers: &Layers) {
         let before = self.follower.chord();
-        self.follower.hear(chroma);
+        self.follower.hear(chroma, layers);
         self.playing_alone |= self.follower.chord() != before;
     }
 
@@ -123,7 +123,7 @@ impl Following {
         }
         if now >= self.next_tick {
             if controls.key_mode() != KeyMode::FollowAudio {
-                self.follower.hear(&[0.0; 12]);
+                self.follower.hear_silence();
             }
             self.follower.elapse(TICK_SECONDS as f32);
             self.next_tick = now + clock.samples_in(TICK_SECONDS).max(1);

@@ -1,7 +1,11 @@
 //! Follows the key and chord of a player, from MIDI notes or from chroma.
 
+use super::anticipation::{Anticipation, Delay};
+use super::ear::Ear;
 use super::keyboard::Keyboard;
-use super::{Chord, ChordNet, Harmony, History, Key, Musact, ScaleNet, Tones, Triad, fade, peak, strongest};
+use super::{
+    Chord, ChordNet, Harmony, History, Key, Layers, ScaleNet, Tones, Triad, fade, peak, strongest, tones_of,
+};
 
 /// The context fades by 4% for each quarter second of new playing, and stands still in silence.
 const MEMORY_S: f32 = 6.0;
@@ -18,12 +22,8 @@ const TONIC_CHORD_FIT: f32 = 0.04;
 /// How much more the player must dwell on another tone before it becomes a raga's tonic.
 const DRONE_MARGIN: f32 = 1.5;
 
-// In audio a triad needs all its tones, most of the chroma, and two frames in a row. It must also
-// outdo the chord before it, or a seventh chord would flicker between its two triads.
-const FAINTEST_TONE: f32 = 0.1;
-const TRIAD_SHARE: f32 = 0.65;
-const CHORD_FRAMES: u8 = 2;
-const CHORD_MARGIN: f32 = 1.1;
+const MIDI_DELAY: Delay = Delay { usual_s: 0.11, longest_s: 0.2 };
+const AUDIO_DELAY: Delay = Delay { usual_s: 0.3, longest_s: 0.5 };
 /// Without a chord, chroma counts after this many more pitched frames than unpitched. Toms ring for fewer.
 const MELODY_FRAMES: u8 = 8;
 
@@ -40,9 +40,11 @@ pub struct Remembered {
 #[derive(Debug, Clone, Default)]
 pub struct Follower {
     keyboard: Keyboard,
+    ear: Ear,
+    /// The last that was played came as audio.
+    is_audio: bool,
+    anticipation: Anticipation,
     chroma: Tones,
-    /// The chord of the last chroma frames, and how many of them.
-    candidate: (Option<Triad>, u8),
     pitched_frames: u8,
     /// From 0 for a new tone to 1 for one that has sounded long.
     adapted: Tones,
@@ -73,6 +75,7 @@ impl Follower {
 
     pub fn note_on(&mut self, pitch: u8) {
         self.keyboard.press(pitch);
+        self.is_audio = false;
         let tone = usize::from(pitch % 12);
         self.adapted[tone] = 0.0;
         self.context = self.context.map(|seconds| fade(seconds, 1.0 - STRIKE_S / MEMORY_S));
@@ -91,16 +94,25 @@ impl Follower {
     /// A bar or its second half begins, which is where chords tend to change.
     pub fn mark_strong_beat(&mut self, is_bar_line: bool) {
         self.keyboard.mark_strong_beat(is_bar_line);
+        self.ear.mark_strong_beat(is_bar_line);
+        self.anticipation.mark_strong_beat(self.chord);
+        self.heed_struck_chord();
     }
 
     /// Lets go of every note and of the last chroma. The key and chord stay.
     pub fn release_all(&mut self) {
         self.keyboard.release_all();
-        self.hear(&[0.0; 12]);
+        self.hear_silence();
+    }
+
+    /// No audio is being heard.
+    pub fn hear_silence(&mut self) {
+        self.chroma = [0.0; 12];
+        self.pitched_frames = 0;
     }
 
     /// Takes one frame from `hearing::Chroma`.
-    pub fn hear(&mut self, chroma: &Tones) {
+    pub fn hear(&mut self, chroma: &Tones, layers: &Layers) {
         let chroma = chroma.map(|tone| if tone > 0.0 { tone.min(1.0) } else { 0.0 });
         let pitched = peak(&chroma) > 0.0;
         self.pitched_frames = if pitched {
@@ -108,14 +120,16 @@ impl Follower {
         } else {
             self.pitched_frames.saturating_sub(1)
         };
-        let triad = self.triad(&chroma);
-        self.candidate =
-            (triad, if triad == self.candidate.0 { self.candidate.1.saturating_add(1) } else { 1 });
-        let chord = triad.filter(|_| self.candidate.1 >= CHORD_FRAMES);
-        self.chroma =
-            if chord.is_some() || self.pitched_frames >= MELODY_FRAMES { chroma } else { [0.0; 12] };
-        if let Some(chord) = chord {
-            self.change_to(chord.into());
+        let triad = self.ear.hear(layers, pitched);
+        self.chroma = match triad {
+            // A chopped chord is over before its partials have held their pitch.
+            Some(triad) if !pitched => tones_of(triad.tones()),
+            None if self.pitched_frames < MELODY_FRAMES => [0.0; 12],
+            _ => chroma,
+        };
+        if let Some(triad) = triad {
+            self.is_audio = true;
+            self.change_to(triad.into());
         }
     }
 
@@ -135,6 +149,8 @@ impl Follower {
         if let Some(chord) = self.keyboard.elapse(seconds, &self.tones(), self.chord) {
             self.change_to(chord);
         }
+        self.heed_struck_chord();
+        self.anticipation.elapse(seconds, self.chord, if self.is_audio { AUDIO_DELAY } else { MIDI_DELAY });
         if self.chord().is_some() || self.context.iter().sum::<f32>() >= ENOUGH_S {
             self.settle_key();
         }
@@ -149,13 +165,18 @@ impl Follower {
         self.chord
     }
 
+    /// The same, except just after a strong beat on which a progression that has come round moves on.
+    pub fn chord_to_play(&self) -> Option<Chord> {
+        self.anticipation.chord.or(self.chord)
+    }
+
     pub fn history(&self) -> &History {
         &self.history
     }
 
     /// `None` until there is a key.
     pub fn harmony(&self, net: &ChordNet) -> Option<Harmony> {
-        Some(Harmony { key: self.key?, chord: self.chord, expected: net.expected(&self.history) })
+        Some(Harmony { key: self.key?, chord: self.chord_to_play(), expected: net.expected(&self.history) })
     }
 
     /// The tones of the last bars, the strongest at 1: the input of [`Musact`] and [`ScaleNet`].
@@ -185,19 +206,15 @@ impl Follower {
     }
 
     fn change_to(&mut self, chord: Chord) {
-        self.chord = Some(chord);
+        if self.chord.replace(chord).map(Chord::triad) != Some(chord.triad()) {
+            self.anticipation.give_way();
+        }
         self.history.push(chord.triad());
     }
 
-    fn triad(&self, chroma: &Tones) -> Option<Triad> {
-        let score = |chord| {
-            Musact::first_cycle(chord, chroma)
-                * if self.history.current == Some(chord) { CHORD_MARGIN } else { 1.0 }
-        };
-        strongest(Triad::all().map(|chord| (chord, score(chord)))).filter(|&chord| {
-            chord.tones().iter().all(|&tone| chroma[tone] >= FAINTEST_TONE)
-                && Musact::first_cycle(chord, chroma) >= TRIAD_SHARE * chroma.iter().sum::<f32>()
-        })
+    /// A whole chord that is struck on the beat is what the player means, even if it is the old one again.
+    fn heed_struck_chord(&mut self) {
+        self.anticipation.chord.take_if(|_| self.keyboard.has_just_struck());
     }
 
     fn settle_key(&mut self) {

@@ -121,6 +121,11 @@ impl Keyboard {
         tones_of(self.sounding().iter().map(usize::from))
     }
 
+    /// Whether a whole chord was struck a moment ago, and has had time to be named.
+    pub fn has_just_struck(&self) -> bool {
+        self.newest.classes().len() > 2 && (TOGETHER_S..TOGETHER_S + EARLY_S).contains(&self.since_note_s)
+    }
+
     /// Lets time pass, and names the chord if one has just been played.
     pub fn elapse(&mut self, seconds: f32, context: &Tones, current: Option<Chord>) -> Option<Chord> {
         let is_naming = self.since_note_s < NAMING_S

@@ -4,8 +4,10 @@
 //! the rest is safe on the audio thread. Imports `music`.
 
 mod analysis;
+mod anticipation;
 mod chord;
 mod chord_scale;
+mod ear;
 mod evidence;
 mod follower;
 mod harmony;
@@ -14,6 +16,8 @@ mod keyboard;
 mod networks;
 mod performance;
 mod progression;
+mod reprise;
+mod rounds;
 mod scale;
 mod tones;
 mod triad;
@@ -25,7 +29,7 @@ pub use chord_scale::ChordScale;
 pub use follower::{Follower, Remembered};
 pub use harmony::Harmony;
 pub use key::Key;
-pub use networks::{ChordNet, Completion, History, Musact, NoChords, ScaleNet};
+pub use networks::{ChordNet, Completion, History, Layers, Musact, NoChords, ScaleNet, Traces, TriadNet};
 pub use performance::Performance;
 pub use progression::{Chart, Progression, ProgressionError};
 pub use scale::Scale;

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Chord, ChordNet, Follower, Key, NoChords, Tones, Triad};
+use super::{Chord, ChordNet, Follower, Key, Layers, NoChords, Tones, Triad};
 use crate::music::Song;
 
 /// Time passes in ticks, as in the plugin, for as long after a note as its chord may be named.
@@ -17,6 +17,8 @@ pub struct Performance {
     pub follower: Follower,
     /// Each change of chord, and the time in seconds at which it was named.
     pub chords: Vec<(f64, Chord)>,
+    /// The same for the chord that would be played, which may come ahead of the one that is heard.
+    pub played: Vec<(f64, Chord)>,
     seconds: f64,
     /// The seconds for which each tone has sounded in audio.
     heard: [f64; 12],
@@ -41,7 +43,7 @@ impl Performance {
                 strong_beats.next_if(|&(strong_s, _)| strong_s <= seconds)
             {
                 heard.play_on_until(strong_s);
-                heard.follower.mark_strong_beat(is_bar_line);
+                heard.mark_strong_beat(strong_s, is_bar_line);
             }
             heard.play_on_until(seconds);
             holding[usize::from(pitch)] += fingers;
@@ -56,9 +58,16 @@ impl Performance {
         heard
     }
 
+    /// A bar or its second half begins at `seconds`.
+    pub fn mark_strong_beat(&mut self, seconds: f64, is_bar_line: bool) {
+        self.wait_until(seconds);
+        self.follower.mark_strong_beat(is_bar_line);
+        self.note_changes();
+    }
+
     /// Takes the frame of chroma that ends at `seconds`.
-    pub fn hear(&mut self, seconds: f64, chroma: &Tones) {
-        self.follower.hear(chroma);
+    pub fn hear(&mut self, seconds: f64, chroma: &Tones, layers: &Layers) {
+        self.follower.hear(chroma, layers);
         for (heard, &tone) in self.heard.iter_mut().zip(self.follower.chroma()) {
             *heard += f64::from(tone) * (seconds - self.seconds);
         }
@@ -91,9 +100,16 @@ impl Performance {
         }
         self.follower.elapse((seconds - self.seconds) as f32);
         self.seconds = seconds;
-        let last = self.chords.last().map(|&(_, chord)| chord);
-        self.chords
-            .extend(self.follower.chord().filter(|&chord| Some(chord) != last).map(|chord| (seconds, chord)));
+        self.note_changes();
+    }
+
+    fn note_changes(&mut self) {
+        for (changes, chord) in
+            [(&mut self.chords, self.follower.chord()), (&mut self.played, self.follower.chord_to_play())]
+        {
+            let last = changes.last().map(|&(_, chord)| chord);
+            changes.extend(chord.filter(|_| chord != last).map(|chord| (self.seconds, chord)));
+        }
     }
 }
 

@@ -139,17 +139,52 @@ fn a_pickup_leads_to_the_expected_chord() {
     assert!([11, 2].contains(&(line.last().unwrap().2 % 12)));
 }
 
-#[test]
-fn audio_sets_the_chord_and_then_drums_and_silence_change_nothing() {
-    let tone = |pitch: f32, index: usize| {
-        let turns = 440.0 * ((pitch - 69.0) / 12.0).exp2() * index as f32 / RATE as f32;
+/// A bar of a held chord, as audio.
+fn bar_of(chord: [u8; 3]) -> Vec<f32> {
+    let tone = |pitch: u8, index: usize| {
+        let turns = 440.0 * ((f32::from(pitch) - 69.0) / 12.0).exp2() * index as f32 / RATE as f32;
         (1..5).map(|h| (std::f32::consts::TAU * turns * h as f32).sin() * 0.1 / h as f32).sum::<f32>()
     };
-    let chord: Vec<f32> =
-        (0..4 * BEAT).map(|index| [52.0, 56.0, 59.0].iter().map(|&p| tone(p, index)).sum()).collect();
+    (0..4 * BEAT).map(|index| chord.iter().map(|&pitch| tone(pitch, index)).sum()).collect()
+}
+
+/// C G C F, and its roots.
+const ROUND: [[u8; 3]; 4] = [[48, 52, 55], [55, 59, 62], [48, 52, 55], [53, 57, 60]];
+const ROOTS: [u8; 4] = [0, 7, 0, 5];
+
+#[test]
+fn from_the_third_round_of_a_loop_in_audio_the_bass_has_the_root_on_the_downbeat_and_still_gives_way() {
+    let bars = ROUND.map(bar_of);
+    let played = |block| {
+        let mut rig = following_bass(KeyMode::FollowAudio, line(&[36; 8], 0.5));
+        rig.block = block;
+        let mut lines: Vec<_> = bars.iter().cycle().take(12).map(|bar| rig.hear(bar)).collect();
+        lines.extend([[50, 53, 57], [52, 55, 59]].map(|chord| rig.hear(&bar_of(chord))));
+        lines.iter().map(|line| [line[0].2 % 12, line[1].2 % 12]).collect::<Vec<_>>()
+    };
+    let openings = played(441);
+    assert_eq!(openings[8..12], ROOTS.map(|root| [root; 2]));
+    assert_eq!(openings[12..], [[0, 2], [2, 4]]);
+    assert_eq!(played(64), openings);
+}
+
+#[test]
+fn from_the_third_round_the_bass_does_not_wait_for_a_keyboard_that_is_late() {
+    let mut rig = walking(KeyMode::FollowMidi);
+    let mut downbeats = Vec::new();
+    for chord in ROUND.iter().cycle().take(12) {
+        downbeats.push(rig.play(0.06)[0].2 % 12);
+        rig.press(chord).play(3.94);
+        rig.lift(chord);
+    }
+    assert_eq!(downbeats[8..], ROOTS);
+}
+
+#[test]
+fn audio_sets_the_chord_and_then_drums_and_silence_change_nothing() {
     let mut rig = walking(KeyMode::FollowAudio);
     assert_eq!(pitches(&rig.hear(&drums("khkhkhkh"))), [36, 40, 43, 40]);
-    rig.hear(&chord);
+    rig.hear(&bar_of([52, 56, 59]));
     let fitted = rig.play(4.0);
     assert!(strong_beats_are_on(&fitted, [52, 56, 59]));
     assert_eq!([rig.hear(&drums("khkhkhkh")), rig.play(4.0)], [fitted.clone(), fitted]);

@@ -138,6 +138,76 @@ fn the_key_holds_through_a_loop_and_follows_a_modulation() {
     }
 }
 
+/// Plays each chord 30 ms late for so many half bars. Returns the chords that were ready on their beats.
+fn comp_late(follower: &mut Follower, names: &str, half_bars: usize) -> String {
+    let mut ready = Vec::new();
+    for (index, chord) in chords(names).flat_map(|chord| vec![chord; half_bars]).enumerate() {
+        follower.mark_strong_beat(index % 2 == 0);
+        ready.extend(
+            follower.chord_to_play().filter(|_| index % half_bars == 0).map(|chord| chord.to_string()),
+        );
+        wait(follower, 0.03);
+        play(follower, &chord.tones().map(|tone| 60 + tone as u8), 0.97);
+    }
+    ready.join(" ")
+}
+
+#[test]
+fn from_its_third_round_a_loop_has_each_chord_ready_on_the_beat() {
+    for (round, half_bars) in
+        [("C G Am F", 2), ("C G C F", 2), ("C G C F", 1), ("Am F C G", 4), ("Dm G C", 2)]
+    {
+        let mut follower = Follower::default();
+        (0..2).for_each(|_| drop(comp_late(&mut follower, round, half_bars)));
+        for _ in 0..3 {
+            assert_eq!(comp_late(&mut follower, round, half_bars), round);
+        }
+    }
+}
+
+fn in_a_loop() -> Follower {
+    let mut follower = Follower::default();
+    (0..6).for_each(|_| drop(comp_late(&mut follower, "C G Am F", 2)));
+    follower
+}
+
+#[test]
+fn a_loop_that_is_left_misleads_once_and_the_next_is_learnt() {
+    let mut follower = in_a_loop();
+    assert_eq!(comp_late(&mut follower, "Dm Em A# E", 2), "C Dm Em A#");
+    comp_late(&mut follower, "Dm Em A# E", 2);
+    assert_eq!(comp_late(&mut follower, "Dm Em A# E", 2), "Dm Em A# E");
+}
+
+#[test]
+fn one_slip_neither_ends_a_loop_nor_joins_it() {
+    let mut follower = in_a_loop();
+    comp_late(&mut follower, "C Em Am F", 2);
+    assert_eq!(comp_late(&mut follower, "C G Am F", 2), "C C Am F");
+    assert_eq!(comp_late(&mut follower, "C G Am F", 2), "C G Am F");
+}
+
+#[test]
+fn a_chord_that_was_played_ahead_gives_way_to_another_to_the_old_one_and_to_silence() {
+    for (pitches, seconds, name) in
+        [(&[62, 65, 69][..], 0.03, "Dm"), (&[60, 65, 69], 0.03, "F"), (&[], 0.12, "F")]
+    {
+        let mut follower = in_a_loop();
+        follower.mark_strong_beat(true);
+        assert_eq!((follower.chord_to_play(), follower.chord()), ("C".parse().ok(), "F".parse().ok()));
+        play(&mut follower, pitches, seconds);
+        assert_eq!(follower.chord_to_play(), name.parse().ok());
+    }
+}
+
+#[test]
+fn a_chord_that_comes_early_is_not_overruled_by_the_loop() {
+    let mut follower = in_a_loop();
+    play(&mut follower, &[62, 65, 69], 0.1);
+    follower.mark_strong_beat(true);
+    assert_eq!(follower.chord_to_play(), "Dm".parse().ok());
+}
+
 #[test]
 fn f_then_g_is_followed_as_c_major() {
     let mut follower = Follower::default();

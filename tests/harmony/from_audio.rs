@@ -9,7 +9,8 @@ const RATE: f32 = 16_000.0;
 
 fn perform(samples: &[f32], rate: f32) -> Performance {
     let mut heard = Performance::default();
-    Chroma::new(rate).hear(samples, |offset, chroma| heard.hear(offset as f64 / f64::from(rate), chroma));
+    Chroma::new(rate)
+        .hear(samples, |offset, chroma, layers| heard.hear(offset as f64 / f64::from(rate), chroma, layers));
     heard
 }
 
@@ -20,6 +21,47 @@ fn every_triad_is_named_within_250_ms_at_any_rate_and_tuning() {
         let samples = strum(&voiced(chord).map(|pitch| pitch + cents / 100.0), 0.25, rate);
         assert_eq!(perform(&samples, rate).progression(), [chord], "at {rate} Hz, {cents} cents off");
     }
+}
+
+/// Each chord in turn is struck twice a second for two seconds, and rings for so long.
+fn comped(names: &str, ringing_s: f32) -> Vec<f32> {
+    let stroke = |chord| {
+        let mut stroke = strum(&voiced(chord), ringing_s, RATE);
+        stroke.resize(RATE as usize / 2, 0.0);
+        stroke.repeat(4)
+    };
+    chords(names).flat_map(stroke).collect()
+}
+
+#[test]
+fn short_chops_are_chords() {
+    let heard = perform(&comped("G Em C D", 0.08), RATE);
+    assert_eq!(heard.progression(), chords("G Em C D").collect::<Vec<_>>());
+    assert_eq!(heard.key().unwrap().to_string(), "G major");
+}
+
+#[test]
+fn the_bass_decides_between_two_names_for_the_same_tones() {
+    for (bass, name) in [(33.0, "Am"), (36.0, "C")] {
+        let heard = perform(&strum(&[bass, 57.0, 60.0, 64.0, 67.0], 0.6, RATE), RATE);
+        assert_eq!(heard.follower.chord(), Some(chord(name).into()));
+    }
+}
+
+#[test]
+fn a_melody_over_the_chords_makes_no_flicker() {
+    let tune = [76, 74, 72, 71, 72, 74, 76, 77].repeat(4).into_iter();
+    let tune = tune.flat_map(|pitch| strum(&[pitch as f32], 0.25, RATE));
+    let mix: Vec<f32> = comped("C Am F G", 0.5).iter().zip(tune).map(|(chord, tune)| chord + tune).collect();
+    assert_eq!(perform(&mix, RATE).progression(), chords("C Am F G").collect::<Vec<_>>());
+}
+
+#[test]
+fn later_audio_changes_no_chord() {
+    let samples = comped("C Am F G C Am Dm E", 0.5);
+    let (whole, part) =
+        (perform(&samples, RATE).chords, perform(&samples[..13 * RATE as usize], RATE).chords);
+    assert_eq!(whole[..7], part);
 }
 
 #[test]
@@ -61,7 +103,9 @@ fn block_size_changes_no_frame_and_damaged_samples_do_no_harm() {
     let frames = |block: usize| {
         let (mut chroma, mut frames) = (Chroma::new(RATE), Vec::new());
         for (index, samples) in samples.chunks(block).enumerate() {
-            chroma.hear(samples, |offset, tones| frames.push((index * block + offset, *tones)));
+            chroma.hear(samples, |offset, tones, layers| {
+                frames.push((index * block + offset, *tones, *layers))
+            });
         }
         frames
     };

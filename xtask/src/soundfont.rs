@@ -2,10 +2,11 @@
 
 use std::fs::File;
 use std::io::BufReader;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Context;
-use rustysynth::{SoundFont, Synthesizer, SynthesizerSettings};
+use rustysynth::{MidiFile, MidiFileSequencer, SoundFont, Synthesizer, SynthesizerSettings};
 use tonotope::files::audio::Audio;
 use tonotope::sounds::{Example, ExampleFinder, Listen, Listening};
 
@@ -76,6 +77,22 @@ impl Bank {
             samples.extend(left.iter().zip(right).map(|(left, right)| left + right));
         }
         Ok(Audio { samples, sample_rate: SAMPLE_RATE })
+    }
+
+    /// A whole MIDI file as a General MIDI player sounds it, with its reverb and at half the usual rate.
+    pub fn play(&self, file: &Path) -> anyhow::Result<Audio> {
+        let (song, sample_rate) = (Arc::new(MidiFile::new(&mut File::open(file)?)?), SAMPLE_RATE / 2);
+        let mut settings = SynthesizerSettings::new(sample_rate as i32);
+        settings.maximum_polyphony = 128;
+        let mut player = MidiFileSequencer::new(Synthesizer::new(&self.0, &settings)?);
+        player.play(&song, false);
+        let mut left = vec![0.0; (song.get_length() * f64::from(sample_rate)) as usize];
+        let mut right = left.clone();
+        player.render(&mut left, &mut right);
+        Ok(Audio {
+            samples: left.iter().zip(right).map(|(left, right)| 0.5 * (left + right)).collect(),
+            sample_rate,
+        })
     }
 }
 

@@ -143,7 +143,9 @@ fn hear_file(file: &Path, scales: ScaleNet, corrections: &motifs::Corrections) -
         let rate = f64::from(reader.sample_rate());
         let (mut chroma, mut performance, mut start) = (Chroma::new(rate as f32), Performance::default(), 0);
         while let Some(block) = reader.next_block()? {
-            chroma.hear(block, |offset, tones| performance.hear((start + offset) as f64 / rate, tones));
+            chroma.hear(block, |offset, tones, layers| {
+                performance.hear((start + offset) as f64 / rate, tones, layers)
+            });
             start += block.len();
         }
         (performance.key(), performance)

@@ -6,8 +6,10 @@ mod key_finder;
 mod musact;
 mod progressions;
 mod scale_net;
+mod triad_net;
 
 pub use chord_net::{ChordNet, NoChords};
 pub use history::History;
 pub use musact::Musact;
 pub use scale_net::{Completion, ScaleNet};
+pub use triad_net::{Layers, Traces, TriadNet};

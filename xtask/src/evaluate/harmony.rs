@@ -70,8 +70,9 @@ fn krumhansl_schmuckler(song: &Song) -> usize {
 
 fn perform(samples: &[f32], rate: f32) -> Performance {
     let mut performance = Performance::default();
-    Chroma::new(rate)
-        .hear(samples, |offset, chroma| performance.hear(offset as f64 / f64::from(rate), chroma));
+    Chroma::new(rate).hear(samples, |offset, chroma, layers| {
+        performance.hear(offset as f64 / f64::from(rate), chroma, layers)
+    });
     performance
 }
 

@@ -1,20 +1,12 @@
-//! Which pitch classes sound, whatever the tuning. Drums and noise give none.
+//! The partials that hold their pitch and lie on one grid of semitones. Drums and noise give none.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
 use std::ops::Range;
 
-use ndarray::aview1;
 use realfft::num_complex::Complex32;
 
-use super::spectrum::{AUDIBLE, Spectrum};
-
-/// The fundamentals of chords lie here, so the input is first thinned to about `THINNED_HZ`.
+/// The fundamentals of chords lie here.
 const RANGE_HZ: Range<f32> = 60.0..2130.0;
-const THINNED_HZ: f32 = 5512.5;
-const FILTER_STEPS: usize = 8;
-/// A frame of eight hops parts the notes of a low guitar chord, and still names it within 250 ms.
-const HOP_S: f32 = 0.0232;
-const HOPS_A_FRAME: usize = 8;
 
 // A partial is a peak that stands above the lower quartile of the bins around it, within 34 dB of
 // the strongest peak, and above -66 dB.
@@ -46,101 +38,41 @@ const BACKGROUNDS: [(f32, f32); 2] = [(0.1, 0.974), (0.01, 0.9995)];
 /// No bang lifts the playing level over -12 dB.
 const LOUDEST: f32 = 0.25;
 
-const TUNING_KEPT: f32 = 0.8;
+const TUNING_KEPT: f32 = 0.95;
 const OFF_GRID_SEMITONES: f32 = 0.35;
 /// The harmonics that fall on other pitch classes (3, 5, 6 and 7): semitones up, and strength. Taking
 /// away more would let a loud bass wipe out the chord above it.
 const OVERTONES: [(usize, f32); 4] = [(19, 0.6), (28, 0.55), (31, 0.5), (34, 0.45)];
 
-/// Allocates only in [`Chroma::new`].
-pub struct Chroma {
-    /// Thinning keeps one sample in `step`, after the low-pass filter `taps`.
-    step: usize,
-    taps: Vec<f32>,
-    input: Vec<f32>,
-    filled: usize,
-    thinned: Vec<f32>,
-    spectrum: Spectrum,
-    partials: Partials,
-}
-
-impl Chroma {
-    pub fn new(sample_rate: f32) -> Self {
-        let step = ((sample_rate / THINNED_HZ).round() as usize).max(1);
-        let thinned_hz = sample_rate / step as f32;
-        let hop = 16 * ((thinned_hz * HOP_S / 16.0).round() as usize).max(1);
-        let frame = hop * HOPS_A_FRAME;
-        let length = FILTER_STEPS * step;
-        let tap = |n: usize| {
-            let x = PI * (n as f32 + 0.5 - length as f32 / 2.0) / step as f32;
-            x.sin() / x / step as f32 * (x / FILTER_STEPS as f32).cos().powi(2)
-        };
-        let mut chroma = Self {
-            step,
-            taps: (0..length).map(tap).collect(),
-            input: vec![0.0; (hop - 1) * step + length],
-            filled: 0,
-            thinned: vec![0.0; hop],
-            spectrum: Spectrum::new(frame, hop),
-            partials: Partials::new(thinned_hz, frame),
-        };
-        chroma.reset();
-        chroma
-    }
-
-    /// Starts again, as after silence.
-    pub fn reset(&mut self) {
-        self.input.fill(0.0);
-        self.filled = self.input.len() - self.thinned.len() * self.step;
-        self.thinned.fill(0.0);
-        self.spectrum.reset();
-        (1..HOPS_A_FRAME).for_each(|_| self.spectrum.hear(&self.thinned, |_, _| ()));
-        self.partials.reset();
-    }
-
-    /// About every 23 ms, calls `heard` with the offset of the frame's last sample and the pitch
-    /// classes from C. The strongest is 1; all are 0 if nothing pitched sounds.
-    pub fn hear(&mut self, samples: &[f32], mut heard: impl FnMut(usize, &[f32; 12])) {
-        let mut taken = 0;
-        while taken < samples.len() {
-            let count = (self.input.len() - self.filled).min(samples.len() - taken);
-            for (kept, &sample) in self.input[self.filled..].iter_mut().zip(&samples[taken..]) {
-                *kept = if AUDIBLE.contains(&sample.abs()) { sample } else { 0.0 };
-            }
-            taken += count;
-            self.filled += count;
-            if self.filled == self.input.len() {
-                self.thin();
-                let partials = &mut self.partials;
-                self.spectrum
-                    .hear(&self.thinned, |_, frame| heard(taken - 1, &partials.hear(frame.magnitudes)));
-            }
-        }
-    }
-
-    fn thin(&mut self) {
-        let (step, taps) = (self.step, aview1(&self.taps));
-        for (thinned, span) in self.thinned.iter_mut().zip(self.input.windows(taps.len()).step_by(step)) {
-            *thinned = taps.dot(&aview1(span));
-        }
-        let used = self.thinned.len() * step;
-        self.input.copy_within(used.., 0);
-        self.filled -= used;
-    }
-}
-
 #[derive(Clone, Copy, Default)]
-struct Peak {
-    pitch: f32,
+pub(super) struct Peak {
+    pub pitch: f32,
     /// 0 in a bin without a peak.
-    level: f32,
+    pub level: f32,
     sharp: bool,
     steady_hops: u8,
     sustained_hops: u8,
 }
 
+pub(super) fn is_peak(magnitudes: &[f32], bin: usize) -> bool {
+    magnitudes[bin] > magnitudes[bin - 1] && magnitudes[bin] >= magnitudes[bin + 1]
+}
+
+impl Peak {
+    /// Its pitch is the top of a parabola through the log magnitudes of `bin` and its neighbours.
+    pub fn at(magnitudes: &[f32], bin: usize, bin_hz: f32) -> Self {
+        let level = magnitudes[bin];
+        let [fall_below, fall_above] =
+            [bin - 1, bin + 1].map(|side| (level / magnitudes[side].max(1e-6 * level)).ln());
+        let sharpness = (fall_below + fall_above).max(f32::EPSILON);
+        let hz = (bin as f32 + 0.5 * (fall_below - fall_above) / sharpness) * bin_hz;
+        let pitch = 69.0 + 12.0 * (hz / 440.0).log2();
+        Self { pitch, level, sharp: sharpness > LEAST_SHARPNESS, ..Self::default() }
+    }
+}
+
 /// Follows spectral peaks from frame to frame.
-struct Partials {
+pub(super) struct Partials {
     bins: Range<usize>,
     bin_hz: f32,
     /// The magnitude of a full-scale sine.
@@ -150,10 +82,12 @@ struct Partials {
     /// Its angle is how far the band is from A 440: one turn a semitone.
     tuning: Complex32,
     backgrounds: [f32; 2],
+    /// The last frame stood above silence and the backgrounds.
+    pub is_playing: bool,
 }
 
 impl Partials {
-    fn new(sample_rate: f32, frame: usize) -> Self {
+    pub fn new(sample_rate: f32, frame: usize) -> Self {
         let bin_hz = sample_rate / frame as f32;
         let bin = |hz: f32| ((hz / bin_hz) as usize).clamp(1, frame / 2 - 1);
         let peaks = vec![Peak::default(); frame / 2 + 1];
@@ -165,28 +99,30 @@ impl Partials {
             peaks,
             tuning: Complex32::ZERO,
             backgrounds: [0.0; 2],
+            is_playing: false,
         }
     }
 
-    fn reset(&mut self) {
+    pub fn reset(&mut self) {
         self.peaks.fill(Peak::default());
         self.tuning = Complex32::ZERO;
         self.backgrounds = [0.0; 2];
     }
 
-    fn hear(&mut self, magnitudes: &[f32]) -> [f32; 12] {
+    /// The pitch classes of a clearly pitched frame, the strongest at 1.
+    pub fn hear(&mut self, magnitudes: &[f32]) -> [f32; 12] {
         let strongest = magnitudes[self.bins.clone()].iter().copied().fold(0.0, f32::max);
         self.track(magnitudes, (strongest * FAINTEST_SHARE).max(FAINTEST_LEVEL * self.full_scale));
         let playing = strongest.clamp(FAINTEST_LEVEL, LOUDEST * self.full_scale);
         for (background, (share, kept)) in self.backgrounds.iter_mut().zip(BACKGROUNDS) {
             *background = (*background * kept).max(share * playing);
         }
+        self.is_playing = strongest > FAINTEST_LEVEL * self.full_scale
+            && self.backgrounds.iter().all(|&background| strongest >= background);
 
-        let steady = |peak: &&Peak| peak.sharp && peak.steady_hops >= STEADY_HOPS;
-        let partials = self.peaks[self.bins.clone()].iter().filter(steady);
         let (mut count, mut level, mut weight, mut grid, mut sustains) =
             (0, 0.0, 0.0, Complex32::ZERO, false);
-        for partial in partials.clone() {
+        for partial in self.steady() {
             count += 1;
             level += partial.level;
             weight += partial.level.sqrt();
@@ -200,13 +136,26 @@ impl Partials {
             || count >= ENOUGH_PARTIALS && count as f32 * in_tune * share >= LEAST_EVIDENCE)
             && in_tune >= LEAST_IN_TUNE
             && share >= LEAST_PITCHED_SHARE
-            && self.backgrounds.iter().all(|&background| strongest >= background);
+            && self.is_playing;
         if !pitched {
             return [0.0; 12];
         }
         self.tuning = TUNING_KEPT * self.tuning + grid / weight;
-        let detuning = self.tuning.arg() / TAU;
-        fold(partials.map(|partial| (partial.pitch - detuning, partial.level.sqrt())))
+        let detuning = self.detuning();
+        fold(self.steady().map(|partial| (partial.pitch - detuning, partial.level.sqrt())))
+    }
+
+    /// How far the band is from A 440, in semitones.
+    pub fn detuning(&self) -> f32 {
+        self.tuning.arg() / TAU
+    }
+
+    /// The peaks of the last frame that have held their pitch and level.
+    pub fn steady(&self) -> impl Iterator<Item = Peak> {
+        self.peaks[self.bins.clone()]
+            .iter()
+            .copied()
+            .filter(|peak| peak.sharp && peak.steady_hops >= STEADY_HOPS)
     }
 
     fn track(&mut self, magnitudes: &[f32], faintest: f32) {
@@ -215,20 +164,15 @@ impl Partials {
         for start in self.bins.clone().step_by(BINS_AROUND) {
             let around = start..(start + BINS_AROUND).min(self.bins.end);
             for bin in around.clone() {
-                let [below, level, above] = [magnitudes[bin - 1], magnitudes[bin], magnitudes[bin + 1]];
+                let level = magnitudes[bin];
                 let far_below =
                     || magnitudes[around.clone()].iter().filter(|&&m| m * PROMINENCE < level).count();
-                if level <= faintest || level <= below || level < above || 4 * far_below() <= around.len() {
+                if level <= faintest || !is_peak(magnitudes, bin) || 4 * far_below() <= around.len() {
                     continue;
                 }
-                let [fall_below, fall_above] =
-                    [below, above].map(|side| (level / side.max(1e-6 * level)).ln());
-                let sharpness = (fall_below + fall_above).max(f32::EPSILON);
-                let hz = (bin as f32 + 0.5 * (fall_below - fall_above) / sharpness) * self.bin_hz;
-                let pitch = 69.0 + 12.0 * (hz / 440.0).log2();
-                let mut peak = Peak { pitch, level, sharp: sharpness > LEAST_SHARPNESS, ..Peak::default() };
+                let mut peak = Peak::at(magnitudes, bin, self.bin_hz);
                 let same = |last: &&Peak| {
-                    (last.pitch - pitch).abs() < DRIFT_SEMITONES && level > LEAST_KEPT * last.level
+                    (last.pitch - peak.pitch).abs() < DRIFT_SEMITONES && level > LEAST_KEPT * last.level
                 };
                 if let Some(last) = self.last_peaks[bin - 1..=bin + 1].iter().find(same) {
                     peak.steady_hops = last.steady_hops.saturating_add(1);
