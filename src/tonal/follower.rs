@@ -3,9 +3,7 @@
 use super::anticipation::{Anticipation, Delay};
 use super::ear::Ear;
 use super::keyboard::Keyboard;
-use super::{
-    Chord, ChordNet, Harmony, History, Key, Layers, ScaleNet, Tones, Triad, fade, peak, strongest, tones_of,
-};
+use super::{Chord, ChordNet, Harmony, History, Key, Layers, ScaleNet, Tones, Triad, fade, peak, strongest};
 
 /// The context fades by 4% for each quarter second of new playing, and stands still in silence.
 const MEMORY_S: f32 = 6.0;
@@ -120,15 +118,15 @@ impl Follower {
         } else {
             self.pitched_frames.saturating_sub(1)
         };
-        let triad = self.ear.hear(layers, pitched);
-        self.chroma = match triad {
-            // A chopped chord is over before its partials have held their pitch.
-            Some(triad) if !pitched => tones_of(triad.tones()),
-            None if self.pitched_frames < MELODY_FRAMES => [0.0; 12],
-            _ => chroma,
-        };
+        let triad = self.ear.hear(&chroma, layers);
+        self.chroma =
+            if triad.is_some() || self.pitched_frames >= MELODY_FRAMES { chroma } else { [0.0; 12] };
         if let Some(triad) = triad {
             self.is_audio = true;
+            // A chopped chord is over before its partials have held their pitch, and tells of the key as a stab does.
+            if !pitched && self.history.current != Some(triad) {
+                triad.tones().into_iter().for_each(|tone| self.context[tone] += STRIKE_S);
+            }
             self.change_to(triad.into());
         }
     }

@@ -13,11 +13,11 @@ const FRAMES: usize = SLICES * SLICE_FRAMES;
 /// A nearer slice is the same chord going on, and not the same passage again.
 const NEAREST_SLICES: usize = 25;
 /// What each slice adds to the running likeness of two passages.
-const NEWEST_SHARE: f32 = 1.0 / 15.0;
+const NEWEST_SHARE: f32 = 0.1;
 /// Two passages are unrelated at the first correlation, and the same at the second.
 const LIKENESS: [f32; 2] = [0.65, 0.95];
 /// In hindsight a change may cost much, since that does not delay it.
-const CHANGE_COST: f32 = 30.0;
+const CHANGE_COST: f32 = 50.0;
 /// The network hears a chord this long after it begins, and hindsight corrects so much of the past.
 const LATE_FRAMES: usize = 5;
 const HINDSIGHT_FRAMES: usize = 64;

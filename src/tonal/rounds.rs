@@ -10,9 +10,11 @@ const LONGEST_ROUND: usize = 32;
 const SHORTEST_ROUND: usize = 2;
 /// A round is believed once this share of it has come again, and at least so many strong beats.
 const REPEATED_SHARE: f32 = 0.75;
-const LEAST_REPEATED: f32 = 3.0;
+const LEAST_REPEATED: f32 = 4.0;
 /// What another chord leaves of a score. One slip does not undo an old round, but two bars of them do.
 const KEPT_PER_SLIP: f32 = 0.5;
+/// What counts of the score of a round that has had a different chord here each time.
+const DOUBTFUL_SHARE: f32 = 0.2;
 const HIGHEST_SCORE: f32 = 48.0;
 
 #[derive(Debug, Clone)]
@@ -49,13 +51,22 @@ impl Rounds {
 
     /// The chord of the next strong beat, if the player is in a round.
     pub fn next(&self) -> Option<Chord> {
-        let scores = (SHORTEST_ROUND..=LONGEST_ROUND).map(|length| (length, self.scores[length - 1]));
-        let length = strongest(scores.filter(|&(length, score)| {
-            score >= LEAST_REPEATED.max(REPEATED_SHARE * length as f32)
-                && agree(self.chords[0], self.chords[length])
-        }))?;
-        let [last, second, third] = [1, 2, 3].map(|rounds| self.chords[rounds * length - 1]);
-        // A chord that has only once taken another's place may have been a slip.
-        last.filter(|_| agree(last, second) || !agree(second, third))
+        strongest((SHORTEST_ROUND..=LONGEST_ROUND).filter_map(|length| self.next_in(length)))
+    }
+
+    /// The next chord in a round of this length, and its score.
+    fn next_in(&self, length: usize) -> Option<(Chord, f32)> {
+        let score = self.scores[length - 1];
+        if score < LEAST_REPEATED.max(REPEATED_SHARE * length as f32)
+            || !agree(self.chords[0], self.chords[length])
+        {
+            return None;
+        }
+        match [1, 2, 3].map(|rounds| self.chords[rounds * length - 1]) {
+            [last, second, _] if second.is_none() || agree(last, second) => Some((last?, score)),
+            // A chord that has only once taken another's place was likely a slip.
+            [_, second, third] if agree(second, third) => Some((second?, score)),
+            [last, ..] => Some((last?, DOUBTFUL_SHARE * score)),
+        }
     }
 }

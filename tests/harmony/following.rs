@@ -183,8 +183,9 @@ fn a_loop_that_is_left_misleads_once_and_the_next_is_learnt() {
 fn one_slip_neither_ends_a_loop_nor_joins_it() {
     let mut follower = in_a_loop();
     comp_late(&mut follower, "C Em Am F", 2);
-    assert_eq!(comp_late(&mut follower, "C G Am F", 2), "C C Am F");
-    assert_eq!(comp_late(&mut follower, "C G Am F", 2), "C G Am F");
+    for _ in 0..4 {
+        assert_eq!(comp_late(&mut follower, "C G Am F", 2), "C G Am F");
+    }
 }
 
 #[test]

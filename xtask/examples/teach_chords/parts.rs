@@ -132,7 +132,8 @@ pub fn bass(random: &mut Rng, changes: &[Change]) -> Vec<Note> {
 /// A bass line on a guitar's damped low strings, which stands for its chords as chops do.
 pub fn riff(random: &mut Rng, changes: &[Change]) -> Vec<Note> {
     let (floor, length) = (random.u8(38..42), 0.5 + 0.9 * random.f32());
-    let damped = |note: Note| Note { length: note.length.min(length), pitch: from(floor, note.pitch % 12), ..note };
+    let damped =
+        |note: Note| Note { length: note.length.min(length), pitch: from(floor, note.pitch % 12), ..note };
     bass(random, changes).into_iter().map(damped).collect()
 }
 
