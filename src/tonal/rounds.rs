@@ -10,7 +10,7 @@ const LONGEST_ROUND: usize = 32;
 const SHORTEST_ROUND: usize = 2;
 /// A round is believed once this share of it has come again, and at least so many strong beats.
 const REPEATED_SHARE: f32 = 0.75;
-const LEAST_REPEATED: f32 = 4.0;
+const LEAST_REPEATED: f32 = 3.0;
 /// What another chord leaves of a score. One slip does not undo an old round, but two bars of them do.
 const KEPT_PER_SLIP: f32 = 0.5;
 /// What counts of the score of a round that has had a different chord here each time.

@@ -19,7 +19,7 @@ use rustysynth::SoundFont;
 /// By Frank Wen, under the MIT licence.
 const FONT: &str = "/usr/share/sounds/sf2/FluidR3_GM.sf2";
 const SONGS: u64 = 4500;
-const LESSONS: usize = 28_000;
+const LESSONS: usize = 24_000;
 
 fn main() -> Result<()> {
     let file = File::open(FONT).with_context(|| format!("{FONT}: install Debian's fluid-soundfont-gm"))?;

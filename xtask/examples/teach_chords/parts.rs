@@ -129,14 +129,6 @@ pub fn bass(random: &mut Rng, changes: &[Change]) -> Vec<Note> {
     notes
 }
 
-/// A bass line on a guitar's damped low strings, which stands for its chords as chops do.
-pub fn riff(random: &mut Rng, changes: &[Change]) -> Vec<Note> {
-    let (floor, length) = (random.u8(38..42), 0.5 + 0.9 * random.f32());
-    let damped =
-        |note: Note| Note { length: note.length.min(length), pitch: from(floor, note.pitch % 12), ..note };
-    bass(random, changes).into_iter().map(damped).collect()
-}
-
 /// It moves mostly by step, and leans to the chord's tones on its long notes.
 pub fn melody(random: &mut Rng, changes: &[Change]) -> Vec<Note> {
     let (centre, leaning) = (random.u8(55..82), 0.2 + 0.5 * random.f32());

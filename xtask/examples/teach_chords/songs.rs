@@ -45,7 +45,7 @@ impl Song {
         let mut random = Rng::with_seed(seed);
         let (step_s, line_up) = (15.0 / (65.0 + 110.0 * random.f32()), random.u8(..25));
         let (is_band, has_chords) = (line_up < 10, line_up < 19);
-        let seconds = if is_band || line_up == 17 { 28.0 } else { 2.0 + 12.0 * random.f32().powi(2) };
+        let seconds = if is_band { 28.0 } else { 2.0 + 12.0 * random.f32().powi(2) };
         let steps = ((seconds / step_s) as usize).next_multiple_of(BAR_STEPS);
         let changes = changes(&mut random, steps);
         // In some songs the chords stop, and the drums go on.
@@ -53,9 +53,7 @@ impl Song {
         let changes = &changes[..played];
         let detuning = (random.f32() - 0.5) * pick(&mut random, &[0.0, 0.2, 0.7]);
         let mut score = Score { random: random.fork(), step_s, detuning, channels: 0, messages: Vec::new() };
-        if line_up == 17 {
-            score.add(random.u8(24..29), &parts::riff(&mut random, changes), 95..125);
-        } else if has_chords {
+        if has_chords {
             (0..if is_band { pick(&mut random, &[0, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4]) } else { 1 })
                 .for_each(|part| score.comp(changes, !is_band, part));
         }
@@ -83,12 +81,7 @@ impl Song {
         let chord =
             |change: &Change| (change.steps.start as f32 * step_s, has_chords.then_some(change.triad));
         let chords = changes.iter().map(chord).chain(end).collect();
-        let mut samples = score.render(font, steps)?;
-        if line_up == 17 {
-            // Damped strings have little of their fundamental.
-            (0..random.u8(..4)).for_each(|_| shelve(&mut samples, 130.0, 0.0));
-        }
-        Ok(Self { samples: roughened(samples, &mut random), chords })
+        Ok(Self { samples: roughened(score.render(font, steps)?, &mut random), chords })
     }
 }
 
