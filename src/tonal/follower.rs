@@ -3,6 +3,7 @@
 use super::anticipation::{Anticipation, Delay};
 use super::ear::Ear;
 use super::keyboard::Keyboard;
+use super::riff::Riff;
 use super::{Chord, ChordNet, Harmony, History, Key, Layers, ScaleNet, Tones, Triad, fade, peak, strongest};
 
 /// The context fades by 4% for each quarter second of new playing, and stands still in silence.
@@ -39,6 +40,7 @@ pub struct Remembered {
 pub struct Follower {
     keyboard: Keyboard,
     ear: Ear,
+    riff: Riff,
     /// The last that was played came as audio.
     is_audio: bool,
     anticipation: Anticipation,
@@ -118,7 +120,10 @@ impl Follower {
         } else {
             self.pitched_frames.saturating_sub(1)
         };
-        let triad = self.ear.hear(&chroma, layers);
+        let triad = match self.ear.hear(&chroma, layers) {
+            None if !pitched => self.riff.hear(layers, self.key),
+            triad => triad.inspect(|_| self.riff.note_chord()),
+        };
         self.chroma =
             if triad.is_some() || self.pitched_frames >= MELODY_FRAMES { chroma } else { [0.0; 12] };
         if let Some(triad) = triad {

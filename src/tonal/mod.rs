@@ -17,6 +17,7 @@ mod networks;
 mod performance;
 mod progression;
 mod reprise;
+mod riff;
 mod rounds;
 mod scale;
 mod tones;

@@ -41,6 +41,24 @@ fn short_chops_are_chords() {
 }
 
 #[test]
+fn a_riff_of_damped_low_notes_names_the_roots_that_it_dwells_on() {
+    // Plucked hard, a string starts sharp and sinks, so none of its partials holds a pitch.
+    let pluck = |pitch: u8| {
+        let hz = 440.0 * ((f32::from(pitch) - 69.0) / 12.0).exp2();
+        let sample = move |time: f32| {
+            let turns = hz * (time + 0.001 * (1.0 - (-30.0 * time).exp()));
+            let harmonics =
+                (1..=4).map(|number| (TAU * number as f32 * turns).sin() * [0.5, 1.0, 0.5, 0.1][number - 1]);
+            0.2 * harmonics.sum::<f32>() * (-25.0 * time).exp()
+        };
+        (0..RATE as usize / 4).map(move |index| sample(index as f32 / RATE))
+    };
+    let riff = [[43, 43, 43, 40].repeat(3), [48, 48, 48, 47].repeat(3)].concat();
+    let heard = perform(&riff.into_iter().flat_map(pluck).collect::<Vec<_>>(), RATE);
+    assert_eq!(heard.progression(), chords("G C").collect::<Vec<_>>());
+}
+
+#[test]
 fn the_bass_decides_between_two_names_for_the_same_tones() {
     for (bass, name) in [(33.0, "Am"), (36.0, "C")] {
         let heard = perform(&strum(&[bass, 57.0, 60.0, 64.0, 67.0], 0.6, RATE), RATE);

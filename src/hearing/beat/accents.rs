@@ -5,12 +5,11 @@ use std::ops::Range;
 
 use super::stroke::{AIR, CHANGE, FORCE, MARKS, Marks, RING, STRUCK, Stroke, TINY};
 use crate::hearing::bands::{BANDS, BandHistory, Bands, larger, power, sum};
+use crate::hearing::growth::{growth, loudest, loudness};
 
 /// One frame of beat features.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Accent {
-    /// How much louder the bands grew 60 ms ago, on no fixed scale: an onset envelope.
-    pub rise: f32,
     pub(super) struck: Option<Struck>,
 }
 
@@ -103,9 +102,9 @@ impl Accents {
     }
 
     /// Takes the mean band powers of the next 10 ms.
-    pub fn accent(&mut self, powers: &Bands) -> Accent {
+    fn accent(&mut self, powers: &Bands) -> Accent {
         self.loudness.copy_within(..KEPT_FRAMES - 1, 1);
-        self.loudness[0] = powers.map(|power| power.sqrt().sqrt());
+        self.loudness[0] = loudness(powers);
         let rise = self.rise();
         self.rises.copy_within(..2 * PEAK_FRAMES, 1);
         self.rises[0] = rise;
@@ -116,7 +115,7 @@ impl Accents {
             *peak = larger(*peak * (1.0 - PEAK_FADE), TINY);
         }
         self.peak_rise = larger(self.peak_rise, rise);
-        Accent { rise, struck: self.weight().map(|weight| self.struck(weight)) }
+        Accent { struck: self.weight().map(|weight| self.struck(weight)) }
     }
 
     fn mean(&self, ages: Range<usize>) -> Bands {
@@ -126,18 +125,15 @@ impl Accents {
     }
 
     fn loudest(&self, ages: Range<usize>) -> Bands {
-        let frames = self.loudness[ages].iter();
-        frames.fold([0.0; BANDS], |most, frame| from_fn(|band| larger(most[band], frame[band])))
+        loudest(&self.loudness[ages])
     }
 
     /// The jump and the swell of each band. High bands count more, as they keep better time.
     fn rise(&self) -> f32 {
         let (now, then) = (&self.loudness[SWELL_FRAMES - 1], self.loudest(SWELL_FRAMES..SWELL_FRAMES + 3));
         let (after, before) = (self.mean(1..SWELL_FRAMES), self.mean(SWELL_FRAMES..2 * SWELL_FRAMES));
-        sum(&from_fn(|band| {
-            let grown = larger(now[band] - then[band], 0.0) + larger(after[band] - 1.01 * before[band], 0.0);
-            grown * (1.0 + band as f32 / BANDS as f32)
-        }))
+        let (jump, swell) = (growth(now, &then, 0.0), growth(&after, &before, 0.01));
+        sum(&from_fn(|band| (jump[band] + swell[band]) * (1.0 + band as f32 / BANDS as f32)))
     }
 
     /// How much the stroke that has just been passed counts, if there is one.
@@ -154,7 +150,7 @@ impl Accents {
     fn struck(&mut self, weight: f32) -> Struck {
         let attack = self.loudest(FOUND_AGE - 3..FOUND_AGE + 1);
         let (ringing, before) = (self.mean(0..SWELL_FRAMES), self.loudest(FOUND_AGE + 1..KEPT_FRAMES));
-        let growth: Bands = from_fn(|band| larger(attack[band] - before[band], 0.0));
+        let growth = growth(&attack, &before, 0.0);
         let force = sum(&growth);
         let is_first = force > OPENING_FORCE * self.peak_force;
         self.peak_force = self.peak_force.max(force);
