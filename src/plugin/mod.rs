@@ -5,9 +5,11 @@
 mod events;
 mod exports;
 mod params;
+mod repaint;
 mod roles;
 mod shape;
 mod state;
+mod system;
 mod window;
 mod workarounds;
 
@@ -15,13 +17,13 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use nice_plug::prelude::*;
-use nice_plug_egui::RepaintNotifier;
 
 use crate::engine::{Block, Engine, Frame, Received};
 use crate::hearing::MixDown;
 use crate::preset::factory;
 use crate::session::Session;
 use params::Parameters;
+use repaint::Repaint;
 use roles::Role;
 use workarounds::timeline::Timeline;
 
@@ -30,7 +32,7 @@ pub use roles::{Effect, Instrument, Live};
 pub struct Tonotope<R> {
     engine: Engine,
     parameters: Arc<Parameters>,
-    repaint: RepaintNotifier,
+    repaint: Repaint,
     timeline: Timeline,
     mix_down: MixDown,
     mono: Vec<f32>,
@@ -47,7 +49,7 @@ impl<R: Role> Default for Tonotope<R> {
         Self {
             engine,
             parameters: Arc::new(Parameters::new(session, &R::defaults())),
-            repaint: RepaintNotifier::new(),
+            repaint: Repaint::default(),
             timeline: Timeline::default(),
             mix_down: MixDown::new(sample_rate),
             mono: Vec::new(),
@@ -81,7 +83,8 @@ impl<R: Role> Plugin for Tonotope<R> {
     }
 
     fn editor(&mut self, _: AsyncExecutor<Self>) -> Option<Self::Editor> {
-        Some(window::Window { parameters: self.parameters.clone(), repaint: self.repaint.clone() })
+        let (parameters, repaint) = (self.parameters.clone(), self.repaint.clone());
+ system::can_open_windows().then_some(window::Window { parameters, repaint })
     }
 
     fn filter_state(state: &mut PluginState) {
@@ -140,7 +143,9 @@ impl<R: Role> Plugin for Tonotope<R> {
                 channel.iter_mut().zip(&*preview).for_each(|(sample, frame)| *sample += synth(frame));
             }
         }
-        self.repaint.request_repaint_with(self.engine.has_news());
+        if self.engine.has_news() {
+ self.repaint.request();
+}
         // Or CLAP hosts put the sequencer to sleep on silence.
         ProcessStatus::KeepAlive
     }

@@ -9,7 +9,6 @@ use nice_plug::prelude::*;
 
 use super::state::Saved;
 use crate::controls::{Control, Controls};
-use crate::editor::Host;
 use crate::session::Session;
 
 /// CLAP remote pages, of at most eight knobs each.
@@ -127,43 +126,31 @@ impl Parameters {
     }
 }
 
-/// The editor's hand on the parameters.
-pub(super) struct Gestures {
-    pub parameters: Arc<Parameters>,
-    pub context: GuiContext,
+/// A step of the editor's hand on the parameters.
+#[derive(Clone, Copy)]
+pub(super) enum Gesture {
+    Begin(Control),
+    Set(Control, f32),
+    End(Control),
+    MarkEdited,
 }
 
-impl Host for Gestures {
-    fn is_standalone(&self) -> bool {
-        self.context.plugin_api() == PluginApi::Standalone
-    }
-
-    fn controls(&self) -> Controls {
-        self.parameters.controls()
-    }
-
-    fn begin(&self, control: Control) {
-        let setter = self.context.param_setter();
-        with_param!(&self.parameters.parameters[control as usize], param => setter.begin_set_parameter(param));
-    }
-
-    fn set(&self, control: Control, value: f32) {
-        let (setter, share) = (self.context.param_setter(), control.spec().range.share_of(value));
-        with_param!(&self.parameters.parameters[control as usize], param => setter.set_parameter_normalized(param, share));
-    }
-
-    fn end(&self, control: Control) {
-        let setter = self.context.param_setter();
-        with_param!(&self.parameters.parameters[control as usize], param => setter.end_set_parameter(param));
-    }
-
-    fn mark_project_changed(&self) {
-        let (setter, edited) = (self.context.param_setter(), &*self.parameters.edited);
-        with_param!(edited, param => {
-            setter.begin_set_parameter(param);
-            setter.set_parameter_normalized(param, 1.0 - edited.value());
-            setter.end_set_parameter(param);
-        });
+impl Parameters {
+    pub fn perform(&self, gesture: Gesture, context: &GuiContext) {
+        let (setter, of) = (context.param_setter(), |control| &self.parameters[control as usize]);
+        match gesture {
+            Gesture::Begin(control) => with_param!(of(control), param => setter.begin_set_parameter(param)),
+            Gesture::Set(control, value) => {
+                let share = control.spec().range.share_of(value);
+                with_param!(of(control), param => setter.set_parameter_normalized(param, share));
+            }
+            Gesture::End(control) => with_param!(of(control), param => setter.end_set_parameter(param)),
+            Gesture::MarkEdited => with_param!(&*self.edited, param => {
+                setter.begin_set_parameter(param);
+                setter.set_parameter_normalized(param, 1.0 - self.edited.value());
+                setter.end_set_parameter(param);
+            }),
+        }
     }
 }
 

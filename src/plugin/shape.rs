@@ -12,8 +12,18 @@ use crate::editor::{DEFAULT_SIZE, SMALLEST_SIZE};
 /// No screen is larger, in points.
 const LARGEST_SIDE: f32 = 4096.0;
 
+/// What a task bar, a title bar and a host's own strip take of a screen, in points.
+const SURROUNDINGS: Vec2 = Vec2::new(20.0, 110.0);
+
 pub(super) const RESIZING: ResizeHint =
     ResizeHint::resizable().with_min_logical_size(LogicalSize::new(SMALLEST_SIZE.x, SMALLEST_SIZE.y));
+
+#[derive(Clone, Copy)]
+pub(super) struct Screen {
+    pub size: NativeSize<u32>,
+    /// None if the system leaves it to the host.
+    pub scale: Option<f64>,
+}
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(default)]
@@ -24,11 +34,14 @@ pub(super) struct Shape {
     /// The screen's own pixels a point.
     #[serde(skip)]
     pub scale: f64,
+    /// Asked for anew at each opening.
+    #[serde(skip)]
+    pub screen: Option<Screen>,
 }
 
 impl Default for Shape {
     fn default() -> Self {
-        Self { size: DEFAULT_SIZE.into(), zoom: 1.0, scale: 1.0 }
+        Self { size: DEFAULT_SIZE.into(), zoom: 1.0, scale: 1.0, screen: None }
     }
 }
 
@@ -45,6 +58,19 @@ impl Shape {
 
     pub fn resize(&mut self, size: LogicalSize<f32>) {
         self.size = [size.width, size.height];
+    }
+
+    /// Takes the system's scale, or else the one that the host suggests, and fits the screen at it.
+    pub fn rescale(&mut self, suggested: Option<f64>) {
+        self.scale = self.screen.and_then(|screen| screen.scale).or(suggested).unwrap_or(self.scale);
+        self.fit_screen();
+    }
+
+    pub fn fit_screen(&mut self) {
+        if let Some(screen) = self.screen {
+            let LogicalSize { width, height } = screen.size.cast::<f32>().to_logical(self.scale);
+            self.size = Vec2::from(self.size).min(Vec2::new(width, height) - SURROUNDINGS).into();
+        }
     }
 }
 

@@ -8,32 +8,37 @@ use std::io::{Error, Result};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
+use baseview::Window;
 use nice_plug::editor::dpi::NativeSize;
-use nice_plug::editor::{EditorHandle, ParentWindowHandle, SpawnedEditor};
-use nice_plug_egui::{EguiEditorHandle, RepaintNotifier};
+use nice_plug::editor::{EditorHandle, ParentWindowHandle};
 
+use super::gestures::Gestures;
+use super::host_link::HostLink;
 use crate::plugin::params::Parameters;
+use crate::plugin::repaint::Repaint;
 use crate::plugin::shape::RESIZING;
 
-type Real = SpawnedEditor<EguiEditorHandle>;
-/// Makes the window, given its parent and the scale that the host suggests.
-type Spawn = dyn FnOnce(Option<ParentWindowHandle>, Option<f64>) -> Result<Real>;
+/// Makes the window, given its parent.
+type Spawn = dyn FnOnce(Option<ParentWindowHandle>) -> Result<Window>;
 
 pub struct Opening {
-    real: OnceCell<Real>,
+    real: OnceCell<Window>,
     spawn: Cell<Option<Box<Spawn>>>,
-    scale: Cell<Option<f64>>,
-    /// Declared last, so that it waits once the window has been told to close.
-    _end: ThreadEnd,
+    /// The standalone has none.
+    host: Option<HostLink>,
+    gestures: Gestures,
+    thread_end: mpsc::Receiver<()>,
 }
 
-/// Dropping it waits until its sender is gone. On X11 baseview returns from closing while the window's
-/// thread is still taking OpenGL down, and a host that unloads the plugin then would crash.
-struct ThreadEnd(mpsc::Receiver<()>);
-
-impl Drop for ThreadEnd {
+impl Drop for Opening {
     fn drop(&mut self) {
-        _ = self.0.recv_timeout(Duration::from_secs(5));
+        self.host.as_ref().inspect(|host| host.ui_thread().stop_waking());
+        drop((self.real.take(), self.spawn.take()));
+        // On X11 baseview returns from closing while the window's thread is still taking OpenGL down, and a
+        // host that unloads the plugin then would crash.
+        _ = self.thread_end.recv_timeout(Duration::from_secs(5));
+        self.gestures.finish();
+        self.gestures.parameters.saved.shape.get().screen = None;
     }
 }
 
@@ -48,7 +53,7 @@ pub(crate) fn hold_until_thread_ends(alive: mpsc::Sender<()>) {
 
 pub struct Handle {
     pub(in crate::plugin) parameters: Arc<Parameters>,
-    pub(crate) repaint: RepaintNotifier,
+    pub(in crate::plugin) repaint: Repaint,
 }
 
 pub(crate) fn failed(error: impl ToString) -> Error {
@@ -56,18 +61,12 @@ pub(crate) fn failed(error: impl ToString) -> Error {
 }
 
 impl Opening {
-    pub(crate) fn new(scale: Option<f64>, spawn: Box<Spawn>, end: mpsc::Receiver<()>) -> Self {
-        Self {
-            real: OnceCell::new(),
-            spawn: Cell::new(Some(spawn)),
-            scale: Cell::new(scale),
-            _end: ThreadEnd(end),
-        }
+    pub(in crate::plugin) fn new(spawn: Box<Spawn>, host: Option<HostLink>, gestures: Gestures, thread_end: mpsc::Receiver<()>) -> Self {
+        Self { real: OnceCell::new(), spawn: Cell::new(Some(spawn)), host, gestures, thread_end }
     }
 
-    pub(crate) fn open(&self, parent: Option<ParentWindowHandle>) -> Result<&Real> {
-        let real =
-            self.spawn.take().ok_or(failed("the window could not be made"))?(parent, self.scale.get())?;
+    pub(crate) fn open(&self, parent: Option<ParentWindowHandle>) -> Result<&Window> {
+        let real = self.spawn.take().ok_or(failed("the window could not be made"))?(parent)?;
         Ok(self.real.get_or_init(|| real))
     }
 }
@@ -76,29 +75,29 @@ impl EditorHandle for Handle {
     type Window = Opening;
     type Error = Error;
 
-    fn run_until_closed(opening: Opening) -> Result<()> {
-        let real = opening.real.into_inner().ok_or(failed("the window was never made"))?;
-        EguiEditorHandle::run_until_closed(real.window).map_err(failed)
+    fn run_until_closed(mut opening: Opening) -> Result<()> {
+        opening.real.take().ok_or(failed("the window was never made"))?.run_until_closed().map_err(failed)
     }
 
     fn set_parent(&self, parent: ParentWindowHandle, opening: &Opening) -> Result<()> {
         match opening.real.get() {
-            Some(real) => real.handle.set_parent(parent, &real.window).map_err(failed),
+            Some(real) => real.set_parent(&parent).map_err(failed),
             None => opening.open(Some(parent)).and_then(|_| self.show(opening)),
         }
     }
 
     fn show(&self, opening: &Opening) -> Result<()> {
-        opening.real.get().map_or(Ok(()), |real| real.handle.show(&real.window).map_err(failed))
+        self.repaint.request();
+        opening.real.get().map_or(Ok(()), |real| real.show().map_err(failed))
     }
 
     fn hide(&self, opening: &Opening) -> Result<()> {
-        opening.real.get().map_or(Ok(()), |real| real.handle.hide(&real.window).map_err(failed))
+        opening.real.get().map_or(Ok(()), |real| real.hide().map_err(failed))
     }
 
     fn set_size(&self, size: NativeSize<u32>, opening: &Opening) -> Result<()> {
         if let Some(real) = opening.real.get() {
-            return real.handle.set_size(size, &real.window).map_err(failed);
+            return real.resize(size).map_err(failed);
         }
         let mut shape = self.parameters.saved.shape.get();
         let size = size.cast().to_logical(shape.scale);
@@ -112,27 +111,38 @@ impl EditorHandle for Handle {
     }
 
     fn set_fallback_scale_factor(&self, scale: f64, opening: &Opening) -> Result<()> {
-        if let Some(real) = opening.real.get() {
-            return real.handle.set_fallback_scale_factor(scale, &real.window).map_err(failed);
+        let shape = || self.parameters.saved.shape.get();
+        let Some(real) = opening.real.get() else {
+            shape().rescale(Some(scale));
+            return Ok(());
+        };
+        let before = shape().scale;
+        real.suggest_fallback_scale_factor(scale).map_err(failed)?;
+        if shape().scale == before {
+            return Ok(());
         }
-        opening.scale.set(Some(scale));
-        self.parameters.saved.shape.get().scale = scale;
-        Ok(())
+        // baseview has resized the window, but tells the host nothing.
+        shape().fit_screen();
+        let shape = *shape();
+        real.resize(shape.native_size()).map_err(failed)?;
+        let ask = |host: &HostLink| host.ask_for_size(shape.native_size().into(), shape.scale).map_err(failed);
+        opening.host.as_ref().map_or(Ok(()), ask)
     }
 
     fn host_main_thread_callback(&self, opening: &Opening) {
-        opening.real.get().inspect(|real| real.handle.host_main_thread_callback(&real.window));
+        opening.gestures.deliver();
+        opening.real.get().inspect(|real| real.host_main_thread_callback());
     }
 
     fn state_changed(&self) {
-        self.repaint.request_repaint();
+        self.repaint.request();
     }
 
     fn param_value_changed(&self, _: &str, _: f32) {
-        self.repaint.request_repaint();
+        self.repaint.request();
     }
 
     fn param_modulation_changed(&self, _: &str, _: f32) {
-        self.repaint.request_repaint();
+        self.repaint.request();
     }
 }
