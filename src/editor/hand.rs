@@ -5,6 +5,7 @@ use std::ops::Index;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::dialogs::FileDialogs;
 use super::learn::MidiLearn;
 use crate::controls::{Control, Controls, Settings};
 use crate::controls::{HOST_ECHO_SECONDS, Overrides, SAME_VALUE};
@@ -25,6 +26,10 @@ pub trait Host: Send {
     fn mark_project_changed(&self);
     /// Starts the system's drag with this file. The primary button is down.
     fn drag_out(&self, file: &Path);
+    /// Without the system's own, the editor shows its browser.
+    fn file_dialogs(&self) -> Option<Box<dyn FileDialogs>> {
+        None
+    }
 }
 
 /// Dropping it ends its gestures and its audition.

@@ -21,6 +21,7 @@ mod theme;
 mod widgets;
 mod window;
 
+pub use dialogs::{FileAnswer, FileDialogs, FileQuestion, Pick};
 pub use hand::Host;
 pub use theme::{DEFAULT_SIZE, SMALLEST_SIZE, install};
 pub use window::Editor;

@@ -6,6 +6,9 @@ use std::thread::{self, JoinHandle};
 
 use super::{FileError, has_extension};
 
+/// Not a folder: its listing is the drives.
+pub const DRIVES: &str = "";
+
 type Entries = Result<Vec<Entry>, FileError>;
 
 #[derive(Debug, Clone)]
@@ -43,6 +46,9 @@ impl Drop for Listing {
 }
 
 fn list(folder: &Path, extensions: &[&str]) -> Entries {
+    if folder == Path::new(DRIVES) {
+        return Ok(drives());
+    }
     let entry = |found: std::fs::DirEntry| {
         let (name, path) = (found.file_name().to_string_lossy().into_owned(), found.path());
         Entry { name, is_folder: path.is_dir(), path }
@@ -54,4 +60,20 @@ fn list(folder: &Path, extensions: &[&str]) -> Entries {
     let mut entries: Vec<Entry> = found.filter(wanted).collect();
     entries.sort_by_cached_key(|entry| (!entry.is_folder, entry.name.to_lowercase()));
     Ok(entries)
+}
+
+/// Windows' letters; elsewhere the root, and whatever is in the folders where drives are mounted.
+fn drives() -> Vec<Entry> {
+    let drive = |name: String| Entry { path: PathBuf::from(&name), name, is_folder: true };
+    if cfg!(windows) {
+        return ('A'..='Z')
+            .map(|letter| drive(format!("{letter}:\\")))
+            .filter(|drive| drive.path.is_dir())
+            .collect();
+    }
+    let user = std::env::var("USER").unwrap_or_default();
+    let mounts =
+        ["/Volumes".to_owned(), format!("/media/{user}"), format!("/run/media/{user}"), "/mnt".to_owned()];
+    let mounted = mounts.iter().flat_map(|folder| list(Path::new(folder), &[]).unwrap_or_default());
+    std::iter::once(drive("/".to_owned())).chain(mounted).collect()
 }

@@ -84,7 +84,7 @@ impl<R: Role> Plugin for Tonotope<R> {
 
     fn editor(&mut self, _: AsyncExecutor<Self>) -> Option<Self::Editor> {
         let (parameters, repaint) = (self.parameters.clone(), self.repaint.clone());
- system::can_open_windows().then_some(window::Window { parameters, repaint })
+        system::can_open_windows().then_some(window::Window { parameters, repaint })
     }
 
     fn filter_state(state: &mut PluginState) {
@@ -144,8 +144,8 @@ impl<R: Role> Plugin for Tonotope<R> {
             }
         }
         if self.engine.has_news() {
- self.repaint.request();
-}
+            self.repaint.request();
+        }
         // Or CLAP hosts put the sequencer to sleep on silence.
         ProcessStatus::KeepAlive
     }

@@ -1,4 +1,4 @@
-//! Choosing files to read, and a name to write to.
+//! Choosing files to read, and a name to write to, where the system has no dialog for it.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -9,35 +9,11 @@ use super::frame;
 use crate::editor::hand::Hand;
 use crate::editor::navigation::FilePurpose;
 use crate::editor::snapshot::Snapshot;
-use crate::editor::theme::{ALARM, BODY, DIM, FAINT, LISTEN, PLAY, ROW};
+use crate::editor::theme::{ALARM, BODY, DIM, FAINT, PLAY, ROW};
 use crate::editor::widgets::{self, Button, Cut, Icon};
-use crate::files::listing::{Entry, Listing};
-use crate::files::{self, audio, midi};
-use crate::preset;
-use crate::session::{Job, Notice, Session};
-
-impl FilePurpose {
-    /// The dialog's title, its verb, and the extensions that it lists, the usual one first.
-    fn wording(&self) -> (&'static str, &'static str, &'static [&'static str]) {
-        match self {
-            Self::Clips { .. } => ("Add MIDI clips or songs", "Add", midi::EXTENSIONS),
-            Self::Recordings { .. } => ("Add recordings", "Add", audio::EXTENSIONS),
-            Self::Chords => ("Learn chords from MIDI", "Learn", midi::EXTENSIONS),
-            Self::Progression => ("Take the chords from a MIDI file", "Open", midi::EXTENSIONS),
-            Self::Import => ("Import a preset", "Open", &[preset::EXTENSION]),
-            Self::Export => ("Export this preset", "Save", &[preset::EXTENSION]),
-            Self::SaveMidi(_) => ("Save what was played", "Save", midi::EXTENSIONS),
-        }
-    }
-
-    fn takes_one_file(&self) -> bool {
-        matches!(self, Self::Import | Self::Progression)
-    }
-
-    fn writes(&self) -> bool {
-        matches!(self, Self::Export | Self::SaveMidi(_))
-    }
-}
+use crate::files;
+use crate::files::listing::{DRIVES, Entry, Listing};
+use crate::session::Session;
 
 pub struct Browser {
     purpose: FilePurpose,
@@ -51,10 +27,7 @@ pub struct Browser {
 }
 
 impl Browser {
-    pub fn new(purpose: FilePurpose, folder: PathBuf, snapshot: &Snapshot) -> Self {
-        let name = Some(snapshot.preset().name.clone())
-            .filter(|name| !name.is_empty())
-            .unwrap_or("Tonotope".to_owned());
+    pub fn new(purpose: FilePurpose, folder: PathBuf, name: String) -> Self {
         let listing = Listing::begin(folder.clone(), purpose.wording().2);
         Self {
             purpose,
@@ -85,26 +58,9 @@ impl Browser {
                 self.choose_files(ui, foot, snapshot)
             };
             let Some(paths) = paths else { return false };
-            self.run(paths, session, hand);
+            self.purpose.run(paths, session, hand);
             true
         })
-    }
-
-    fn run(&self, paths: Vec<PathBuf>, session: &Session, hand: &mut Hand) {
-        match &self.purpose {
-            FilePurpose::Clips { afresh } => session.run(Job::add_clips(paths, *afresh)),
-            FilePurpose::Recordings { name, listen, afresh } => {
-                session.run(Job::add_recordings(name.clone(), paths, *listen, *afresh))
-            }
-            FilePurpose::Chords => session.run(Job::learn_chords(paths)),
-            FilePurpose::Progression => session.import_progression(paths[0].clone()),
-            FilePurpose::Import => hand.apply(&session.load(&paths[0], &hand.controls)),
-            FilePurpose::Export => session.save(&paths[0], &hand.controls),
-            FilePurpose::SaveMidi(take) => session.tell(match take.save(&paths[0]) {
-                Ok(()) => Notice::Done(format!("Saved {}", paths[0].display())),
-                Err(error) => Notice::problem("The MIDI file was not saved", error),
-            }),
-        }
     }
 
     fn address_bar(&mut self, ui: &mut Ui, mut row: Rect) {
@@ -116,8 +72,12 @@ impl Browser {
             }
         });
         widgets::from_right(ui, &mut row, |ui| {
-            let places =
-                [("Music", dirs::audio_dir()), ("Desktop", dirs::desktop_dir()), ("Home", dirs::home_dir())];
+            let places = [
+                ("Drives", Some(DRIVES.into())),
+                ("Music", dirs::audio_dir()),
+                ("Desktop", dirs::desktop_dir()),
+                ("Home", dirs::home_dir()),
+            ];
             for (name, folder) in places.into_iter().filter(|(_, folder)| folder.is_some()) {
                 if Button::new(name).quiet(DIM).clicked(ui) {
                     next = folder;
@@ -189,37 +149,14 @@ impl Browser {
             0 => format!("{verb} this folder"),
             count => format!("{verb} {}", widgets::counted(count, "file")),
         };
-        let (colour, afresh, advice) = match &mut self.purpose {
-            FilePurpose::Clips { afresh } => {
-                (PLAY, snapshot.motifs().and(Some(afresh)), "Pick files, or add them all")
-            }
-            FilePurpose::Recordings { name: None, afresh, .. } => {
-                (LISTEN, snapshot.sounds().and(Some(afresh)), "Each sub-folder is one sound")
-            }
-            FilePurpose::Recordings { .. } => (LISTEN, None, "All of them teach this one sound"),
-            _ => (PLAY, None, ""),
-        };
+        let is_ready = !self.chosen.is_empty() || !(single || self.folder == Path::new(DRIVES));
         let mut confirmed = false;
         widgets::from_right(ui, &mut row, |ui| {
-            confirmed = Button::new(&text)
-                .primary(colour)
-                .width(140.0)
-                .enabled(!(single && self.chosen.is_empty()))
-                .clicked(ui);
+            confirmed =
+                Button::new(&text).primary(self.purpose.colour()).width(140.0).enabled(is_ready).clicked(ui);
         });
-        if let Some(afresh) = afresh {
-            let choices = ["Add to this map", "Start a new map"];
-            let (_, choice) = widgets::segmented(
-                ui,
-                row.cut_right(240.0, 8.0),
-                "Map",
-                &choices,
-                usize::from(*afresh),
-                colour,
-            );
-            *afresh = choice.map_or(*afresh, |choice| choice == 1);
-        }
-        widgets::write(ui, row, Align2::LEFT_CENTER, advice, BODY, DIM);
+        self.purpose.choose_map(ui, &mut row, snapshot);
+        widgets::write(ui, row, Align2::LEFT_CENTER, self.purpose.advice(), BODY, DIM);
         confirmed.then(|| {
             if self.chosen.is_empty() {
                 vec![self.folder.clone()]
@@ -231,17 +168,15 @@ impl Browser {
 
     /// Enter never replaces a file; only the button that says so does.
     fn choose_name(&mut self, ui: &mut Ui, mut row: Rect) -> Option<Vec<PathBuf>> {
-        let (_, verb, extensions) = self.purpose.wording();
-        let mut path = self.folder.join(self.name.trim());
-        if !files::has_extension(&path, extensions) {
-            path.add_extension(extensions[0]);
-        }
+        let (verb, path) =
+            (self.purpose.wording().1, self.purpose.with_extension(self.folder.join(self.name.trim())));
         let same = |entry: &Entry| {
             entry.path.to_string_lossy().to_lowercase() == path.to_string_lossy().to_lowercase()
         };
         let listed = self.listing.entries().and_then(|entries| entries.as_ref().ok());
         let taken = listed.is_some_and(|entries| entries.iter().any(same));
-        let ready = listed.is_some() && path.parent() == Some(&self.folder) && !self.name.trim().is_empty();
+        let has_folder = listed.is_some() && self.folder != Path::new(DRIVES);
+        let ready = has_folder && path.parent() == Some(&self.folder) && !self.name.trim().is_empty();
         let button =
             if taken { Button::new("Replace").primary(ALARM) } else { Button::new(verb).primary(PLAY) };
         let mut confirmed = false;

@@ -1,51 +1,79 @@
 //! The dialogs for presets, files and help. Views ask for them through [`Navigation`]; one is open at a time.
 
 mod browser;
+mod chooser;
 mod frame;
 mod help;
 mod preset_list;
 mod presets;
+mod purpose;
+mod question;
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use egui::Ui;
 
 use super::hand::Hand;
-use super::navigation::{Navigation, Request};
+use super::navigation::{FilePurpose, Navigation, Request};
 use super::snapshot::Snapshot;
 use crate::session::{Session, Shelf};
 use browser::Browser;
+use chooser::{Chooser, Outcome};
 use preset_list::PresetList;
 use presets::Presets;
 
+pub use question::{FileAnswer, FileDialogs, FileQuestion, Pick};
+
 enum Dialog {
     Presets(Presets),
-    Files(Browser),
+    Chooser(Chooser),
+    Browser(Browser),
     Help,
 }
 
 pub struct Dialogs {
     open: Option<Dialog>,
     presets: PresetList,
-    /// Where the file browser last was.
-    folder: PathBuf,
+    /// The file that names the folder where files were last chosen, for every instance.
+    bookmark: PathBuf,
 }
 
 impl Dialogs {
     pub fn new(shelf: Shelf) -> Self {
-        Self { open: None, presets: PresetList::new(shelf), folder: dirs::home_dir().unwrap_or_default() }
+        Self {
+            open: None,
+            bookmark: shelf.0.with_file_name("last-folder.txt"),
+            presets: PresetList::new(shelf),
+        }
     }
 
     pub fn answer(&mut self, request: Request, snapshot: &Snapshot, session: &Session, hand: &mut Hand) {
         match request {
             Request::Presets => self.open = Some(Dialog::Presets(Presets::new(&self.presets, session, hand))),
-            Request::Files(purpose) => {
-                self.open = Some(Dialog::Files(Browser::new(purpose, self.folder.clone(), snapshot)));
-            }
+            Request::Files(purpose) => self.open = Some(self.ask_for_files(purpose, snapshot, hand)),
             Request::Help => self.open = Some(Dialog::Help),
             Request::PreviousPreset => self.presets.step(-1, session, hand),
             Request::NextPreset => self.presets.step(1, session, hand),
         }
+    }
+
+    fn ask_for_files(&self, purpose: FilePurpose, snapshot: &Snapshot, hand: &Hand) -> Dialog {
+        let last =
+            fs::read_to_string(&self.bookmark).map(PathBuf::from).ok().filter(|folder| folder.is_dir());
+        let folder = last.or_else(dirs::home_dir).unwrap_or_default();
+        let name = Some(snapshot.preset().name.replace(['/', '\\'], "-")).filter(|name| !name.is_empty());
+        let name = name.unwrap_or("Tonotope".to_owned());
+        match hand.host.file_dialogs() {
+            Some(dialogs) => Dialog::Chooser(Chooser::new(purpose, folder, name, dialogs)),
+            None => Dialog::Browser(Browser::new(purpose, folder, name)),
+        }
+    }
+
+    /// Forgetting a folder is not worth a notice.
+    fn remember(&self, folder: &Path) {
+        self.bookmark.parent().map(fs::create_dir_all);
+        folder.to_str().map(|folder| fs::write(&self.bookmark, folder));
     }
 
     pub fn show(
@@ -56,20 +84,33 @@ impl Dialogs {
         hand: &mut Hand,
         navigation: &mut Navigation,
     ) {
-        let stays = match &mut self.open {
-            Some(Dialog::Presets(dialog)) => {
-                dialog.show(ui, &mut self.presets, snapshot, session, hand, navigation)
+        self.open = match self.open.take() {
+            Some(Dialog::Presets(mut dialog)) => {
+                let stays = dialog.show(ui, &mut self.presets, snapshot, session, hand, navigation);
+                stays.then_some(Dialog::Presets(dialog))
             }
-            Some(Dialog::Files(browser)) => {
+            Some(Dialog::Chooser(mut chooser)) => match chooser.show(ui, snapshot) {
+                Outcome::Undecided => Some(Dialog::Chooser(chooser)),
+                Outcome::Closed => None,
+                Outcome::Chosen(paths) => {
+                    self.remember(&chooser.folder);
+                    chooser.purpose.run(paths, session, hand);
+                    None
+                }
+                Outcome::Browse => {
+                    Some(Dialog::Browser(Browser::new(chooser.purpose, chooser.folder, chooser.name)))
+                }
+            },
+            Some(Dialog::Browser(mut browser)) => {
+                let before = browser.folder.clone();
                 let stays = browser.show(ui, snapshot, session, hand);
-                self.folder.clone_from(&browser.folder);
-                stays
+                if browser.folder != before {
+                    self.remember(&browser.folder);
+                }
+                stays.then_some(Dialog::Browser(browser))
             }
-            Some(Dialog::Help) => help::show(ui),
-            None => false,
+            Some(Dialog::Help) => help::show(ui).then_some(Dialog::Help),
+            None => None,
         };
-        if !stays {
-            self.open = None;
-        }
     }
 }

@@ -31,7 +31,10 @@ pub fn can_open_windows() -> bool {
 pub fn screen() -> Option<Screen> {
     let screen = NSScreen::mainScreen(MainThreadMarker::new()?)?;
     let size = screen.frame().size;
-    Some(Screen { size: NativeSize::new(size.width, size.height).cast(), scale: Some(screen.backingScaleFactor()) })
+    Some(Screen {
+        size: NativeSize::new(size.width, size.height).cast(),
+        scale: Some(screen.backingScaleFactor()),
+    })
 }
 
 define_class!(
@@ -63,8 +66,9 @@ impl System {
             return Err(Error::other("not a view on the main thread").into());
         };
         // SAFETY: the handle is that of a live view, and `init` is NSObject's own.
-        let (view, source) =
-            unsafe { (handle.ns_view.cast::<NSView>().as_ref(), msg_send![Source::alloc(main_thread), init]) };
+        let (view, source) = unsafe {
+            (handle.ns_view.cast::<NSView>().as_ref(), msg_send![Source::alloc(main_thread), init])
+        };
         Ok(Self { view: Weak::new(view), source })
     }
 
@@ -100,12 +104,18 @@ impl System {
             1.0,
         )?;
         let url = NSURL::fileURLWithPath(&path);
-        let item = NSDraggingItem::initWithPasteboardWriter(NSDraggingItem::alloc(), ProtocolObject::from_ref(&*url));
+        let item = NSDraggingItem::initWithPasteboardWriter(
+            NSDraggingItem::alloc(),
+            ProtocolObject::from_ref(&*url),
+        );
         let NSPoint { x, y } = view.convertPoint_fromView(pointer, None);
         let frame = NSRect::new(NSPoint::new(x - ICON / 2.0, y - ICON / 2.0), NSSize::new(ICON, ICON));
         // SAFETY: an image is one of the kinds of contents that it takes.
-        unsafe { item.setDraggingFrame_contents(frame, Some(&NSWorkspace::sharedWorkspace().iconForFile(&path))) };
-        let (items, source) = (NSArray::from_retained_slice(&[item]), ProtocolObject::from_ref(&*self.source));
+        unsafe {
+            item.setDraggingFrame_contents(frame, Some(&NSWorkspace::sharedWorkspace().iconForFile(&path)))
+        };
+        let (items, source) =
+            (NSArray::from_retained_slice(&[item]), ProtocolObject::from_ref(&*self.source));
         Some(view.beginDraggingSessionWithItems_event_source(&items, &event, source))
     }
 
@@ -124,7 +134,8 @@ impl System {
             && let Some(view) = self.view.load()
             && let Some(scale) = view.window().map(|window| window.backingScaleFactor())
         {
-            let point = view.convertPoint_fromView(NSPoint::new(position.x / scale, position.y / scale), None);
+            let point =
+                view.convertPoint_fromView(NSPoint::new(position.x / scale, position.y / scale), None);
             *position = LogicalPosition::new(point.x, point.y).to_physical(scale);
         }
         event

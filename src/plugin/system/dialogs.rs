@@ -18,8 +18,10 @@ impl SystemDialogs {
 
 impl FileDialogs for SystemDialogs {
     fn ask(&self, question: &FileQuestion) -> FileAnswer {
-        let dialog =
-            AsyncFileDialog::new().set_parent(&self.0).set_title(question.title).set_directory(question.folder);
+        let dialog = AsyncFileDialog::new()
+            .set_parent(&self.0)
+            .set_title(question.title)
+            .set_directory(question.folder);
         let of_kind = dialog.clone().add_filter(question.patterns(), question.extensions);
         match &question.pick {
             Pick::File => paths(of_kind.pick_file(), |file| vec![file]),
@@ -30,6 +32,9 @@ impl FileDialogs for SystemDialogs {
     }
 }
 
-fn paths<T: 'static>(dialog: impl Future<Output = Option<T>> + 'static, list: fn(T) -> Vec<FileHandle>) -> FileAnswer {
+fn paths<T: 'static>(
+    dialog: impl Future<Output = Option<T>> + 'static,
+    list: fn(T) -> Vec<FileHandle>,
+) -> FileAnswer {
     Box::pin(async move { Some(dialog.await.into_iter().flat_map(list).map(Into::into).collect()) })
 }

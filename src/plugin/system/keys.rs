@@ -13,7 +13,8 @@ pub enum Keys {
 
 impl Keys {
     pub fn wanted_by(egui: &Context) -> Self {
-        let is_engaged = egui.memory(|memory| memory.focused().is_some() || memory.top_modal_layer().is_some());
+        let is_engaged =
+            egui.memory(|memory| memory.focused().is_some() || memory.top_modal_layer().is_some());
         if egui.text_edit_focused() {
             Self::All
         } else if is_engaged || egui.any_popup_open() {

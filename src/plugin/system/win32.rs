@@ -11,7 +11,9 @@ use keyboard_types::KeyboardEvent;
 use nice_plug::editor::dpi::NativeSize;
 use raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use windows::Win32::Foundation::{HMODULE, HWND, LPARAM, LRESULT, POINT, WPARAM};
-use windows::Win32::Graphics::Gdi::{GetMonitorInfoW, MONITOR_DEFAULTTONEAREST, MONITORINFO, MonitorFromPoint};
+use windows::Win32::Graphics::Gdi::{
+    GetMonitorInfoW, MONITOR_DEFAULTTONEAREST, MONITORINFO, MonitorFromPoint,
+};
 use windows::Win32::System::Com::IDataObject;
 use windows::Win32::System::LibraryLoader::*;
 use windows::Win32::System::Ole::{DROPEFFECT_COPY, IDropSource};
@@ -66,13 +68,19 @@ pub struct System {
 
 impl System {
     pub fn new(window: &WindowContext) -> std::result::Result<Self, HandlerError> {
-        let RawWindowHandle::Win32(handle) = window.window_handle().map_err(io::Error::other)?.as_raw() else {
+        let RawWindowHandle::Win32(handle) = window.window_handle().map_err(io::Error::other)?.as_raw()
+        else {
             return Err(io::Error::other("not a window of Windows").into());
         };
         // SAFETY: the hook is for this thread alone, and is removed on drop. Being newer than baseview's, it
         // is called first.
         let hook = unsafe { SetWindowsHookExW(WH_GETMESSAGE, Some(readdress), None, GetCurrentThreadId()) }?;
-        Ok(Self { window: HWND(handle.hwnd.get() as _), hook, waker: window.waker(), to_drag: Cell::new(None) })
+        Ok(Self {
+            window: HWND(handle.hwnd.get() as _),
+            hook,
+            waker: window.waker(),
+            to_drag: Cell::new(None),
+        })
     }
 
     pub fn shown(&self) {}
@@ -138,7 +146,9 @@ unsafe extern "system" fn readdress(code: i32, removal: WPARAM, message: LPARAM)
         if code == HC_ACTION as i32
             && let Some(message) = (message.0 as *mut MSG).as_mut()
             && matches!(message.message, WM_KEYDOWN | WM_KEYUP | WM_SYSKEYDOWN | WM_SYSKEYUP)
-            && LISTENER.get().is_some_and(|(window, keys)| window == message.hwnd && !keys.include(key_of(message)))
+            && LISTENER
+                .get()
+                .is_some_and(|(window, keys)| window == message.hwnd && !keys.include(key_of(message)))
             && let Ok(parent) = GetParent(message.hwnd)
         {
             message.hwnd = parent;

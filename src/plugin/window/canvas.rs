@@ -19,7 +19,8 @@ impl Canvas {
         let context = window.gl_context().ok_or(Error::other("the window has no OpenGL"))?;
         let painter = while_current(&context, || {
             // SAFETY: the functions are those of the current context, which the canvas keeps.
-            let gl = unsafe { glow::Context::from_loader_function_cstr(|name| context.get_proc_address(name)) };
+            let gl =
+                unsafe { glow::Context::from_loader_function_cstr(|name| context.get_proc_address(name)) };
             Painter::new(Arc::new(gl), "", None, true)
         })??;
         Ok(Self { context, painter })

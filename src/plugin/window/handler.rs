@@ -89,9 +89,10 @@ impl Handler {
             shape.resize(size.logical.cast());
         }
         let mut wanted = *shape;
-        let asked = output.viewport_output.values().flat_map(|viewport| &viewport.commands).find_map(|command| {
-            if let ViewportCommand::InnerSize(points) = command { Some(*points * zoom) } else { None }
-        });
+        let asked =
+            output.viewport_output.values().flat_map(|viewport| &viewport.commands).find_map(|command| {
+                if let ViewportCommand::InnerSize(points) = command { Some(*points * zoom) } else { None }
+            });
         if let Some(size) = asked {
             wanted.resize(LogicalSize::new(size.x, size.y));
         } else if zoom != old_zoom || is_misjudged {
@@ -135,7 +136,12 @@ impl WindowHandler for Handler {
         self.repaint.take_request();
         let mut output = self.egui.run_ui(self.take_input(size, canvas), |ui| editor.show(ui));
         let primitives = self.egui.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
-        canvas.paint(size.physical.into(), output.pixels_per_point, &primitives, &mut output.textures_delta)?;
+        canvas.paint(
+            size.physical.into(),
+            output.pixels_per_point,
+            &primitives,
+            &mut output.textures_delta,
+        )?;
         drop(drawing);
 
         if let Some(size) = self.reshape(size, old_zoom, &output) {
@@ -146,7 +152,7 @@ impl WindowHandler for Handler {
         }
         self.obey(output);
         if let Some(file) = self.drags.try_iter().last() {
-            self.input.borrow_mut().let_go_of(&file);
+            self.input.borrow_mut().let_go();
             self.window.request_redraw();
             self.system.drag(file);
         }
@@ -186,7 +192,8 @@ impl WindowHandler for Handler {
 
     fn on_timer(&self, _: &TimerHandle) {
         // On X11, a window that is asked to draw before it is shown waits for ever for that frame.
-        let has_news = if self.has_drawn.get() { self.repaint.take_request() } else { !cfg!(target_os = "linux") };
+        let has_news =
+            if self.has_drawn.get() { self.repaint.take_request() } else { !cfg!(target_os = "linux") };
         if has_news {
             self.window.request_redraw();
         }

@@ -1,6 +1,5 @@
 //! The window's events, gathered as egui's input for the next frame.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -21,8 +20,6 @@ pub struct Input {
     modifiers: Modifiers,
     /// The buttons that egui believes to be down.
     held: Vec<PointerButton>,
-    /// The name of the file that is being dragged out, which must not fall back in.
-    outgoing: Option<OsString>,
     clipboard: Option<ClipboardContext>,
 }
 
@@ -50,7 +47,6 @@ impl Input {
                 self.move_to(point(position));
             }
             MouseEvent::ButtonPressed { button, modifiers } => {
-                self.outgoing = None;
                 self.hold(modifiers);
                 self.press(button, true);
             }
@@ -66,12 +62,12 @@ impl Input {
             MouseEvent::CursorLeft if self.held.is_empty() => self.raw.events.push(Event::PointerGone),
             MouseEvent::DragEntered { position, data, .. } | MouseEvent::DragMoved { position, data, .. } => {
                 let hovered = |path| HoveredFile { path: Some(path), ..HoveredFile::default() };
-                self.raw.hovered_files = self.files_in(data).map(hovered).collect();
+                self.raw.hovered_files = files_in(data).map(hovered).collect();
                 return self.offer(point(position), !self.raw.hovered_files.is_empty());
             }
             MouseEvent::DragDropped { position, data, .. } => {
                 self.raw.hovered_files.clear();
-                self.raw.dropped_files = self.files_in(data).map(|path| Arc::new(Dropped(path)) as _).collect();
+                self.raw.dropped_files = files_in(data).map(|path| Arc::new(Dropped(path)) as _).collect();
                 return self.offer(point(position), !self.raw.dropped_files.is_empty());
             }
             MouseEvent::DragLeft => {
@@ -113,19 +109,13 @@ impl Input {
         self.raw.events.push(Event::MouseWheel { unit, delta, modifiers: self.modifiers, phase, source });
     }
 
-    fn files_in(&self, data: DropData) -> impl Iterator<Item = PathBuf> {
-        let files = if let DropData::Files(files) = data { files } else { Vec::new() };
-        files.into_iter().filter(|file| self.outgoing.is_none() || file.file_name() != self.outgoing.as_deref())
-    }
-
     fn offer(&mut self, pointer: Pos2, has_files: bool) -> EventStatus {
         self.move_to(pointer);
         if has_files { EventStatus::AcceptDrop(DropEffect::Copy) } else { EventStatus::Ignored }
     }
 
-    /// The system takes the pointer with the file, and may never say that the button went up.
-    pub fn let_go_of(&mut self, file: &Path) {
-        self.outgoing = file.file_name().map(OsString::from);
+    /// The system takes the pointer with a file that is dragged out, and may never say that the button went up.
+    pub fn let_go(&mut self) {
         self.press(MouseButton::Left, false);
         self.raw.events.push(Event::PointerGone);
     }
@@ -175,7 +165,8 @@ impl Input {
     fn hold(&mut self, held: keyboard_types::Modifiers) {
         let mac_cmd = cfg!(target_os = "macos") && held.meta();
         let command = if cfg!(target_os = "macos") { mac_cmd } else { held.ctrl() };
-        let modifiers = Modifiers { alt: held.alt(), ctrl: held.ctrl(), shift: held.shift(), mac_cmd, command };
+        let modifiers =
+            Modifiers { alt: held.alt(), ctrl: held.ctrl(), shift: held.shift(), mac_cmd, command };
         if std::mem::replace(&mut self.modifiers, modifiers) != modifiers {
             self.raw.events.push(Event::ModifiersChanged(modifiers));
         }
@@ -184,4 +175,8 @@ impl Input {
     pub fn focus(&mut self, is_focused: bool) {
         self.raw.events.push(Event::WindowFocused(is_focused));
     }
+}
+
+fn files_in(data: DropData) -> impl Iterator<Item = PathBuf> {
+    if let DropData::Files(files) = data { files } else { Vec::new() }.into_iter()
 }

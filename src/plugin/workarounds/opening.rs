@@ -61,7 +61,12 @@ pub(crate) fn failed(error: impl ToString) -> Error {
 }
 
 impl Opening {
-    pub(in crate::plugin) fn new(spawn: Box<Spawn>, host: Option<HostLink>, gestures: Gestures, thread_end: mpsc::Receiver<()>) -> Self {
+    pub(in crate::plugin) fn new(
+        spawn: Box<Spawn>,
+        host: Option<HostLink>,
+        gestures: Gestures,
+        thread_end: mpsc::Receiver<()>,
+    ) -> Self {
         Self { real: OnceCell::new(), spawn: Cell::new(Some(spawn)), host, gestures, thread_end }
     }
 
@@ -125,7 +130,8 @@ impl EditorHandle for Handle {
         shape().fit_screen();
         let shape = *shape();
         real.resize(shape.native_size()).map_err(failed)?;
-        let ask = |host: &HostLink| host.ask_for_size(shape.native_size().into(), shape.scale).map_err(failed);
+        let ask =
+            |host: &HostLink| host.ask_for_size(shape.native_size().into(), shape.scale).map_err(failed);
         opening.host.as_ref().map_or(Ok(()), ask)
     }
 

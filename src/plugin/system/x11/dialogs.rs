@@ -25,8 +25,10 @@ impl SystemDialogs {
     /// None if neither program is installed.
     pub fn over(_: PlatformHandle) -> Option<Self> {
         let is_kde = env::var("XDG_CURRENT_DESKTOP").is_ok_and(|desktop| desktop.contains("KDE"));
-        let (names, folders) = (if is_kde { ["kdialog", "zenity"] } else { ["zenity", "kdialog"] }, env::var_os("PATH")?);
-        let mut programs = names.iter().flat_map(|name| env::split_paths(&folders).map(move |folder| folder.join(name)));
+        let (names, folders) =
+            (if is_kde { ["kdialog", "zenity"] } else { ["zenity", "kdialog"] }, env::var_os("PATH")?);
+        let mut programs =
+            names.iter().flat_map(|name| env::split_paths(&folders).map(move |folder| folder.join(name)));
         programs.find(|program| program.is_file()).map(|program| Self { program })
     }
 
@@ -38,7 +40,10 @@ impl SystemDialogs {
         if self.program.ends_with("kdialog") {
             match question.pick {
                 Pick::File => command.arg("--getopenfilename").arg(start).arg(patterns),
-                Pick::Files => command.args(["--multiple", "--separate-output", "--getopenfilename"]).arg(start).arg(patterns),
+                Pick::Files => command
+                    .args(["--multiple", "--separate-output", "--getopenfilename"])
+                    .arg(start)
+                    .arg(patterns),
                 Pick::Folder => command.arg("--getexistingdirectory").arg(start),
                 Pick::NewFile(_) => command.arg("--getsavefilename").arg(start).arg(patterns),
             };

@@ -11,8 +11,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
-    Atom, AtomEnum, ConnectionExt, EventMask, KeyButMask, PropMode, SELECTION_NOTIFY_EVENT, SelectionNotifyEvent,
-    SelectionRequestEvent, Window,
+    Atom, AtomEnum, ConnectionExt, EventMask, KeyButMask, PropMode, SELECTION_NOTIFY_EVENT,
+    SelectionNotifyEvent, SelectionRequestEvent, Window,
 };
 use x11rb::wrapper::ConnectionExt as _;
 use x11rb::{CURRENT_TIME, NONE};
@@ -36,7 +36,8 @@ impl Drag {
     pub fn begin(file: PathBuf) -> Fallible<Self> {
         let uri = format!("file://{}\r\n", percent_encode(file.as_os_str().as_bytes(), ESCAPED));
         let (is_over, is_cancelled) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicBool::new(false)));
-        let mut source = Source { link: Link::open()?, uri, target: None, is_cancelled: is_cancelled.clone() };
+        let mut source =
+            Source { link: Link::open()?, uri, target: None, is_cancelled: is_cancelled.clone() };
         let over = is_over.clone();
         let thread = thread::Builder::new().spawn(move || {
             let followed = source.follow_pointer();
@@ -89,14 +90,19 @@ impl Source {
             if under.map(|target| target.window) != self.target.map(|target| target.window) {
                 self.tell(atoms.XdndLeave, [0; 4])?;
                 self.target = under;
-                self.tell(atoms.XdndEnter, [under.map_or(0, |target| target.version << 24), atoms.UriList, 0, 0])?;
+                self.tell(
+                    atoms.XdndEnter,
+                    [under.map_or(0, |target| target.version << 24), atoms.UriList, 0, 0],
+                )?;
             }
             // A target is told of one place at a time, but always of the last.
             if !is_held {
                 self.wait_for_answer()?;
             }
             let place = u32::from(pointer.root_x as u16) << 16 | u32::from(pointer.root_y as u16);
-            if let Some(target) = self.target.as_mut().filter(|target| !target.owes_answer && target.place != Some(place)) {
+            if let Some(target) =
+                self.target.as_mut().filter(|target| !target.owes_answer && target.place != Some(place))
+            {
                 (target.place, target.owes_answer) = (Some(place), true);
                 self.tell(atoms.XdndPosition, [0, place, CURRENT_TIME, atoms.XdndActionCopy])?;
             }
@@ -123,7 +129,12 @@ impl Source {
         while window != NONE {
             let mailbox = self.link.proxy_of(window).unwrap_or(window);
             if let Some(&version) = self.link.property(mailbox, self.link.atoms.XdndAware).first() {
-                return Some(Target { window, mailbox, version: version.min(XDND_VERSION), ..Target::default() });
+                return Some(Target {
+                    window,
+                    mailbox,
+                    version: version.min(XDND_VERSION),
+                    ..Target::default()
+                });
             }
             window = self.link.x11.query_pointer(window).ok()?.reply().ok()?.child;
         }
@@ -137,7 +148,10 @@ impl Source {
 
     fn wait_for_answer(&mut self) -> Fallible<()> {
         let start = Instant::now();
-        while self.target.is_some_and(|target| target.owes_answer) && start.elapsed() < PATIENCE && self.listen()? {}
+        while self.target.is_some_and(|target| target.owes_answer)
+            && start.elapsed() < PATIENCE
+            && self.listen()?
+        {}
         Ok(())
     }
 
@@ -170,7 +184,8 @@ impl Source {
             property = NONE;
         }
         let response_type = SELECTION_NOTIFY_EVENT;
-        let done = SelectionNotifyEvent { response_type, sequence: 0, time, requestor, selection, target, property };
+        let done =
+            SelectionNotifyEvent { response_type, sequence: 0, time, requestor, selection, target, property };
         x11.send_event(false, requestor, EventMask::NO_EVENT, done)?;
         Ok(x11.flush()?)
     }

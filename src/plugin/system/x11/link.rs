@@ -63,7 +63,12 @@ impl Link {
     }
 
     pub fn send(&self, to: Window, about: Window, kind: Atom, words: [u32; 5]) -> Fallible<()> {
-        self.x11.send_event(false, to, EventMask::NO_EVENT, ClientMessageEvent::new(32, about, kind, words))?;
+        self.x11.send_event(
+            false,
+            to,
+            EventMask::NO_EVENT,
+            ClientMessageEvent::new(32, about, kind, words),
+        )?;
         Ok(self.x11.flush()?)
     }
 }

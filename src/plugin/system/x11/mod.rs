@@ -42,8 +42,9 @@ pub fn screen() -> Option<Screen> {
     let pointer = x11.query_pointer(whole.root).ok()?.reply().ok()?;
     let monitors = x11.randr_get_monitors(whole.root, true).ok().and_then(|asked| asked.reply().ok());
     let spans = |start: i16, length: u16, at: i16| at >= start && at.abs_diff(start) < length;
-    let has_pointer =
-        |one: &MonitorInfo| spans(one.x, one.width, pointer.root_x) && spans(one.y, one.height, pointer.root_y);
+    let has_pointer = |one: &MonitorInfo| {
+        spans(one.x, one.width, pointer.root_x) && spans(one.y, one.height, pointer.root_y)
+    };
     let size = match monitors.and_then(|reply| reply.monitors.into_iter().find(has_pointer)) {
         Some(monitor) => NativeSize::new(monitor.width, monitor.height),
         None => NativeSize::new(whole.width_in_pixels, whole.height_in_pixels),
@@ -65,7 +66,8 @@ impl System {
             return Err(Error::other("not a window of X11").into());
         };
         let (window, keys) = (handle.window as Window, Link::open().map_err(HandlerError::from_boxed)?);
-        let listening = ChangeWindowAttributesAux::new().event_mask(EventMask::KEY_PRESS | EventMask::KEY_RELEASE);
+        let listening =
+            ChangeWindowAttributesAux::new().event_mask(EventMask::KEY_PRESS | EventMask::KEY_RELEASE);
         keys.x11.change_window_attributes(window, &listening)?.check()?;
         Ok(Self { window, keys, relay: Cell::new(None), drag: RefCell::new(None) })
     }

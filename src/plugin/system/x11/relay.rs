@@ -71,7 +71,13 @@ fn carry(link: &Link, frame: Window, editor: Window) -> Fallible<()> {
         source = std::mem::replace(&mut words[0], link.mailbox);
         if kind == atoms.XdndEnter {
             let types = link.property(source, atoms.XdndTypeList);
-            link.x11.change_property32(PropMode::REPLACE, link.mailbox, atoms.XdndTypeList, AtomEnum::ATOM, &types)?;
+            link.x11.change_property32(
+                PropMode::REPLACE,
+                link.mailbox,
+                atoms.XdndTypeList,
+                AtomEnum::ATOM,
+                &types,
+            )?;
         } else if kind == atoms.XdndPosition {
             // baseview agrees to whatever is proposed, and after a move the source may delete its file.
             words[4] = atoms.XdndActionCopy;
