@@ -2,7 +2,9 @@
 #![cfg(feature = "plugin")]
 
 mod band;
+mod desktop;
 mod duet;
+mod files;
 mod gestures;
 mod layout;
 #[path = "../common/material.rs"]

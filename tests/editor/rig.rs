@@ -8,13 +8,14 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 use tonotope::controls::{Control, Controls};
-use tonotope::editor::{self, DEFAULT_SIZE, Editor, Host};
+use tonotope::editor::{self, DEFAULT_SIZE, Editor, FileDialogs, Host};
 use tonotope::engine::{Block, Engine, Received, Transport};
 use tonotope::files::midi;
 use tonotope::music::{Message, Song};
 use tonotope::preset::Preset;
 use tonotope::session::{Session, Shelf};
 
+use super::desktop::Desktop;
 use super::material::{RATE, Tap, taps};
 
 /// The samples between two frames, and in a bar at 120 BPM.
@@ -31,6 +32,7 @@ pub struct Daw {
     pub gestures: Vec<Control>,
     pub needs_saving: bool,
     pub dragged: Vec<PathBuf>,
+    pub desktop: Option<Desktop>,
 }
 
 struct Parameters(Arc<Mutex<Daw>>);
@@ -63,6 +65,10 @@ impl Host for Parameters {
 
     fn drag_out(&self, file: &Path) {
         self.0.lock().unwrap().dragged.push(file.to_owned());
+    }
+
+    fn file_dialogs(&self) -> Option<Box<dyn FileDialogs>> {
+        Some(Box::new(self.0.lock().unwrap().desktop.clone()?))
     }
 
     fn mark_project_changed(&self) {

@@ -68,8 +68,7 @@ pub struct System {
 
 impl System {
     pub fn new(window: &WindowContext) -> std::result::Result<Self, HandlerError> {
-        let RawWindowHandle::Win32(handle) = window.window_handle().map_err(io::Error::other)?.as_raw()
-        else {
+        let Ok(RawWindowHandle::Win32(handle)) = window.window_handle().map(|handle| handle.as_raw()) else {
             return Err(io::Error::other("not a window of Windows").into());
         };
         // SAFETY: the hook is for this thread alone, and is removed on drop. Being newer than baseview's, it

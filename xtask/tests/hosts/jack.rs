@@ -24,7 +24,7 @@ fn the_standalone_starts_playing_and_keeps_the_microphone_from_the_speakers() {
     };
     let _server = Running::start(&mut command(&format!("jackd -r -n {server} -d dummy -r 48000 -p 1024")));
     xtask::run(&mut command("jack_wait -w -t 30")).unwrap();
-    let (_screen, display) = crate::xvfb();
+    let (_screen, display) = crate::xvfb("2600x1700");
     let mut live = command("env");
     live.arg(xtask::target().join("release/tonotope-live"))
         .args(["--backend", "jack"])

@@ -6,6 +6,8 @@ mod allocations;
 mod ardour;
 mod band;
 #[cfg(target_os = "linux")]
+mod desktop;
+#[cfg(target_os = "linux")]
 mod editor;
 mod formats;
 #[cfg(target_os = "linux")]
@@ -13,6 +15,8 @@ mod jack;
 #[expect(dead_code, reason = "the library's tests use the rest")]
 #[path = "../../../tests/common/material.rs"]
 mod material;
+#[cfg(target_os = "linux")]
+mod screen;
 mod songs;
 mod state;
 mod stress;
@@ -110,10 +114,10 @@ impl Drop for Running {
 
 /// A screen of the test's own, and its `DISPLAY`.
 #[cfg(target_os = "linux")]
-fn xvfb() -> (Running, String) {
+fn xvfb(pixels: &str) -> (Running, String) {
     use std::io::BufRead;
     let mut command = std::process::Command::new("Xvfb");
-    command.args(["-displayfd", "1", "-screen", "0", "2600x1700x24", "-nolisten", "tcp"]);
+    command.args(["-displayfd", "1", "-screen", "0", &format!("{pixels}x24"), "-nolisten", "tcp"]);
     let mut screen = Running::start(command.stdout(std::process::Stdio::piped()));
     let number = std::io::BufReader::new(screen.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     (screen, format!(":{number}"))

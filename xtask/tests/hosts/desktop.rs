@@ -1,0 +1,263 @@
+//! The editor among other windows: drops, drags, file dialogs, the host's keys and scaled screens.
+
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use tonotope::files::audio::Audio;
+use tonotope::files::midi;
+use tonotope::music::Message;
+use tonotope::preset::Preset;
+use vst3_host::plugin::ParameterEditKind;
+use x11rb::connection::Connection;
+use x11rb::protocol::Event;
+use x11rb::protocol::xproto::{AtomEnum, ChangeWindowAttributesAux, ConnectionExt, EventMask, PropMode};
+use x11rb::wrapper::ConnectionExt as _;
+use xtask::bundle::bundled;
+use xtask::host::{Clap, Setup};
+
+use super::screen::{BACKDROP_BGR, Embedded, PUCK_BGR, SIZE, Screen, TARGETS, until, xdotool};
+use super::vst3::Vst3;
+use super::{Running, material};
+
+// Places in the editor at its default size.
+const LOOP: [i16; 2] = [0, 0];
+const CHORD_LANE: [i16; 2] = [0, 0];
+const PRESETS: [i16; 2] = [0, 0];
+const IMPORT: [i16; 2] = [0, 0];
+const FILE_MANAGER: [i16; 2] = [1450, 150];
+/// Key codes of the X server.
+const SPACE: u8 = 65;
+const M: u8 = 58;
+
+/// Makes a test for each format, of a function that takes the plugin's loader.
+macro_rules! in_both_formats {
+    ($($test:ident),* $(,)?) => {$(
+        mod $test {
+            use super::*;
+
+            #[test]
+            #[ignore = "needs Xvfb, xdotool, Mesa and GTK"]
+            fn clap() {
+                super::$test(|| Clap::load(&bundled("clap"), Setup::effect(48_000)).unwrap());
+            }
+
+            #[test]
+            #[ignore = "needs Xvfb, xdotool, Mesa and GTK"]
+            fn vst3() {
+                super::$test(load_vst3);
+            }
+        }
+    )*};
+}
+
+in_both_formats!(
+    a_drop_from_another_window_trains_the_map,
+    a_drag_delivers_a_file_that_equals_the_loop,
+    space_reaches_the_host_after_a_click_unless_it_is_typed,
+    at_144_dpi_the_first_opening_is_whole_and_fits_a_laptop,
+    the_desktops_file_dialog_opens_a_preset_and_ends_with_the_editor,
+);
+
+fn load_vst3() -> Vst3 {
+    Vst3::load(&bundled("vst3"), Setup::effect(48_000)).unwrap()
+}
+
+/// Returns the host's frame, once the editor is drawn in it.
+fn open(plugin: &mut impl Embedded, screen: &Screen) -> u32 {
+    let frame = screen.frame_at(0, SIZE);
+    plugin.open(frame);
+    until("the editor is drawn", || plugin.run(), || screen.shows([3, 300], BACKDROP_BGR));
+    frame
+}
+
+fn file_manager(screen: &Screen, offered: &[PathBuf]) -> Running {
+    let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/hosts/file_manager.py");
+    let before = screen.windows_in(screen.root).len();
+    let program =
+        Running::start(Command::new("/usr/bin/python3").arg(script).args(offered).stdout(Stdio::piped()));
+    until("the file manager opens", || {}, || screen.windows_in(screen.root).len() > before);
+    program
+}
+
+fn click([x, y]: [i16; 2]) {
+    xdotool(&format!("mousemove {x} {y} sleep 0.3 click 1 sleep 0.7"));
+}
+
+/// Presses the button and moves, but leaves it down.
+fn carry([x, y]: [i16; 2], [to_x, to_y]: [i16; 2]) {
+    xdotool(&format!("mousemove {x} {y} sleep 0.5 mousedown 1 sleep 0.5 mousemove_relative 30 30 sleep 1"));
+    xdotool(&format!("mousemove {to_x} {to_y} sleep 0.5 mousemove_relative 2 2 sleep 0.5"));
+}
+
+fn preset_of(plugin: &mut impl Embedded) -> Preset {
+    let bytes = BASE64_STANDARD.decode(plugin.state()["fields"]["preset"].as_str().unwrap()).unwrap();
+    Preset::from_bytes(&bytes).unwrap()
+}
+
+fn a_drop_from_another_window_trains_the_map<P: Embedded>(load: fn() -> P) {
+    let Some(screen) = Screen::of_this_test() else { return };
+    let (mut plugin, folder) = (load(), tempfile::tempdir().unwrap());
+    let (riffs, frame) = (material::riffs(folder.path(), 4), open(&mut plugin, &screen));
+    let _file_manager = file_manager(&screen, &[0, 1, 2].map(|seed| riffs.join(format!("riff {seed}.mid"))));
+
+    carry(FILE_MANAGER, TARGETS[0]);
+    until("the editor offers to take them", || plugin.run(), || !screen.shows([8, 300], BACKDROP_BGR));
+    xdotool("mouseup 1");
+    let mut riffs_on_the_map = || {
+        let map = preset_of(&mut plugin).motifs.unwrap();
+        Vec::from_iter((0..4).filter(|seed| map.source_named(&format!("riff {seed}")).is_some()))
+    };
+    until("they are on the map", || {}, || riffs_on_the_map() == [0, 1, 2]);
+
+    plugin.close();
+    assert_eq!(
+        screen.x11.list_properties(frame).unwrap().reply().unwrap().atoms,
+        [],
+        "the frame is as it was"
+    );
+}
+
+fn a_drag_delivers_a_file_that_equals_the_loop<P: Embedded>(load: fn() -> P) {
+    let Some(screen) = Screen::of_this_test() else { return };
+    let mut plugin = load();
+    open(&mut plugin, &screen);
+    let mut file_manager = file_manager(&screen, &[]);
+    let lines = BufReader::new(file_manager.0.stdout.take().unwrap()).lines();
+    let delivery = std::thread::spawn(move || lines.map_while(Result::ok).next().unwrap());
+    screen.steer(0, TARGETS[1], || plugin.run());
+    until("the host has the new X", || {}, || plugin.x() > 0.6);
+
+    // At 120 beats a minute.
+    let (sixteenth, beats) = (6000, preset_of(&mut plugin).motifs.unwrap().beats());
+    let silence = Audio { samples: vec![0.0; beats as usize * 4 * sixteenth], sample_rate: 48_000 };
+    let onset = |&(sample, message): &(usize, Message)| match message {
+        Message::NoteOn { channel, pitch, velocity } => {
+            Some(((sample + sixteenth / 2) / sixteenth, channel, pitch, velocity))
+        }
+        _ => None,
+    };
+    let mut played =
+        Vec::from_iter(plugin.perform(&silence, 120.0, 500, &[]).unwrap().midi.iter().filter_map(onset));
+
+    carry(LOOP, FILE_MANAGER);
+    xdotool("mouseup 1");
+    until("the file is delivered", || plugin.run(), || delivery.is_finished());
+    let song = midi::read(Path::new(&delivery.join().unwrap())).unwrap();
+    let mut written = Vec::from_iter(
+        song.notes()
+            .map(|note| ((note.beat * 4.0).round() as usize, note.channel, note.pitch, note.velocity)),
+    );
+    [&mut played, &mut written].into_iter().for_each(|notes| notes.sort_unstable());
+    assert!(played.len() > 30);
+    assert_eq!(written, played);
+    // The editor has seen the button go up.
+    screen.steer(0, TARGETS[0], || plugin.run());
+    plugin.close();
+}
+
+fn space_reaches_the_host_after_a_click_unless_it_is_typed<P: Embedded>(load: fn() -> P) {
+    let Some(screen) = Screen::of_this_test() else { return };
+    let mut plugin = load();
+    let frame = open(&mut plugin, &screen);
+    let listening = ChangeWindowAttributesAux::new().event_mask(EventMask::KEY_PRESS);
+    screen.x11.change_window_attributes(frame, &listening).unwrap().check().unwrap();
+    // Up to the M that ends each turn.
+    let keys_of_the_host = || {
+        let mut keys = Vec::new();
+        until(
+            "the host has M",
+            || {},
+            || {
+                if let Some(Event::KeyPress(key)) = screen.x11.poll_for_event().unwrap() {
+                    keys.push(key.detail);
+                }
+                keys.last() == Some(&M)
+            },
+        );
+        keys
+    };
+
+    screen.steer(0, TARGETS[0], || plugin.run());
+    xdotool("key Right space m");
+    assert_eq!(keys_of_the_host(), [SPACE, M]);
+
+    click(CHORD_LANE);
+    // The chords are cut and pasted twice, which tries the clipboard too.
+    xdotool(
+        "sleep 1 key --delay 200 ctrl+a shift+a m space shift+f space ctrl+a ctrl+x ctrl+v ctrl+v Return",
+    );
+    let mut bars = || preset_of(&mut plugin).progression.map(|chords| chords.to_string());
+    until("the chords are taken", || {}, || bars().as_deref() == Some("Am F Am F"));
+    screen.steer(0, TARGETS[1], || plugin.run());
+    xdotool("key m");
+    assert_eq!(keys_of_the_host(), [M]);
+    plugin.close();
+}
+
+fn at_144_dpi_the_first_opening_is_whole_and_fits_a_laptop<P: Embedded>(load: fn() -> P) {
+    let Some(screen) = Screen::sized("1920x1080") else { return };
+    let (resources, text) = (AtomEnum::RESOURCE_MANAGER, AtomEnum::STRING);
+    let set =
+        screen.x11.change_property8(PropMode::REPLACE, screen.root, resources, text, b"Xft.dpi:\t144\n");
+    set.unwrap().check().unwrap();
+
+    let (mut plugin, mut frame) = (load(), (0, [0; 2]));
+    let size = plugin.open_in(|size| {
+        frame = (screen.frame_at(0, size), size);
+        frame.0
+    });
+    let [width, height] = size.map(|side| side as i16);
+    until("the far corner is drawn", || plugin.run(), || screen.shows([width - 1, height - 1], BACKDROP_BGR));
+    let window = screen.x11.get_geometry(screen.windows_in(frame.0)[0]).unwrap().reply().unwrap();
+    assert_eq!([frame.1, [window.width, window.height].map(u32::from)], [size; 2]);
+    assert!(width == 1800 && (900..=930).contains(&height), "{size:?}");
+    assert!(
+        (2..18).any(|inset| !screen.shows([width - inset, height - 6], BACKDROP_BGR)),
+        "the grip is in view"
+    );
+    plugin.close();
+}
+
+fn the_desktops_file_dialog_opens_a_preset_and_ends_with_the_editor<P: Embedded>(load: fn() -> P) {
+    let Some(screen) = Screen::of_this_test() else { return };
+    let (mut plugin, folder) = (load(), tempfile::tempdir().unwrap());
+    let file = folder.path().join("Chosen.tonotope");
+    std::fs::write(&file, preset_of(&mut plugin).to_bytes()).unwrap();
+    let frame = open(&mut plugin, &screen);
+    let dialog = || screen.windows_in(screen.root).into_iter().find(|&window| window != frame);
+    let import = || {
+        [PRESETS, IMPORT].into_iter().for_each(click);
+        until("the dialog opens", || {}, || dialog().is_some());
+    };
+
+    import();
+    xdotool(&format!("windowfocus {} sleep 1 type {}", dialog().unwrap(), file.display()));
+    xdotool("sleep 1 key Return");
+    until("the preset is open", || {}, || preset_of(&mut plugin).name == "Chosen");
+
+    import();
+    plugin.close();
+    until("the dialog is gone", || {}, || dialog().is_none());
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and Mesa"]
+fn vst3_gestures_wait_for_the_hosts_thread_and_none_is_left_open() {
+    let Some(screen) = Screen::of_this_test() else { return };
+    let mut plugin = load_vst3();
+    open(&mut plugin, &screen);
+    let [x, y] = TARGETS[0];
+    xdotool(&format!("mousemove {x} {y} mousedown 1"));
+    until("the puck arrives", || {}, || screen.shows([x, y], PUCK_BGR));
+    assert_eq!(plugin.plugin.take_parameter_edits(), []);
+
+    let count = |plugin: &mut Vst3, kind| {
+        plugin.plugin.take_parameter_edits().iter().filter(|edit| edit.kind == kind).count()
+    };
+    plugin.idle();
+    assert_eq!(count(&mut plugin, ParameterEditKind::BeginGesture), 2);
+    plugin.close();
+    assert_eq!(count(&mut plugin, ParameterEditKind::EndGesture), 2);
+}
