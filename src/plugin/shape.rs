@@ -90,6 +90,7 @@ impl SavedShape {
         if let Ok(Shape { size, zoom, .. }) = serde_json::from_str(text) {
             let mut shape = self.get();
             (shape.size, shape.zoom) = (size, zoom.clamp(1.0, 2.0));
+            shape.fit_screen();
         }
     }
 }

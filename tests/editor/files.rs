@@ -1,19 +1,34 @@
 //! Choosing files, in the system's dialogs and in the editor's browser.
 
 use std::fs;
+use std::path::PathBuf;
+use std::task::Poll;
 
-use crossbeam::channel::Receiver;
-use tonotope::editor::Pick;
+use crossbeam::channel::{Receiver, Sender, unbounded};
+use tonotope::editor::{FileAnswer, FileDialogs, FileQuestion, Pick};
 use tonotope::files::midi;
 use tonotope::preset::factory;
 
-use super::desktop::{Desktop, Dialog};
 use super::material::riffs;
 use super::rig::Rig;
 
+/// What is to be picked, the folder that is shown, and where the answer goes.
+type Dialog = (Pick, PathBuf, Sender<Option<Vec<PathBuf>>>);
+
+/// File dialogs that the test answers.
+struct Desktop(Sender<Dialog>);
+
+impl FileDialogs for Desktop {
+    fn ask(&self, question: &FileQuestion) -> FileAnswer {
+        let (sender, answer) = unbounded();
+        self.0.send((question.pick.clone(), question.folder.to_owned(), sender)).unwrap();
+        Box::pin(std::future::poll_fn(move |_| answer.try_recv().map_or(Poll::Pending, Poll::Ready)))
+    }
+}
+
 fn on_a_desktop() -> (Rig, Receiver<Dialog>) {
-    let (rig, (desktop, opened)) = (Rig::new(factory::default_preset()), Desktop::new());
-    rig.daw.lock().unwrap().desktop = Some(desktop);
+    let (rig, (dialogs, opened)) = (Rig::new(factory::default_preset()), unbounded());
+    rig.daw.lock().unwrap().file_dialogs = Some(Box::new(move || Box::new(Desktop(dialogs.clone()))));
     (rig, opened)
 }
 
@@ -75,7 +90,7 @@ fn the_browser_takes_over_from_a_dialog_that_fails_and_lists_drives_and_keeps_it
     rig.browse_to(&folder);
 
     rig.close();
-    rig.daw.lock().unwrap().desktop = None;
+    rig.daw.lock().unwrap().file_dialogs = None;
     rig.open();
     ["Edit motifs", "Add clips"].into_iter().for_each(|name| rig.click(name));
     assert!(rig.shows("riff 1.mid"));

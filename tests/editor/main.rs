@@ -2,7 +2,6 @@
 #![cfg(feature = "plugin")]
 
 mod band;
-mod desktop;
 mod duet;
 mod files;
 mod gestures;

@@ -15,7 +15,6 @@ use tonotope::music::{Message, Song};
 use tonotope::preset::Preset;
 use tonotope::session::{Session, Shelf};
 
-use super::desktop::Desktop;
 use super::material::{RATE, Tap, taps};
 
 /// The samples between two frames, and in a bar at 120 BPM.
@@ -32,7 +31,7 @@ pub struct Daw {
     pub gestures: Vec<Control>,
     pub needs_saving: bool,
     pub dragged: Vec<PathBuf>,
-    pub desktop: Option<Desktop>,
+    pub file_dialogs: Option<Box<dyn Fn() -> Box<dyn FileDialogs> + Send>>,
 }
 
 struct Parameters(Arc<Mutex<Daw>>);
@@ -68,7 +67,7 @@ impl Host for Parameters {
     }
 
     fn file_dialogs(&self) -> Option<Box<dyn FileDialogs>> {
-        Some(Box::new(self.0.lock().unwrap().desktop.clone()?))
+        self.0.lock().unwrap().file_dialogs.as_ref().map(|dialogs| dialogs())
     }
 
     fn mark_project_changed(&self) {

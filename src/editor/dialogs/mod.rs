@@ -51,7 +51,11 @@ impl Dialogs {
     pub fn answer(&mut self, request: Request, snapshot: &Snapshot, session: &Session, hand: &mut Hand) {
         match request {
             Request::Presets => self.open = Some(Dialog::Presets(Presets::new(&self.presets, session, hand))),
-            Request::Files(purpose) => self.open = Some(self.ask_for_files(purpose, snapshot, hand)),
+            Request::Files(purpose) => {
+                // The report of the last files would lie over the dialog.
+                session.dismiss_notice();
+                self.open = Some(self.ask_for_files(purpose, snapshot, hand));
+            }
             Request::Help => self.open = Some(Dialog::Help),
             Request::PreviousPreset => self.presets.step(-1, session, hand),
             Request::NextPreset => self.presets.step(1, session, hand),

@@ -10,19 +10,20 @@ use egui::Key;
 use keyboard_types::KeyboardEvent;
 use nice_plug::editor::dpi::NativeSize;
 use raw_window_handle::{HasWindowHandle, RawWindowHandle};
-use windows::Win32::Foundation::{HMODULE, HWND, LPARAM, LRESULT, POINT, WPARAM};
+use windows::Win32::Foundation::*;
 use windows::Win32::Graphics::Gdi::{
     GetMonitorInfoW, MONITOR_DEFAULTTONEAREST, MONITORINFO, MonitorFromPoint,
 };
 use windows::Win32::System::Com::IDataObject;
 use windows::Win32::System::LibraryLoader::*;
-use windows::Win32::System::Ole::{DROPEFFECT_COPY, IDropSource};
+use windows::Win32::System::Ole::{DROPEFFECT, DROPEFFECT_COPY, DoDragDrop, IDropSource, IDropSource_Impl};
+use windows::Win32::System::SystemServices::{MK_LBUTTON, MODIFIERKEYS_FLAGS};
 use windows::Win32::System::Threading::GetCurrentThreadId;
 use windows::Win32::UI::HiDpi::{GetDpiForMonitor, MDT_EFFECTIVE_DPI};
 use windows::Win32::UI::Input::KeyboardAndMouse::*;
-use windows::Win32::UI::Shell::{BHID_DataObject, IShellItem, SHCreateItemFromParsingName, SHDoDragDrop};
+use windows::Win32::UI::Shell::{BHID_DataObject, IShellItem, SHCreateItemFromParsingName};
 use windows::Win32::UI::WindowsAndMessaging::*;
-use windows::core::{HSTRING, PCWSTR, Result};
+use windows_core::{BOOL, HRESULT, HSTRING, PCWSTR, Result, implement};
 
 use super::Keys;
 use crate::plugin::shape::Screen;
@@ -106,7 +107,7 @@ impl System {
         // SAFETY: it takes a number. The state is negative while the primary button is down.
         let is_held = || unsafe { GetKeyState(VK_LBUTTON.0.into()) } < 0;
         if let Some(file) = self.to_drag.take().filter(|_| is_held()) {
-            _ = drag_until_dropped(self.window, &file);
+            _ = drag_until_dropped(&file);
         }
     }
 
@@ -128,12 +129,29 @@ impl Drop for System {
     }
 }
 
-fn drag_until_dropped(window: HWND, file: &Path) -> Result<()> {
+fn drag_until_dropped(file: &Path) -> Result<()> {
     // SAFETY: baseview has set OLE up on this thread, and the interfaces count their own references.
     unsafe {
         let item: IShellItem = SHCreateItemFromParsingName(&HSTRING::from(file), None)?;
         let data: IDataObject = item.BindToHandler(None, &BHID_DataObject)?;
-        SHDoDragDrop(Some(window), &data, None::<&IDropSource>, DROPEFFECT_COPY).map(drop)
+        DoDragDrop(&data, &IDropSource::from(Source), DROPEFFECT_COPY, &mut DROPEFFECT::default()).ok()
+    }
+}
+
+#[implement(IDropSource)]
+struct Source;
+
+impl IDropSource_Impl for Source_Impl {
+    fn QueryContinueDrag(&self, escaped: BOOL, held: MODIFIERKEYS_FLAGS) -> HRESULT {
+        match (escaped.as_bool(), held.contains(MK_LBUTTON)) {
+            (true, _) => DRAGDROP_S_CANCEL,
+            (false, true) => S_OK,
+            (false, false) => DRAGDROP_S_DROP,
+        }
+    }
+
+    fn GiveFeedback(&self, _: DROPEFFECT) -> HRESULT {
+        DRAGDROP_S_USEDEFAULTCURSORS
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
+use tonotope::controls::{Control, Controls};
 use tonotope::files::audio::Audio;
 use tonotope::files::midi;
 use tonotope::music::Message;
@@ -22,10 +23,10 @@ use super::vst3::Vst3;
 use super::{Running, material};
 
 // Places in the editor at its default size.
-const LOOP: [i16; 2] = [0, 0];
-const CHORD_LANE: [i16; 2] = [0, 0];
-const PRESETS: [i16; 2] = [0, 0];
-const IMPORT: [i16; 2] = [0, 0];
+const LOOP: [i16; 2] = [270, 631];
+const CHORD_LANE: [i16; 2] = [500, 445];
+const PRESETS: [i16; 2] = [280, 25];
+const IMPORT: [i16; 2] = [278, 648];
 const FILE_MANAGER: [i16; 2] = [1450, 150];
 /// Key codes of the X server.
 const SPACE: u8 = 65;
@@ -103,7 +104,7 @@ fn a_drop_from_another_window_trains_the_map<P: Embedded>(load: fn() -> P) {
     let _file_manager = file_manager(&screen, &[0, 1, 2].map(|seed| riffs.join(format!("riff {seed}.mid"))));
 
     carry(FILE_MANAGER, TARGETS[0]);
-    until("the editor offers to take them", || plugin.run(), || !screen.shows([8, 300], BACKDROP_BGR));
+    until("the editor offers to take them", || plugin.run(), || screen.shows([5, 300], PUCK_BGR));
     xdotool("mouseup 1");
     let mut riffs_on_the_map = || {
         let map = preset_of(&mut plugin).motifs.unwrap();
@@ -112,11 +113,8 @@ fn a_drop_from_another_window_trains_the_map<P: Embedded>(load: fn() -> P) {
     until("they are on the map", || {}, || riffs_on_the_map() == [0, 1, 2]);
 
     plugin.close();
-    assert_eq!(
-        screen.x11.list_properties(frame).unwrap().reply().unwrap().atoms,
-        [],
-        "the frame is as it was"
-    );
+    let properties = screen.x11.list_properties(frame).unwrap().reply().unwrap().atoms;
+    assert!(properties.is_empty(), "the frame is left as it was");
 }
 
 fn a_drag_delivers_a_file_that_equals_the_loop<P: Embedded>(load: fn() -> P) {
@@ -138,8 +136,10 @@ fn a_drag_delivers_a_file_that_equals_the_loop<P: Embedded>(load: fn() -> P) {
         }
         _ => None,
     };
-    let mut played =
-        Vec::from_iter(plugin.perform(&silence, 120.0, 500, &[]).unwrap().midi.iter().filter_map(onset));
+    let all_parts = [(Control::Send, Controls::default()[Control::Send])];
+    let mut played = Vec::from_iter(
+        plugin.perform(&silence, 120.0, 500, &all_parts).unwrap().midi.iter().filter_map(onset),
+    );
 
     carry(LOOP, FILE_MANAGER);
     xdotool("mouseup 1");

@@ -17,7 +17,7 @@ use super::{bundle, xvfb};
 
 pub const SIZE: [u32; 2] = [1200, 780];
 /// Places on the Play map that lie under no source, to the left and the right of its middle.
-pub const TARGETS: [[i16; 2]; 2] = [[700, 250], [1010, 300]];
+pub const TARGETS: [[i16; 2]; 2] = [[365, 200], [880, 200]];
 pub const PUCK_BGR: [u8; 3] = [0x54, 0xb4, 0xff];
 pub const BACKDROP_BGR: [u8; 3] = [0x15, 0x10, 0x0e];
 /// Set in the copy of the test that runs on the test's own screen.
