@@ -10,7 +10,7 @@ use std::io::Error;
 use std::path::PathBuf;
 
 use baseview::{EventStatus, HandlerError, MouseEvent, WindowContext};
-use keyboard_types::{Code, KeyboardEvent};
+use keyboard_types::{Code, KeyState, KeyboardEvent};
 use nice_plug::editor::dpi::NativeSize;
 use raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use x11rb::connection::Connection;
@@ -80,7 +80,7 @@ impl System {
 
     pub fn settle_key(&self, event: &KeyboardEvent, is_wanted: bool) -> EventStatus {
         let cancels_drag = event.code == Code::Escape && self.drag.take().is_some_and(|drag| drag.is_going());
-        if let Ok(Some(key)) = self.next_key()
+        if let Ok(Some(key)) = self.next_key(event.state)
             && !(is_wanted || cancels_drag)
         {
             _ = self.give_to_host(key);
@@ -89,11 +89,14 @@ impl System {
     }
 
     /// None for a key that a program sent. The host may have, and the two would pass it to and fro.
-    fn next_key(&self) -> Fallible<Option<KeyPressEvent>> {
+    fn next_key(&self, state: KeyState) -> Fallible<Option<KeyPressEvent>> {
         self.keys.x11.sync()?;
         while let Some(event) = self.keys.x11.poll_for_event()? {
-            if let Event::KeyPress(key) | Event::KeyRelease(key) = event {
-                return Ok(Some(key).filter(|_| !event.sent_event()));
+            // The server gives a window's second listener a false release before each press.
+            if let (Event::KeyPress(key), KeyState::Down) | (Event::KeyRelease(key), KeyState::Up) =
+                (&event, state)
+            {
+                return Ok(Some(*key).filter(|_| !event.sent_event()));
             }
         }
         Ok(None)
