@@ -3,6 +3,7 @@
 
 mod band;
 mod duet;
+mod files;
 mod gestures;
 mod layout;
 #[path = "../common/material.rs"]

@@ -8,7 +8,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 use tonotope::controls::{Control, Controls};
-use tonotope::editor::{self, DEFAULT_SIZE, Editor, Host};
+use tonotope::editor::{self, DEFAULT_SIZE, Editor, FileDialogs, Host};
 use tonotope::engine::{Block, Engine, Received, Transport};
 use tonotope::files::midi;
 use tonotope::music::{Message, Song};
@@ -31,6 +31,7 @@ pub struct Daw {
     pub gestures: Vec<Control>,
     pub needs_saving: bool,
     pub dragged: Vec<PathBuf>,
+    pub file_dialogs: Option<Box<dyn Fn() -> Box<dyn FileDialogs> + Send>>,
 }
 
 struct Parameters(Arc<Mutex<Daw>>);
@@ -63,6 +64,10 @@ impl Host for Parameters {
 
     fn drag_out(&self, file: &Path) {
         self.0.lock().unwrap().dragged.push(file.to_owned());
+    }
+
+    fn file_dialogs(&self) -> Option<Box<dyn FileDialogs>> {
+        self.0.lock().unwrap().file_dialogs.as_ref().map(|dialogs| dialogs())
     }
 
     fn mark_project_changed(&self) {
