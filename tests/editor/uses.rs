@@ -112,7 +112,7 @@ fn a_kit_that_is_taught_drum_by_drum_and_checked_sends_two_drums_struck_together
     };
     ["Send only these", "Sound check"].into_iter().for_each(|name| rig.click(name));
     rig.hear(&band);
-    rig.hear(&over_band(taps([Tap::Thump, Tap::Tick, Tap::Knock].repeat(4), 2)));
+    rig.hear(&over_band(taps([Tap::Thump, Tap::Tick, Tap::Knock].repeat(8), 2)));
     rig.click("Done");
     assert!(rig.session.preset().sounds.unwrap().bleed().is_some());
     assert_eq!(rig.hear(&band), []);

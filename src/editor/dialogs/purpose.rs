@@ -23,7 +23,7 @@ impl FilePurpose {
             Self::Progression => ("Take the chords from a MIDI file", "Open", midi::EXTENSIONS),
             Self::Import => ("Import a preset", "Open", &[preset::EXTENSION]),
             Self::Export => ("Export this preset", "Save", &[preset::EXTENSION]),
-            Self::SaveMidi(_) => ("Save what was played", "Save", midi::EXTENSIONS),
+            Self::SaveMidi(_) => ("Save as MIDI", "Save", midi::EXTENSIONS),
         }
     }
 

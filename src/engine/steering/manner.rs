@@ -10,6 +10,8 @@ const NEUTRAL_LOUDNESS: f32 = 0.7;
 const ENOUGH_BRIGHTNESS: f32 = 0.15;
 const ENOUGH_BUSYNESS: f32 = 0.6;
 const ENOUGH_LOUDNESS: f32 = 0.8;
+/// A kit swings from kick to hat, and some of that is left in the average. So its range must be this many times wider.
+const ENOUGH_SWINGS: f32 = 1.5;
 const AVERAGE_SECONDS: f32 = 1.3;
 /// Until then the average is still finding the player, and tells nothing of their range.
 const SETTLING_SECONDS: f32 = 3.0;
@@ -84,6 +86,8 @@ impl Average {
 #[derive(Default)]
 struct Gauge {
     average: Average,
+    /// How far single strokes lie from the average.
+    swing: Average,
     low: f32,
     high: f32,
     reading: f32,
@@ -93,7 +97,8 @@ impl Gauge {
     /// A range as wide as `enough` is stretched to the whole scale. In a narrower one, as a steady groove
     /// has, the `value` counts more nearly as it is.
     fn hear(&mut self, value: f32, enough: f32) {
-        let value = self.average.hear(value);
+        let (stroke, value) = (value, self.average.hear(value));
+        let enough = enough.max(ENOUGH_SWINGS * self.swing.hear((stroke - value).abs()));
         let forgotten = if self.average.seconds < SETTLING_SECONDS {
             1.0
         } else {

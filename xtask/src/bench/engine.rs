@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use cpu_time::ThreadTime;
-use tonotope::controls::{Control, Controls, KeyMode, Output, PathMode};
+use tonotope::controls::{ClockSource, Control, Controls, KeyMode, Output, PathMode};
 use tonotope::engine::{Block, Engine, Program, Transport};
 use tonotope::files::audio::Audio;
 use tonotope::preset::{Preset, factory};
@@ -42,7 +42,19 @@ pub fn run() -> anyhow::Result<()> {
         print(&format!("engine with labels, motifs, key following{name}: lightest"), least, "% of a core");
         print(&format!("engine with labels, motifs, key following{name}: heaviest"), most, "% of a core");
     }
-    worst_blocks(&busy.with(Control::Preview, true), &band);
+    let duet = busy
+        .with(Control::Clock, ClockSource::Player)
+        .with(Control::Match, true)
+        .with(Control::Path, PathMode::Off);
+    for (name, controls) in [("", duet), (" and Preview", duet.with(Control::Preview, true))] {
+        let share = core_share(factory::default_preset(), &controls, &band);
+        print(
+            &format!("the default band, also with the player's clock and Match{name}"),
+            share,
+            "% of a core",
+        );
+    }
+    worst_blocks(&duet.with(Control::Preview, true), &band);
     Bundle::release(false).run()?;
     instances()?;
     eight_hours(&drums)
