@@ -126,6 +126,12 @@ pub struct Comparison {
 }
 
 impl Comparison {
+    /// Leaves out the first slice, which changes much if the onset is placed a frame earlier or later.
+    pub fn after_attack(mut self) -> Self {
+        (self.clearness[0], self.scales[0]) = ([0.0; BANDS], [0.0; BANDS]);
+        self
+    }
+
     /// The share of what was heard that the template, at its best loudness, does not explain.
     #[inline(always)]
     pub fn misfit(&self, template: &[f32]) -> f32 {

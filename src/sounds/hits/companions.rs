@@ -53,7 +53,7 @@ impl Companions {
         classifier: &HitClassifier,
         hit: &Hit,
         whole: &Naming,
-        mut found: impl FnMut(Naming, &Comparison),
+        mut found: impl FnMut(Naming, Comparison),
     ) {
         let proof = if self.several_share > TOGETHER_SHARE { &TOGETHER } else { &ONE_AT_A_TIME };
         let Some(kit) = &classifier.kit else { return };
@@ -77,7 +77,7 @@ impl Companions {
             if vote.distance < most_misfit {
                 let share = each(|slice, band| fresh[slice][band] * (own[slice][band] / total[slice][band]));
                 let level_db = decibels(sum(&RESPONSE.mean(&share)));
-                found(Naming { vote, nearness: whole.nearness.max(JOINED_NEARNESS), level_db }, &comparison);
+                found(Naming { vote, nearness: whole.nearness.max(JOINED_NEARNESS), level_db }, comparison);
             }
         }
     }

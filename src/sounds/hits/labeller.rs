@@ -19,6 +19,8 @@ const SLACK_DB: f32 = 3.0;
 /// A drum that is too soft for any velocity, and this much softer than another in its stroke, each against its own
 /// loudest, is only part of that one's sound.
 const FAINT_DB: f32 = 16.0;
+/// A very soft hit that rises less than this is mostly ringing, and leaves the blend where it is.
+const BURIED_RISE_DB: f32 = 4.0;
 /// More than can be sent within the longest rebound.
 const RECENT_LABELS: usize = 12;
 /// A voice's sound this far below the softest that was taught is the room.
@@ -77,13 +79,22 @@ impl Labeller {
         if stage.responds && !is_ignored && !self.is_meant(hit, &whole, stage, map, listening) {
             return false;
         }
-        let blend = |naming: &Naming, comparison: &Comparison| {
+        let blend = |naming: &Naming, comparison: Comparison| {
+            let comparison = comparison.after_attack();
             map.blend(&naming.vote, response, |node| comparison.misfit(&classifier.templates()[node]))
+        };
+        let is_end = |naming: &Naming| map.sounds()[naming.vote.sound].blend.is_some();
+        let whole_blend = |naming: &Naming| {
+            is_end(naming).then(|| blend(naming, hit.comparison(&hit.ringing(), response)))?
         };
         let mut drums = ArrayVec::<_, { Drum::ALL.len() }>::new();
         if response == companions::RESPONSE && !is_ignored {
             self.companions
                 .name_each_drum(classifier, hit, &whole, |own, by| drums.push((own, blend(&own, by))));
+        }
+        // A stroke that holds both ends of the blend lies between them, though each alone is at its own.
+        if drums.iter().filter(|(own, _)| is_end(own)).count() > 1 {
+            drums.iter_mut().for_each(|(own, blend)| *blend = whole_blend(own));
         }
         // Two drums together can be most like a third, which was not struck.
         let is_denied = classifier.drum(whole.vote.sound).is_some_and(|drum| {
@@ -93,8 +104,7 @@ impl Labeller {
         let plainest = (stage.names_whole && !is_denied).then(|| {
             match drums.iter().find(|(own, _)| own.vote.sound == whole.vote.sound) {
                 Some(&(own, blend)) => (Naming { level_db: own.level_db, ..whole }, blend),
-                None if map.sounds()[whole.vote.sound].blend.is_none() => (whole, None),
-                None => (whole, blend(&whole, &hit.comparison(&hit.ringing(), response))),
+                None => (whole, whole_blend(&whole)),
             }
         });
         let levels_db = |own: &Naming| map.levels_db(own.vote.sound, response);
@@ -110,10 +120,9 @@ impl Labeller {
             plainest.map(|drum| (drum, false)).into_iter().chain(companions)
         {
             if !self.repeats(naming.sound(), frame, is_companion, classifier) {
-                send(
-                    naming
-                        .label(self.note(&naming, frame, map.levels_db(naming.vote.sound, response)), blend),
-                );
+                let levels_db = levels_db(&naming);
+                let blend = blend.filter(|_| !self.is_buried(hit, &naming, response, levels_db));
+                send(naming.label(self.note(&naming, frame, levels_db), blend));
             }
         }
         classifier.kit.is_some() && !is_ignored
@@ -162,6 +171,11 @@ impl Labeller {
                 |sound| sound == sent || drum(sound).is_some_and(is_single) && drum(sound) == drum(sent);
             frame.abs_diff(then) < classifier.stroke_frames(sent) && sound.is_none_or(is_same)
         })
+    }
+
+    /// Whether it is softer than was taught and hardly stands out, as when an open hat clashes in its own wash.
+    fn is_buried(&self, hit: &Hit, naming: &Naming, response: Response, [soft_db, _]: [f32; 2]) -> bool {
+        naming.level_db - self.gains_db[naming.vote.sound] < soft_db && hit.rise_db(response) < BURIED_RISE_DB
     }
 
     /// Remembers a hit that is being sent, and gives its velocity.
