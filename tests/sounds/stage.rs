@@ -189,6 +189,35 @@ fn a_blend_runs_steadily_from_one_sound_to_the_other() {
     assert_eq!(labels(&together(&[(Drum::Kick, 0.0)]), &map, Response::Ms10)[0].0.blend, None);
 }
 
+fn blending(ends: [Drum; 2]) -> SoundMap {
+    let mut draft = draft_of(&[Drum::Kick, ends[0], ends[1]]);
+    draft.set_blend_end(ends[0].name(), BlendEnd::Low);
+    draft.set_blend_end(ends[1].name(), BlendEnd::High);
+    trained(&draft)
+}
+
+#[test]
+fn a_stroke_that_holds_both_ends_of_the_blend_lies_between_them() {
+    let ends = [Drum::Tom, Drum::Hat];
+    let sent = labels(&together(&ends.map(|drum| (drum, -4.0))), &blending(ends), Response::Ms25);
+    let blends: Vec<f32> = sent.iter().filter_map(|(label, _)| label.blend).collect();
+    assert!(blends.len() == 2 && blends[0] == blends[1] && (0.2..0.8).contains(&blends[0]), "{blends:?}");
+}
+
+#[test]
+fn a_hit_that_is_both_faint_and_buried_in_ringing_leaves_the_blend_where_it_is() {
+    let map = blending([Drum::Hat, Drum::Cymbal]);
+    let moves = |(earlier, hat_db)| {
+        let playing = take([(earlier, 0.0), (Drum::Hat, hat_db)], 0.2, RATE);
+        let (label, _) = *labels(&playing, &map, Response::Ms10).last().unwrap();
+        assert_eq!(label.sound, Some(1));
+        label.blend.is_some()
+    };
+    // A snare rings in the hat's bands, and a kick does not.
+    let hits = [(Drum::Snare, -21.0), (Drum::Snare, -9.0), (Drum::Kick, -21.0)];
+    assert_eq!(hits.map(moves), [false, true, true]);
+}
+
 #[test]
 fn a_preset_keeps_the_audio_around_each_taught_hit() {
     let (map, played) = (reopened(kit().clone()), lesson(KIT[1]));

@@ -20,7 +20,7 @@ const SLACK_DB: f32 = 3.0;
 /// loudest, is only part of that one's sound.
 const FAINT_DB: f32 = 16.0;
 /// A very soft hit that rises less than this is mostly ringing, and leaves the blend where it is.
-const BURIED_RISE_DB: f32 = 4.0;
+const BURIED_RISE_DB: f32 = 6.0;
 /// More than can be sent within the longest rebound.
 const RECENT_LABELS: usize = 12;
 /// A voice's sound this far below the softest that was taught is the room.

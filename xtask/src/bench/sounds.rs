@@ -1,10 +1,10 @@
-//! The listener's share of a core and its worst block, and the time that teaching takes.
+//! The listener's share of a core and its worst block, and the time that teaching, saving and opening take.
 
 use std::hint::black_box;
 use std::time::Instant;
 
 use tonotope::files::audio::Audio;
-use tonotope::preset::factory;
+use tonotope::preset::{Preset, factory};
 use tonotope::som::Progress;
 use tonotope::sounds::{Draft, Listen, Listener, Listening, Response, SoundMap, train};
 
@@ -36,7 +36,8 @@ pub fn run() -> anyhow::Result<()> {
     }
     print("Listener::new", 1e6 * best_seconds(9, || Listener::new(48_000.0)), "µs");
     teach(8, 20)?;
-    teach(16, 200)
+    save_and_open(teach(16, 200)?);
+    Ok(())
 }
 
 /// The percentage of a core, and the seconds of the slowest block.
@@ -58,7 +59,7 @@ fn listen(audio: &Audio, map: Option<&SoundMap>, listening: &Listening) -> (f64,
 }
 
 /// Hearing the takes from files, training and cross-validation.
-fn teach(sounds: u8, count: usize) -> anyhow::Result<()> {
+fn teach(sounds: u8, count: usize) -> anyhow::Result<SoundMap> {
     let takes: Vec<Audio> = (0..sounds).map(|sound| hits(sound..sound + 1, count, 44_100)).collect();
     let teach = || -> anyhow::Result<SoundMap> {
         let mut draft = Draft::new(Listen::Hits);
@@ -70,11 +71,20 @@ fn teach(sounds: u8, count: usize) -> anyhow::Result<()> {
         }
         Ok(train(&draft, None, 0, &Progress::default())?)
     };
-    teach()?;
+    let map = teach()?;
     let seconds = best_seconds(3, teach);
     print(&format!("Teaching {sounds} × {count} hits"), seconds, "s");
     print("  of their duration", 100.0 * seconds / takes.iter().map(Audio::seconds).sum::<f64>(), "%");
-    Ok(())
+    Ok(map)
+}
+
+fn save_and_open(map: SoundMap) {
+    let examples: usize = map.sounds().iter().map(|sound| sound.examples.len()).sum();
+    let preset = Preset::default().with_sounds(Some(map.into()));
+    let saved = preset.to_bytes();
+    print(&format!("Saving {examples} examples"), 1e3 * best_seconds(3, || preset.to_bytes()), "ms");
+    print("  opening", 1e3 * best_seconds(3, || Preset::from_bytes(&saved)), "ms");
+    print("  saved", saved.len() as f64 / 1e6, "MB");
 }
 
 /// Each of the sounds in turn, `count` times over: a tone of its own under a burst of noise.
