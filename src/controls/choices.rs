@@ -39,6 +39,11 @@ choice!(Output, output, Output: Motifs, Labels, Both);
 choice!(Microtones, microtones, Microtones: Off, PitchBend, NoteExpression);
 
 impl Controls {
+    /// Whether the musician plays a part of their own, by which the band goes.
+    pub fn is_duet(&self) -> bool {
+        self.clock() == ClockSource::Player || self.is_on(Control::Match)
+    }
+
     pub fn response(&self) -> Response {
         Response::ALL[(self[Control::Response] as usize).min(Response::ALL.len() - 1)]
     }

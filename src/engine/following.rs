@@ -6,7 +6,7 @@ use super::Program;
 use super::band::Tuning;
 use super::chord_log::ChordLog;
 use super::time::{Clock, Motion, Step};
-use crate::controls::{ClockSource, Control, Controls, KeyMode, ScaleChoice};
+use crate::controls::{Control, Controls, KeyMode, ScaleChoice};
 use crate::music::{DRUM_CHANNEL, Message, SUSTAIN_PEDAL};
 use crate::tonal::{Chord, Follower, Harmony, Key, Layers, Remembered, ScaleNet, Tones, Triad};
 
@@ -148,8 +148,8 @@ impl Following {
     }
 
     pub fn tuning(&self, controls: &Controls, program: &Program) -> Tuning {
-        let is_a_part = controls.clock() == ClockSource::Player || controls.is_on(Control::Match);
-        let transposes = controls.is_on(Control::Transpose) && !midi_plays_chords(controls) && !is_a_part;
+        let transposes =
+            controls.is_on(Control::Transpose) && !midi_plays_chords(controls) && !controls.is_duet();
         let held = self.keys_down.last().filter(|_| transposes).map_or(0, |&key| i16::from(key) - MIDDLE_C);
         let heard =
             (controls.key_mode() != KeyMode::Fixed).then(|| self.follower.harmony(&program.chords)).flatten();

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
 
 use super::{Notice, Session};
-use crate::controls::{ClockSource, Control, Controls, Settings};
+use crate::controls::{Control, Controls, Settings};
 use crate::engine::Cue;
 use crate::files::{self, FileError, midi};
 use crate::music::{Role, Take};
@@ -81,8 +81,8 @@ impl Session {
         // The key is the song's, whichever band plays it.
         let is_key = |control: &Control| matches!(control, Control::Key | Control::Scale);
         // In a duet, a muted part is the musician's own.
-        let is_duet = controls.clock() == ClockSource::Player || controls.is_on(Control::Match);
-        let is_own_part = |control: &Control| is_duet && Role::ALL.map(Control::state_of).contains(control);
+        let is_own_part =
+            |control: &Control| controls.is_duet() && Role::ALL.map(Control::state_of).contains(control);
         let of_scenes = Scene::CONTROLS.iter().filter(|control| !is_key(control) && !is_own_part(control));
         let reset = of_scenes.chain(&OF_THE_MOTIF_MAP).filter(|_| loaded.motifs.is_some());
         let settings = settings_of(&loaded.controls(), reset.chain(loaded.settings.keys()));

@@ -72,10 +72,10 @@ fn it_hears_the_drums_by_ear() {
 }
 
 #[test]
-fn a_bass_line_in_any_key_finds_its_drums_and_transposes_nothing() {
+fn a_bass_line_in_any_key_even_among_the_scene_notes_finds_its_drums_and_transposes_nothing() {
     let (mut rig, (groove, _)) = (duet(Role::Bass), GROOVES[1]);
     for letter in groove.chars() {
-        rig.lift(&[50]).press(if letter == 'k' { &[50] } else { &[] }).play(0.25);
+        rig.lift(&[28]).press(if letter == 'k' { &[28] } else { &[] }).play(0.25);
     }
     assert_eq!(beats(&rig.play(4.0)), [0.0, 0.75, 1.5, 2.25, 2.75, 3.0]);
     rig.set(Control::Bass, PartState::Play).set(Control::Drums, PartState::Mute);

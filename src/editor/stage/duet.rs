@@ -39,7 +39,7 @@ fn settings(own: Option<Role>, key_mode: KeyMode, controls: &Controls) -> Settin
 }
 
 pub fn menu(ui: &mut Ui, session: &Session, hand: &mut Hand) {
-    let is_on = hand.controls.clock() == ClockSource::Player || hand.controls.is_on(Control::Match);
+    let is_on = hand.controls.is_duet();
     let button = Button::new("Duet").help("You play one part, and the band plays the rest in your time");
     let response = button.switch(is_on, LISTEN).show(ui);
     widgets::menu(

@@ -2,6 +2,7 @@
 
 use super::Player;
 
+use crate::controls::PartState;
 use crate::engine::Program;
 use crate::engine::output::Outlet;
 use crate::engine::panel::Mover;
@@ -12,6 +13,9 @@ use crate::sounds::Heard;
 impl Player {
     pub fn receive(&mut self, now: u64, message: Message, program: &Program, outlet: &mut Outlet) {
         let mover = if self.is_rolling() { Mover::Song } else { Mover::Hand };
+        // The lowest notes of a bass are among the scene notes.
+        let plays_bass =
+            self.controls().is_duet() && self.controls().part_state(Role::Bass) == PartState::Mute;
         match message {
             Message::NoteOn { .. } if self.recording.is_on => {
                 // With nothing to play along to, the first note is the downbeat.
@@ -21,6 +25,7 @@ impl Player {
             }
             Message::NoteOn { channel, pitch, .. }
                 if channel != DRUM_CHANNEL
+                    && !plays_bass
                     && self.panel.follow_scene_note(pitch, mover, program.preset()) => {}
             Message::NoteOn { .. } => {
                 self.player_clock.receive(message);
