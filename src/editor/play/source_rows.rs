@@ -12,7 +12,7 @@ use crate::editor::widgets::{self, Button, Cut, Icon, staff};
 use crate::motifs::{Clip, ClipFile, MotifMap, Source};
 use crate::music::Role;
 use crate::session::{Correction, Job, Notice, Session};
-use crate::tonal::{Chord, Key, Scale};
+use crate::tonal::{Chord, Key, Progression, Scale};
 
 const ROW_HEIGHT: f32 = 32.0;
 /// From the right.
@@ -182,28 +182,35 @@ fn choose_key(ui: &Ui, rect: Rect, name: &str, own: Key) -> Option<Key> {
 
 /// The bar of the file on which the music begins, and how many are taken.
 pub fn edit_bars(ui: &mut Ui, [from, bars]: [Rect; 2], name: &str, file: &Arc<ClipFile>, session: &Session) {
-    let fields: [(_, _, _, fn(usize) -> Correction); 2] = [
-        (from, "First bar", file.first_bar + 1, |bar| Correction::FirstBar(bar - 1)),
-        (bars, "Bars", file.bars, Correction::Bars),
-    ];
-    for (rect, title, number, correction) in fields {
-        ui.painter().rect_filled(rect, 4.0, PANEL);
-        let Some(typed) = widgets::editable(
-            ui,
-            rect,
-            &format!("{title} of {name}"),
-            &number.to_string(),
-            BODY,
-            Align2::CENTER_CENTER,
-        ) else {
-            continue;
-        };
-        match typed.parse::<u16>() {
-            Ok(number @ 1..) => session.run(Job::correct_file(file.clone(), correction(number.into()))),
-            _ => session.tell(Notice::problem(
-                format!("{title} cannot be \"{typed}\""),
-                "It is a whole number from 1 up.",
-            )),
-        }
+    if let Some(bar) = edit_number(ui, from, "First bar", name, file.first_bar + 1, session) {
+        session.run(Job::correct_file(file.clone(), Correction::FirstBar(bar - 1)));
     }
+    if let Some(bars) = edit_number(ui, bars, "Bars", name, file.bars, session) {
+        session.run(Job::correct_file(file.clone(), Correction::Bars(bars)));
+    }
+}
+
+fn edit_number(
+    ui: &mut Ui,
+    rect: Rect,
+    title: &str,
+    name: &str,
+    number: usize,
+    session: &Session,
+) -> Option<usize> {
+    ui.painter().rect_filled(rect, 4.0, PANEL);
+    let typed = widgets::editable(
+        ui,
+        rect,
+        &format!("{title} of {name}"),
+        &number.to_string(),
+        BODY,
+        Align2::CENTER_CENTER,
+    )?;
+    let number = typed.parse().ok().filter(|number| (1..=Progression::MOST_BARS).contains(number));
+    if number.is_none() {
+        let why = format!("It is a whole number from 1 to {}.", Progression::MOST_BARS);
+        session.tell(Notice::problem(format!("{title} cannot be \"{typed}\""), why));
+    }
+    number
 }

@@ -100,6 +100,8 @@ impl NoteEditor {
         let node = map
             .source_named(&self.name)
             .map_or(map.lattice().node_at(self.place), |index| map.sources()[index].node);
+        // Another preset may have been loaded meanwhile.
+        map.source_at(node).inspect(|source| self.name.clone_from(&source.name));
         if self.role.replace(role) != Some(role) {
             (self.rows, self.selected, self.gesture) = (Pitches::NONE, None, None);
             self.load(map, node, role);

@@ -159,7 +159,7 @@ impl Duet {
             .with(Control::Match, true)
             .with(Control::state_of(self.role), PartState::Mute);
         let map = self.preset.motifs.as_ref().expect("it was trained");
-        let mut is_right = vec![true; 4 * SECTIONS];
+        let mut is_right = [true; 4 * SECTIONS];
         stage::perform(&self.preset, &controls, self.bpm, input, |seconds, status| {
             let (bars, node) = (seconds * self.bpm / 240.0, map.lattice().node_at(status.course.spot.place));
             // A status is up to a block old.
