@@ -68,9 +68,9 @@ const CHANGE_GAIN: f32 = 4.6;
 
 /// The doubt of a plain note, and what it adds if the note hisses as a burst of noise does.
 const LEAST_DOUBT: f32 = 3.3;
-const HISS_DOUBT: f32 = 8.5;
+const HISS_DOUBT: f32 = 12.0;
 /// Notes have less than this share of their loudness in the top register.
-const NOTES_AIR: f32 = 0.09;
+const NOTES_AIR: f32 = 0.08;
 
 /// Finds strokes, and measures each against the recent ones, so that the input's gain does not matter.
 #[derive(Default)]

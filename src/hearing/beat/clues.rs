@@ -18,6 +18,8 @@ const MUSICS_GLIDE: f32 = 0.2;
 /// A sound is first taken for speech, as if for so many strokes.
 const SPEECHS_GLIDE: f32 = 0.3;
 const SUSPECT_STROKES: f32 = 2.5;
+/// Bursts of noise are alike, so a stroke that is unlike the last brings no more doubt than this.
+const VARIED_DOUBT: f32 = 4.0;
 /// A hint leaves fewer tempos for chance to hit on.
 const HINTED_DOUBT: f32 = 0.75;
 /// Doubt grows after this long, to at most so many times.
@@ -73,6 +75,8 @@ impl Clues {
 
     pub fn add(&mut self, stroke: Stroke, bpm: Option<f64>) -> Clue {
         let Stroke { at_s, weight, marks, doubt, glide } = stroke;
+        let is_varied = self.last.last().is_some_and(|last| !last.stroke.resembles(&stroke));
+        let doubt = if is_varied { doubt.min(VARIED_DOUBT) } else { doubt };
         let gap_s = self.last.last().map_or(0.0, |last| (at_s - last.stroke.at_s).max(0.0) as f32);
         if self.last.is_empty() {
             self.first = stroke;

@@ -139,7 +139,7 @@ impl Guess {
 
     /// The log odds that the strokes follow it and do not come at random.
     pub fn evidence(&self) -> f32 {
-        self.timing + 1.0 * self.likeness
+        self.timing + self.likeness
     }
 
     /// Picks its bar line, and weighs all that speaks for it.

@@ -6,7 +6,7 @@ use crate::music::{CRASHES, CYMBALS, HATS, KICKS, SNARES, TOMS};
 /// Notes this close to the first are one stroke: a flam, or a strum.
 const TOGETHER_S: f64 = 0.05;
 /// Notes are never speech or noise, so little evidence is enough.
-const DOUBT: f32 = 1.5;
+const DOUBT: f32 = 0.7;
 /// A stroke counts fully from this share of the recent peak, which fades over so long.
 const FULL_FORCE: f32 = 0.6;
 const PEAK_FADE_S: f32 = 5.0;

@@ -13,7 +13,7 @@ impl Feel {
     fn drifts(self) -> [f64; 3] {
         match self {
             Self::Steady => [0.0048, 0.0017, 0.0],
-            Self::Loose => [0.0039, 0.008, 0.007],
+            Self::Loose => [0.0039, 0.008, 0.009],
         }
     }
 

@@ -10,7 +10,9 @@ use super::stroke::{DRY, LOW, Marks, RING, Stroke};
 use super::tables::{CHORDS, DRUMS, Table, role};
 
 /// What the drums' table counts for with drums alone, and with notes, among which there may be drums.
-const DRUM_WEIGHTS: (f32, f32) = (1.6, 0.6);
+const DRUM_WEIGHTS: (f32, f32) = (1.6, 0.25);
+/// With fewer strokes a second than the second of these each says more, down to the first.
+const SPARSE: (f32, f32) = (0.625, 2.5);
 
 /// The log odds that a first stroke is the one and not off the beat, and what a kick and notes add to that.
 const OPENING: f32 = 2.4;
@@ -24,7 +26,7 @@ const OPENING_S: f32 = 16.0;
 const USUAL_BPM: f32 = 108.0;
 /// The deviations of the tempo's logarithm from that, and from a good hint.
 const TEMPO_SPREAD: f32 = 0.26;
-const HINT_SPREAD: f32 = 0.05;
+const HINT_SPREAD: f32 = 0.06;
 /// The log odds against a hint that is only rough.
 const ROUGH_HINT_COST: f32 = 4.0;
 
@@ -40,8 +42,9 @@ impl Style {
     pub fn new(clue: &Clue, first: &Stroke) -> Self {
         let pitched = (clue.usual[RING] / DRY - 1.0).clamp(0.0, 1.0);
         let drums = DRUM_WEIGHTS.0 + pitched * (DRUM_WEIGHTS.1 - DRUM_WEIGHTS.0);
+        let sparse = (SPARSE.1 / clue.per_second.clamp(SPARSE.0, SPARSE.1)).sqrt();
         let blend = |role: usize, slot: usize| {
-            from_fn(|mark| drums * DRUMS[role][slot][mark] + pitched * CHORDS[role][slot][mark])
+            from_fn(|mark| sparse * (drums * DRUMS[role][slot][mark] + pitched * CHORDS[role][slot][mark]))
         };
         let opening = OPENING + LOW_OPENING * first.marks[LOW] + PITCHED_OPENING * pitched;
         Self {
