@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use fastrand::Rng;
+use tonotope::engine::{Followed, Pace};
 use tonotope::hearing::{Accent, Accents, BANDS, Bands, BeatTracker, Belief, FilterBank, Hints, Onsets};
 
 const KICK: u8 = 36;
@@ -105,6 +106,43 @@ fn silence_noise_hum_and_bleed_have_no_beat() {
     let quiet = [vec![0.0; 48_000], noise, hum].map(|samples| hear(&samples, 24_000.0, None));
     let bleed = hear(&drums(24_000.0, 0.1), 24_000.0, Some(&[0.1; BANDS]));
     assert!(quiet.iter().flatten().chain(&bleed).all(|belief| belief.sureness < 0.5));
+}
+
+#[test]
+fn random_bursts_of_noise_have_no_beat() {
+    for seed in 0..4 {
+        let (mut random, mut level) = (Rng::with_seed(seed), 0.0);
+        let bursts = (0..480_000).map(|_| {
+            level = if random.u32(..8000) == 0 { 0.3 + 0.7 * random.f32() } else { 0.999 * level };
+            (level + 0.001) * (random.f32() - 0.5)
+        });
+        assert!(!hear(&bursts.collect::<Vec<_>>(), 24_000.0, None).iter().any(Belief::is_sure));
+    }
+}
+
+#[test]
+fn a_chord_in_each_bar_is_followed_from_the_third_with_a_hint() {
+    let mut band = Rehearsal::new(Hints { bpm: Some(103.0), ..Hints::default() });
+    for chord in [[48, 64, 67], [53, 65, 69], [55, 62, 71]] {
+        chord.into_iter().for_each(|pitch| band.tracker.note(pitch, 90, false));
+        band.wait(2.4);
+    }
+    band.assert_at(100.0, 0.0);
+}
+
+#[test]
+fn the_band_ends_within_two_bars_of_the_last_bar_played() {
+    for usual_rest_pulses in [0.5, 4.0] {
+        for last_sixteenth in 0..16 {
+            let stops_after = |bars: u32| {
+                let quiet_pulses = f64::from(16 * (1 + bars) - last_sixteenth) / 4.0;
+                let sure = Belief { bpm: 120.0, sureness: 1.0, pulses_per_bar: 4, ..Belief::default() };
+                let belief = Belief { quiet_pulses, usual_rest_pulses, ..sure };
+                Followed::default().step(&belief, 0.0, 0.0, 0.5, &Hints::default()) == Pace::Stop
+            };
+            assert!(!stops_after(0) && stops_after(2), "{usual_rest_pulses} {last_sixteenth}");
+        }
+    }
 }
 
 #[test]

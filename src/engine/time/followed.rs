@@ -21,8 +21,9 @@ const NOTICE_S: f64 = 0.025;
 const PAUSE_PULSES: f64 = 2.2;
 /// The longest rest that is played through: from the last beat of one bar to the end of the next.
 const BREAK_BARS: f64 = 1.28;
-/// The same for a player who holds each chord for a bar.
-const HELD_BARS: f64 = 2.1;
+/// The same for a player who holds each chord for a bar. It is less than two bars and a sixteenth, so that
+/// the band ends within two bars of the last bar played, however late in it the last chord came.
+const HELD_BARS: f64 = 2.04;
 /// The band stops after this many bars of sound in which it is less sure than `LOST` of any beat.
 const LOST_BARS: f64 = 2.0;
 const LOST: f32 = 0.1;
