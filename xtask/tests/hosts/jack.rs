@@ -9,12 +9,13 @@ use crate::Running;
 #[test]
 #[ignore = "needs JACK, Xvfb and the standalone"]
 fn the_standalone_starts_playing_and_keeps_the_microphone_from_the_speakers() {
-    let (folder, server) = (tempfile::tempdir().unwrap(), format!("tonotope-{}", std::process::id()));
+    // JACK has room for eight servers, and frees the place of one that died only for another of its name.
+    let (folder, server) = (tempfile::tempdir().unwrap(), "tonotope-test");
     // A JACK client can hang as it is asked to end, so each is killed two seconds later.
     let command = |words: &str| {
         let mut command = Command::new("timeout");
         command.args(["-k2", "90"]).args(words.split(' ')).current_dir(folder.path()).stdout(Stdio::null());
-        command.env("JACK_DEFAULT_SERVER", &server).env("JACK_NO_START_SERVER", "1");
+        command.env("JACK_DEFAULT_SERVER", server).env("JACK_NO_START_SERVER", "1");
         command
     };
     let connect = |ports: &str| {
