@@ -25,7 +25,7 @@ pub struct Toast {
 }
 
 impl Toast {
-    /// It lies at the bottom of `rect`. A report stays only `beside_list`.
+    /// It lies at the bottom of `rect`. A report stays only `beside_list`, and until a dialog opens.
     pub fn show(
         &mut self,
         ui: &Ui,
@@ -35,6 +35,7 @@ impl Toast {
         hand: &mut Hand,
     ) {
         let notice = session.notice();
+        let keeps_report = beside_list && ui.memory(|memory| memory.top_modal_layer().is_none());
         let last_height = std::mem::take(&mut self.height);
         if notice.as_ref() != self.shown.as_ref().map(|(shown, _)| shown) {
             self.shown = notice.map(|notice| (notice, snapshot.now_s));
@@ -46,7 +47,7 @@ impl Toast {
         let (what, why, colour) = match (&waiting, &self.shown) {
             (Some(waiting), _) => (waiting, None, LISTEN),
             (_, Some((Notice::Problem { what, why }, _))) => (what, Some(why), ALARM),
-            (_, Some((Notice::Report { what, details }, _))) if beside_list => {
+            (_, Some((Notice::Report { what, details }, _))) if keeps_report => {
                 (what, Some(details).filter(|text| !text.is_empty()), PLAY)
             }
             (_, Some((Notice::Done(what) | Notice::Report { what, .. }, since)))
