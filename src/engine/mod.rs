@@ -48,4 +48,4 @@ pub use program::Program;
 pub use remote::{Flash, Overheard, Remote, TapePosition};
 pub use status::{Input, Status};
 pub use steering::Course;
-pub use time::{Count, Motion, Transport};
+pub use time::{Count, Followed, Motion, Pace, Transport};

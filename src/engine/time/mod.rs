@@ -7,6 +7,7 @@ mod transport;
 
 pub use clock::Motion;
 pub(super) use clock::{Break, Clock, FreeRun, SLACK_BEATS, Step, Time};
+pub use followed::{Followed, Pace};
 pub use player_clock::Count;
 pub(super) use player_clock::PlayerClock;
 pub use transport::Transport;
