@@ -9,6 +9,9 @@ pub mod cli;
 pub mod plugin;
 
 #[cfg(feature = "plugin")]
+pub mod window;
+
+#[cfg(feature = "plugin")]
 pub mod editor;
 
 pub mod session;

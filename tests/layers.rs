@@ -6,7 +6,7 @@ use std::path::Path;
 use syn::visit::{self, Visit};
 use syn::{ItemUse, UseTree};
 
-const LAYERS: [&[&str]; 10] = [
+const LAYERS: [&[&str]; 11] = [
     &["music", "som", "stats"],
     &["hearing", "tonal", "files"],
     &["timbre", "library"],
@@ -16,7 +16,8 @@ const LAYERS: [&[&str]; 10] = [
     &["engine"],
     &["session"],
     &["editor"],
-    &["plugin", "cli"],
+    &["window"],
+    &["plugin", "live", "cli"],
 ];
 
 /// A path from the crate's root, such as `["engine", "time", "Clock"]`.

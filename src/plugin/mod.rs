@@ -4,12 +4,10 @@
 
 mod events;
 mod exports;
+mod host;
 mod params;
-mod repaint;
 mod roles;
-mod shape;
 mod state;
-mod system;
 mod window;
 mod workarounds;
 
@@ -22,8 +20,8 @@ use crate::engine::{Block, Engine, Frame, Received};
 use crate::hearing::MixDown;
 use crate::preset::factory;
 use crate::session::Session;
+use crate::window::{Repaint, can_open_windows};
 use params::Parameters;
-use repaint::Repaint;
 use roles::Role;
 use workarounds::timeline::Timeline;
 
@@ -84,7 +82,7 @@ impl<R: Role> Plugin for Tonotope<R> {
 
     fn editor(&mut self, _: AsyncExecutor<Self>) -> Option<Self::Editor> {
         let (parameters, repaint) = (self.parameters.clone(), self.repaint.clone());
-        system::can_open_windows().then_some(window::Window { parameters, repaint })
+        can_open_windows().then_some(window::Window { parameters, repaint })
     }
 
     fn filter_state(state: &mut PluginState) {

@@ -7,10 +7,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use nice_plug::plugin::{ParamValue, PluginState};
 
-use super::shape::SavedShape;
 use crate::controls::Controls;
 use crate::preset::{Memory, Preset, PresetError};
 use crate::session::Session;
+use crate::window::SavedShape;
 
 type Fields = BTreeMap<String, String>;
 
@@ -51,14 +51,14 @@ pub(super) fn withhold_if_unreadable(state: &mut PluginState) -> bool {
 
 pub(super) struct Saved {
     pub session: Arc<Session>,
-    pub shape: SavedShape,
+    pub shape: Arc<SavedShape>,
     /// A state that was refused, and how many edits the user had made by then.
     refused: Mutex<Option<(Fields, u64)>>,
 }
 
 impl Saved {
     pub fn new(session: Arc<Session>) -> Self {
-        Self { session, shape: SavedShape::default(), refused: Mutex::new(None) }
+        Self { session, shape: Arc::default(), refused: Mutex::new(None) }
     }
 
     /// `host` are the values that the framework has restored beside these fields.

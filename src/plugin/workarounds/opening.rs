@@ -9,14 +9,21 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use baseview::Window;
-use nice_plug::editor::dpi::NativeSize;
-use nice_plug::editor::{EditorHandle, ParentWindowHandle};
+use nice_plug::editor::dpi::{LogicalSize, NativeSize};
+use nice_plug::editor::{EditorHandle, ParentWindowHandle, ResizeHint};
 
 use super::gestures::Gestures;
 use super::host_link::HostLink;
+use crate::editor::SMALLEST_SIZE;
 use crate::plugin::params::Parameters;
-use crate::plugin::repaint::Repaint;
-use crate::plugin::shape::RESIZING;
+use crate::window::{Repaint, Shape};
+
+pub(crate) const RESIZING: ResizeHint =
+    ResizeHint::resizable().with_min_logical_size(LogicalSize::new(SMALLEST_SIZE.x, SMALLEST_SIZE.y));
+
+pub(crate) fn for_host(shape: &Shape) -> NativeSize<u32> {
+    NativeSize::from_size(shape.size().into(), shape.scale)
+}
 
 /// Makes the window, given its parent.
 type Spawn = dyn FnOnce(Option<ParentWindowHandle>) -> Result<Window>;
@@ -38,7 +45,7 @@ impl Drop for Opening {
         // host that unloads the plugin then would crash.
         _ = self.thread_end.recv_timeout(Duration::from_secs(5));
         self.gestures.finish();
-        self.gestures.parameters.saved.shape.get().screen = None;
+        self.gestures.parameters.saved.shape.forget_screen();
     }
 }
 
@@ -112,7 +119,7 @@ impl EditorHandle for Handle {
 
     fn adjust_size(&self, size: NativeSize<u32>, _: &Opening) -> Option<NativeSize<u32>> {
         let shape = self.parameters.saved.shape.get();
-        Some(RESIZING.adjust_size(size, shape.native_size(), shape.scale))
+        Some(RESIZING.adjust_size(size, for_host(&shape), shape.scale))
     }
 
     fn set_fallback_scale_factor(&self, scale: f64, opening: &Opening) -> Result<()> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 #[derive(Clone, Default)]
-pub(super) struct Repaint(Arc<AtomicBool>);
+pub struct Repaint(Arc<AtomicBool>);
 
 impl Repaint {
     pub fn request(&self) {

@@ -5,16 +5,17 @@ use std::cell::Cell;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use baseview::dpi::NativeSize;
 use baseview::{EventStatus, HandlerError, MouseEvent, WindowContext, WindowWaker};
 use egui::Key;
 use keyboard_types::KeyboardEvent;
-use nice_plug::editor::dpi::NativeSize;
 use raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use windows::Win32::Foundation::*;
 use windows::Win32::Graphics::Gdi::{
     GetMonitorInfoW, MONITOR_DEFAULTTONEAREST, MONITORINFO, MonitorFromPoint,
 };
 use windows::Win32::System::Com::IDataObject;
+use windows::Win32::System::Console::{ATTACH_PARENT_PROCESS, AttachConsole};
 use windows::Win32::System::LibraryLoader::*;
 use windows::Win32::System::Ole::{DROPEFFECT, DROPEFFECT_COPY, DoDragDrop, IDropSource, IDropSource_Impl};
 use windows::Win32::System::SystemServices::{MK_LBUTTON, MODIFIERKEYS_FLAGS};
@@ -26,11 +27,20 @@ use windows::Win32::UI::WindowsAndMessaging::*;
 use windows_core::{BOOL, HRESULT, HSTRING, PCWSTR, Result, implement};
 
 use super::Keys;
-use crate::plugin::shape::Screen;
+use super::Screen;
 
 thread_local! {
     /// The editor that last had the keyboard, and the keys that it wants.
     static LISTENER: Cell<Option<(HWND, Keys)>> = const { Cell::new(None) };
+}
+
+/// A program with no console of its own still prints to the one that started it.
+pub fn own_process(_: fn()) {
+    // SAFETY: the process is the standalone, with no other window library, and a missing console is only an error.
+    unsafe {
+        baseview::assume_standalone_in_process();
+        _ = AttachConsole(ATTACH_PARENT_PROCESS);
+    }
 }
 
 pub fn can_open_windows() -> bool {

@@ -1,6 +1,7 @@
 //! What baseview leaves to each system: the screen, dragging a file out, the host's keys and file dialogs.
 //!
-//! Each has `can_open_windows`, `screen`, and a `System` that lives as long as one window, on its thread:
+//! Each has `can_open_windows`, `screen`, and `own_process`, which the standalone calls first, with what is to
+//! run if the system ends the program. Each has a `System` that lives as long as one window, on its thread:
 //!
 //! | Method | Is called |
 //! |---|---|
@@ -15,17 +16,19 @@ mod appkit;
 #[cfg(not(target_os = "linux"))]
 mod dialogs;
 mod keys;
+mod screen;
 #[cfg(windows)]
 mod win32;
 #[cfg(target_os = "linux")]
 mod x11;
 
 #[cfg(target_os = "macos")]
-pub(super) use appkit::{System, can_open_windows, screen};
+pub use appkit::{System, can_open_windows, own_process, screen};
 #[cfg(not(target_os = "linux"))]
-pub(super) use dialogs::SystemDialogs;
-pub(super) use keys::Keys;
+pub use dialogs::SystemDialogs;
+pub use keys::Keys;
+pub use screen::Screen;
 #[cfg(windows)]
-pub(super) use win32::{System, can_open_windows, screen};
+pub use win32::{System, can_open_windows, own_process, screen};
 #[cfg(target_os = "linux")]
-pub(super) use x11::{System, SystemDialogs, can_open_windows, screen};
+pub use x11::{System, SystemDialogs, can_open_windows, own_process, screen};

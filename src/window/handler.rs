@@ -8,23 +8,19 @@ use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
+use baseview::dpi::LogicalSize;
 use baseview::{
     Event, EventStatus, HandlerError, MouseCursor, MouseEvent, TimerHandle, WindowContext, WindowEvent,
     WindowHandler, WindowSize,
 };
 use egui::{Context, FullOutput, OutputCommand, Pos2, RawInput, Rect, Vec2, ViewportCommand, ViewportId};
-use nice_plug::editor::dpi::LogicalSize;
 
 use super::canvas::Canvas;
-use super::cursor;
-use super::host::Daw;
 use super::input::Input;
-use crate::editor::{self, Editor};
-use crate::plugin::params::Parameters;
-use crate::plugin::repaint::Repaint;
-use crate::plugin::system::{Keys, System};
-use crate::plugin::workarounds::gestures::Gestures;
-use crate::session::Shelf;
+use super::system::{Keys, System};
+use super::{Desktop, Repaint, SavedShape, cursor};
+use crate::editor::{self, Editor, Host};
+use crate::session::{Session, Shelf};
 
 /// How often an idle window looks for news; once awake, the editor asks for its own frames.
 const WAKE_EVERY: Duration = Duration::from_millis(100);
@@ -34,7 +30,7 @@ pub struct Handler {
     input: RefCell<Input>,
     egui: Context,
     system: System,
-    parameters: Arc<Parameters>,
+    shape: Arc<SavedShape>,
     repaint: Repaint,
     drags: mpsc::Receiver<PathBuf>,
     opened: Instant,
@@ -44,21 +40,27 @@ pub struct Handler {
 }
 
 impl Handler {
-    pub fn new(window: WindowContext, gestures: Gestures, repaint: Repaint) -> Result<Self, HandlerError> {
-        let (parameters, egui) = (gestures.parameters.clone(), Context::default());
+    pub fn new<H: Host + 'static>(
+        window: WindowContext,
+        session: Arc<Session>,
+        shape: Arc<SavedShape>,
+        repaint: Repaint,
+        host: impl FnOnce(Desktop) -> H,
+    ) -> Result<Self, HandlerError> {
+        let egui = Context::default();
         editor::install(&egui);
-        let zoom = parameters.saved.shape.get().zoom;
+        let zoom = shape.get().zoom;
         egui.options_mut(|options| options.zoom_factor = zoom);
         let (sender, drags) = mpsc::channel();
-        let daw = Daw { gestures, window: window.platform_handle(), drags: sender };
-        let editor = Editor::new(parameters.saved.session.clone(), daw, Shelf::of_this_user());
+        let host = host(Desktop { window: window.platform_handle(), drags: sender });
+        let editor = Editor::new(session, host, Shelf::of_this_user());
         window.create_timer(WAKE_EVERY)?;
         Ok(Self {
             drawing: RefCell::new((editor, Canvas::new(&window)?)),
             input: RefCell::default(),
             egui,
             system: System::new(&window)?,
-            parameters,
+            shape,
             repaint,
             drags,
             opened: Instant::now(),
@@ -81,7 +83,7 @@ impl Handler {
 
     /// Keeps the window's shape for the project, and returns another size if the window needs one.
     fn reshape(&self, size: WindowSize, old_zoom: f32, output: &FullOutput) -> Option<LogicalSize<f32>> {
-        let (mut shape, zoom) = (self.parameters.saved.shape.get(), self.egui.zoom_factor());
+        let (mut shape, zoom) = (self.shape.get(), self.egui.zoom_factor());
         // The window may have opened on another screen than the one that was asked for its scale.
         let is_misjudged = !self.has_drawn.get() && shape.scale != size.scale_factor;
         (shape.zoom, shape.scale) = (zoom, size.scale_factor);
@@ -161,7 +163,7 @@ impl WindowHandler for Handler {
 
     /// Hosts ask for the size before the next frame.
     fn resized(&self, size: WindowSize) -> Result<(), HandlerError> {
-        let mut shape = self.parameters.saved.shape.get();
+        let mut shape = self.shape.get();
         shape.scale = size.scale_factor;
         shape.resize(size.logical.cast());
         Ok(())

@@ -1,21 +1,16 @@
-//! What the editor may ask of the host and of the system.
+//! What the editor may ask of the host.
 
-use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::path::Path;
 
-use baseview::PlatformHandle;
-
+use super::params::Gesture;
+use super::workarounds::gestures::Gestures;
 use crate::controls::{Control, Controls};
 use crate::editor::{FileDialogs, Host};
-use crate::plugin::params::Gesture;
-use crate::plugin::system::SystemDialogs;
-use crate::plugin::workarounds::gestures::Gestures;
+use crate::window::Desktop;
 
 pub struct Daw {
     pub gestures: Gestures,
-    pub window: PlatformHandle,
-    /// Files to drag out once the frame is over.
-    pub drags: mpsc::Sender<PathBuf>,
+    pub desktop: Desktop,
 }
 
 impl Host for Daw {
@@ -44,10 +39,10 @@ impl Host for Daw {
     }
 
     fn drag_out(&self, file: &Path) {
-        _ = self.drags.send(file.to_owned());
+        self.desktop.drag_out(file);
     }
 
     fn file_dialogs(&self) -> Option<Box<dyn FileDialogs>> {
-        Some(Box::new(SystemDialogs::over(self.window.clone())?))
+        self.desktop.file_dialogs()
     }
 }

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use baseview::dpi::PhysicalPosition;
 use baseview::{DropData, DropEffect, EventStatus, MouseButton, MouseEvent, ScrollDelta};
 use copypasta::{ClipboardContext, ClipboardProvider};
 use egui::{Event, HoveredFile, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, RawInput, vec2};
 use keyboard_types::{Code, KeyState, KeyboardEvent};
-use nice_plug::editor::dpi::PhysicalPosition;
 
-use crate::plugin::system::Keys;
+use crate::window::system::Keys;
 
 #[derive(Default)]
 pub struct Input {

@@ -9,9 +9,9 @@ use std::cell::{Cell, RefCell};
 use std::io::Error;
 use std::path::PathBuf;
 
+use baseview::dpi::NativeSize;
 use baseview::{EventStatus, HandlerError, MouseEvent, WindowContext};
 use keyboard_types::{Code, KeyState, KeyboardEvent};
-use nice_plug::editor::dpi::NativeSize;
 use raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
@@ -20,7 +20,7 @@ use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt, EventMas
 use x11rb::wrapper::ConnectionExt as _;
 
 use super::Keys;
-use crate::plugin::shape::Screen;
+use super::Screen;
 use drag::Drag;
 use link::{Fallible, Link};
 use relay::Relay;
@@ -29,6 +29,9 @@ pub use dialogs::SystemDialogs;
 
 /// The dots an inch of a screen that is not scaled.
 const PLAIN_DPI: f64 = 96.0;
+
+/// Here a program is ended by a signal.
+pub fn own_process(_: fn()) {}
 
 pub fn can_open_windows() -> bool {
     true

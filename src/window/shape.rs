@@ -2,11 +2,13 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use baseview::WindowSettings;
+use baseview::dpi::{LogicalSize, NativeSize};
+use baseview::gl::GlConfig;
 use egui::Vec2;
-use nice_plug::editor::ResizeHint;
-use nice_plug::editor::dpi::{LogicalSize, NativeSize};
 use serde::{Deserialize, Serialize};
 
+use super::system::{self, Screen};
 use crate::editor::{DEFAULT_SIZE, SMALLEST_SIZE};
 
 /// No screen is larger, in points.
@@ -15,19 +17,9 @@ const LARGEST_SIDE: f32 = 4096.0;
 /// What a task bar, a title bar and a host's own strip take of a screen, in points.
 const SURROUNDINGS: Vec2 = Vec2::new(20.0, 110.0);
 
-pub(super) const RESIZING: ResizeHint =
-    ResizeHint::resizable().with_min_logical_size(LogicalSize::new(SMALLEST_SIZE.x, SMALLEST_SIZE.y));
-
-#[derive(Clone, Copy)]
-pub(super) struct Screen {
-    pub size: NativeSize<u32>,
-    /// None if the system leaves it to the host.
-    pub scale: Option<f64>,
-}
-
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Shape {
+pub struct Shape {
     /// In the screen's own points, which the zoom does not change.
     size: [f32; 2],
     pub zoom: f32,
@@ -36,7 +28,7 @@ pub(super) struct Shape {
     pub scale: f64,
     /// Asked for anew at each opening.
     #[serde(skip)]
-    pub screen: Option<Screen>,
+    screen: Option<Screen>,
 }
 
 impl Default for Shape {
@@ -54,6 +46,15 @@ impl Shape {
 
     pub fn native_size(&self) -> NativeSize<u32> {
         NativeSize::from_size(self.size().into(), self.scale)
+    }
+
+    pub fn settings(&self) -> WindowSettings {
+        WindowSettings::new()
+            .with_title("Tonotope")
+            .with_size(self.native_size())
+            .with_min_size::<LogicalSize<f32>>(LogicalSize::new(SMALLEST_SIZE.x, SMALLEST_SIZE.y))
+            .with_fallback_scale_factor(self.scale)
+            .with_gl_config(GlConfig::default())
     }
 
     pub fn resize(&mut self, size: LogicalSize<f32>) {
@@ -75,11 +76,25 @@ impl Shape {
 }
 
 #[derive(Default)]
-pub(super) struct SavedShape(Mutex<Shape>);
+pub struct SavedShape(Mutex<Shape>);
 
 impl SavedShape {
     pub fn get(&self) -> MutexGuard<'_, Shape> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Hosts build their frame before there is a window to ask for its scale, so the screen is asked.
+    pub fn on_screen(&self) -> MutexGuard<'_, Shape> {
+        let mut shape = self.get();
+        if shape.screen.is_none() {
+            shape.screen = system::screen();
+            shape.rescale(None);
+        }
+        shape
+    }
+
+    pub fn forget_screen(&self) {
+        self.get().screen = None;
     }
 
     pub fn text(&self) -> String {

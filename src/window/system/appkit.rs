@@ -4,21 +4,24 @@
 use std::io::Error;
 use std::path::{Path, PathBuf};
 
+use baseview::dpi::{LogicalPosition, NativeSize};
 use baseview::{EventStatus, HandlerError, MouseEvent, WindowContext};
 use keyboard_types::KeyboardEvent;
-use nice_plug::editor::dpi::{LogicalPosition, NativeSize};
 use objc2::rc::{Retained, Weak};
 use objc2::runtime::{NSObject, NSObjectProtocol, ProtocolObject};
-use objc2::{AnyThread, ClassType, MainThreadMarker, MainThreadOnly, define_class, msg_send, sel};
-use objc2_app_kit::{
-    NSDragOperation, NSDraggingContext, NSDraggingItem, NSDraggingSession, NSDraggingSource, NSEvent,
-    NSEventModifierFlags, NSEventType, NSScreen, NSView, NSWorkspace,
+use objc2::{
+    AnyThread, ClassType, DefinedClass, MainThreadMarker, MainThreadOnly, define_class, msg_send, sel,
 };
-use objc2_foundation::{NSArray, NSPoint, NSProcessInfo, NSRect, NSSize, NSString, NSURL};
+use objc2_app_kit::{
+    NSApplication, NSApplicationDelegate, NSDragOperation, NSDraggingContext, NSDraggingItem,
+    NSDraggingSession, NSDraggingSource, NSEvent, NSEventModifierFlags, NSEventType, NSScreen, NSView,
+    NSWorkspace,
+};
+use objc2_foundation::{NSArray, NSNotification, NSPoint, NSProcessInfo, NSRect, NSSize, NSString, NSURL};
 use raw_window_handle::{HasWindowHandle, RawWindowHandle};
 
 use super::Keys;
-use crate::plugin::shape::Screen;
+use super::Screen;
 
 /// The side of the dragged file's icon, in points.
 const ICON: f64 = 32.0;
@@ -52,6 +55,34 @@ define_class!(
         }
     }
 );
+
+define_class!(
+    // SAFETY: as for `Source`.
+    #[unsafe(super(NSObject))]
+    #[thread_kind = MainThreadOnly]
+    #[ivars = fn()]
+    struct Delegate;
+
+    unsafe impl NSObjectProtocol for Delegate {}
+
+    unsafe impl NSApplicationDelegate for Delegate {
+        #[unsafe(method(applicationWillTerminate:))]
+        fn will_terminate(&self, _: &NSNotification) {
+            self.ivars()();
+        }
+    }
+);
+
+/// Quit in the Dock ends the process without closing its window.
+pub fn own_process(before_the_end: fn()) {
+    let Some(main) = MainThreadMarker::new() else { return };
+    // SAFETY: NSObject's `init` takes nothing, and returns the object.
+    let delegate: Retained<Delegate> =
+        unsafe { msg_send![super(Delegate::alloc(main).set_ivars(before_the_end)), init] };
+    NSApplication::sharedApplication(main).setDelegate(Some(ProtocolObject::from_ref(&*delegate)));
+    // The application does not keep its delegate alive.
+    std::mem::forget(delegate);
+}
 
 pub struct System {
     /// Weak, since the view owns this.
