@@ -5,6 +5,8 @@
 
 #[cfg(feature = "cli")]
 pub mod cli;
+#[cfg(feature = "standalone")]
+pub mod live;
 #[cfg(feature = "plugin")]
 pub mod plugin;
 

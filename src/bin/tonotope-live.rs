@@ -1,10 +1,6 @@
 //! The standalone instrument.
+#![windows_subsystem = "windows"]
 
-use std::process::ExitCode;
-
-use nice_plug::prelude::nice_export_standalone;
-use tonotope::plugin::{Live, Tonotope};
-
-fn main() -> ExitCode {
-    if nice_export_standalone::<Tonotope<Live>>() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+fn main() -> std::process::ExitCode {
+    tonotope::live::main()
 }

@@ -5,6 +5,7 @@ use std::ops::Index;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::devices::Devices;
 use super::dialogs::FileDialogs;
 use super::learn::MidiLearn;
 use crate::controls::{Control, Controls, Settings};
@@ -16,8 +17,6 @@ use crate::som::Place;
 
 /// The parameters of whatever holds the editor. Every `set` lies between a `begin` and an `end`.
 pub trait Host: Send {
-    /// With no DAW to follow, Free run is Play and Stop.
-    fn is_standalone(&self) -> bool;
     fn controls(&self) -> Controls;
     fn begin(&self, control: Control);
     fn set(&self, control: Control, value: f32);
@@ -28,6 +27,10 @@ pub trait Host: Send {
     fn drag_out(&self, file: &Path);
     /// Without the system's own, the editor shows its browser.
     fn file_dialogs(&self) -> Option<Box<dyn FileDialogs>> {
+        None
+    }
+    /// Only the standalone has any.
+    fn devices(&self) -> Option<&dyn Devices> {
         None
     }
 }

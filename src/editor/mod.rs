@@ -7,6 +7,7 @@
 //! `session` and the layers below.
 
 mod advanced;
+mod devices;
 mod dialogs;
 mod drops;
 mod hand;
@@ -21,6 +22,7 @@ mod theme;
 mod widgets;
 mod window;
 
+pub use devices::{DeviceRow, Devices};
 pub use dialogs::{FileAnswer, FileDialogs, FileQuestion, Pick};
 pub use hand::Host;
 pub use theme::{DEFAULT_SIZE, SMALLEST_SIZE, install};

@@ -20,6 +20,7 @@ pub enum Request {
     Presets,
     Files(FilePurpose),
     Help,
+    Devices,
     PreviousPreset,
     NextPreset,
 }

@@ -15,7 +15,7 @@ const TICK_SECONDS: f64 = 0.01;
 /// Long enough for the follower to take the notes that are down as a whole chord.
 const SETTLE_SECONDS: f32 = 0.03;
 /// All Sound Off and All Notes Off.
-const RELEASING_CCS: [u8; 2] = [120, 123];
+const RELEASING_CCS: [u8; 2] = [Message::FIRST_MODE_CC, Message::ALL_NOTES_OFF_CC];
 
 /// What the editor's circle of fifths shows.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]

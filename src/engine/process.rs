@@ -7,6 +7,7 @@ use super::output::Outputs;
 use super::player::Player;
 use super::remote::{self, Handover, Link};
 use super::{Block, Frame, Phrase, Program, Remote, Sent, Status};
+use crate::music::Message;
 
 /// Audio is heard in stretches no longer than this, so that a note that begins in one ends in a later one.
 const LONGEST_STRETCH_SAMPLES: u64 = 256;
@@ -69,6 +70,11 @@ impl Engine {
     /// The next block begins as after silence, with the note-offs of whatever is held.
     pub fn reset(&mut self) {
         self.resetting = true;
+    }
+
+    /// Offers the note-offs of all that the host is sounding, as before a cable is pulled. The song keeps its place.
+    pub fn end_sent_notes(&mut self, host: &mut dyn FnMut(Message) -> bool) {
+        self.outputs.end_sent_notes(host);
     }
 
     /// The beats that would follow on from the last block: the next one, and the start of the loop.

@@ -7,6 +7,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::FileError;
 
+const DRAFT_PREFIX: &str = ".tonotope";
+
 /// Every draft of this process that is on disk.
 static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
@@ -113,7 +115,7 @@ impl Draft {
     fn create(folder: &Path, target: PathBuf) -> io::Result<(File, Self)> {
         let mut on_disk = locked(&DRAFTS);
         let made =
-            tempfile::Builder::new().prefix(".tonotope").make_in(folder, |name| File::create_new(name))?;
+            tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |name| File::create_new(name))?;
         let (file, path) = made.keep()?;
         on_disk.push(path.clone());
         Ok((file, Self { path, target }))
@@ -135,6 +137,14 @@ pub fn discard_drafts(exit: impl FnOnce()) {
     let on_disk = locked(&DRAFTS);
     on_disk.iter().for_each(|path| _ = fs::remove_file(path));
     exit();
+}
+
+/// Removes the drafts that a crash left in a folder which no other program writes to.
+pub fn remove_old_drafts(folder: &Path) {
+    let files = fs::read_dir(folder).into_iter().flatten().flatten();
+    for draft in files.filter(|file| file.file_name().to_string_lossy().starts_with(DRAFT_PREFIX)) {
+        _ = fs::remove_file(draft.path());
+    }
 }
 
 /// The folder that holds `path`, which is `.` for a bare name.

@@ -9,7 +9,7 @@ pub mod midi;
 #[cfg(feature = "cli")]
 pub mod table;
 
-pub use disk::{Batch, read_at_most, write_atomically};
+pub use disk::{Batch, read_at_most, remove_old_drafts, write_atomically};
 #[cfg(feature = "cli")]
 pub use disk::{discard_drafts, folder_of, resolved};
 pub use error::FileError;

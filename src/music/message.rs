@@ -36,6 +36,7 @@ impl Message {
     pub const BEND_SEMITONES: f32 = 2.0;
     /// Controllers from here up are channel mode messages, such as All Notes Off, and no knob sends them.
     pub const FIRST_MODE_CC: u8 = 120;
+    pub const ALL_NOTES_OFF_CC: u8 = 123;
 
     pub fn channel(self) -> u8 {
         let (Self::NoteOn { channel, .. }

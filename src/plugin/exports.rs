@@ -34,7 +34,10 @@ impl ClapPlugin for Tonotope<Instrument> {
 
 impl Vst3Plugin for Tonotope<Effect> {
     const VST3_CLASS_ID: [u8; 16] = *b"TonotopeEffect01";
-    const VST3_SUBCATEGORIES: &'static [Vst3SubCategory] = &[Vst3SubCategory::Fx, Vst3SubCategory::Tools];
+    /// A host may suspend an effect on a silent track unless it is a generator: the framework gives no tail
+    /// until it has processed.
+    const VST3_SUBCATEGORIES: &'static [Vst3SubCategory] =
+        &[Vst3SubCategory::Fx, Vst3SubCategory::Generator, Vst3SubCategory::Tools];
 }
 
 impl Vst3Plugin for Tonotope<Instrument> {

@@ -14,10 +14,6 @@ pub struct Daw {
 }
 
 impl Host for Daw {
-    fn is_standalone(&self) -> bool {
-        self.gestures.is_standalone()
-    }
-
     fn controls(&self) -> Controls {
         self.gestures.parameters.controls()
     }

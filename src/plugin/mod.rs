@@ -25,7 +25,7 @@ use params::Parameters;
 use roles::Role;
 use workarounds::timeline::Timeline;
 
-pub use roles::{Effect, Instrument, Live};
+pub use roles::{Effect, Instrument};
 
 pub struct Tonotope<R> {
     engine: Engine,

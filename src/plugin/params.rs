@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use nice_plug::context::gui::GuiContext;
 use nice_plug::plugin::ParamValue;
@@ -92,7 +94,10 @@ pub(super) struct Parameters {
     /// In the order of [`Control::ALL`].
     parameters: Box<[Parameter]>,
     /// Flips at each edit of a map. The framework has no other way to say that a project needs saving.
+    /// It is not hidden, since the framework would make it read-only, and hosts ignore an edit of such a one.
     edited: Box<Parameter>,
+    /// The value that the host was last given for it, which not every host hands back.
+    was_edited: AtomicBool,
     pub saved: Saved,
 }
 
@@ -100,8 +105,8 @@ impl Parameters {
     pub fn new(session: Arc<Session>, defaults: &Controls) -> Self {
         let parameters =
             Control::ALL.iter().map(|&control| Parameter::new(control, defaults[control])).collect();
-        let edited = Box::new(Parameter::Switch(BoolParam::new("Edited", false).non_automatable().hide()));
-        Self { parameters, edited, saved: Saved::new(session) }
+        let edited = Box::new(Parameter::Switch(BoolParam::new("Edited", false).non_automatable()));
+        Self { parameters, edited, was_edited: false.into(), saved: Saved::new(session) }
     }
 
     pub fn controls(&self) -> Controls {
@@ -147,7 +152,7 @@ impl Parameters {
             Gesture::End(control) => with_param!(of(control), param => setter.end_set_parameter(param)),
             Gesture::MarkEdited => with_param!(&*self.edited, param => {
                 setter.begin_set_parameter(param);
-                setter.set_parameter_normalized(param, 1.0 - self.edited.value());
+                setter.set_parameter_normalized(param, (!self.was_edited.fetch_not(Relaxed)).into());
                 setter.end_set_parameter(param);
             }),
         }
@@ -168,6 +173,7 @@ unsafe impl Params for Parameters {
     }
 
     fn deserialize_fields(&self, fields: &BTreeMap<String, String>) {
+        self.was_edited.store(self.edited.value() != 0.0, Relaxed);
         self.saved.restore(fields, self.controls());
     }
 }

@@ -1,4 +1,4 @@
-//! The three forms of the plugin.
+//! The two forms of the plugin.
 
 use nice_plug::prelude::*;
 
@@ -23,8 +23,6 @@ fn plugin_defaults() -> Controls {
 pub struct Effect;
 /// Listens on a sidechain, for hosts that take MIDI most easily from an instrument.
 pub struct Instrument;
-/// The standalone, whose input is a microphone that must never reach the speakers.
-pub struct Live;
 
 const MONO: NonZeroU32 = new_nonzero_u32(1);
 const STEREO: NonZeroU32 = new_nonzero_u32(2);
@@ -60,15 +58,5 @@ impl Role for Instrument {
 
     fn defaults() -> Controls {
         plugin_defaults().with(Control::Preview, true)
-    }
-}
-
-impl Role for Live {
-    const NAME: &'static str = "Tonotope";
-    const LAYOUTS: &'static [AudioIOLayout] = &[through(STEREO, STEREO), through(MONO, STEREO)];
-    const PASSES_AUDIO: bool = false;
-
-    fn defaults() -> Controls {
-        Controls::default().with(Control::Preview, true).with(Control::FreeRun, true)
     }
 }

@@ -63,7 +63,9 @@ impl Saved {
 
     /// `host` are the values that the framework has restored beside these fields.
     pub fn restore(&self, fields: &Fields, host: Controls) {
-        fields.get(WINDOW).inspect(|shape| self.shape.restore(shape));
+        if let Some(Ok(shape)) = fields.get(WINDOW).map(|text| serde_json::from_str(text)) {
+            self.shape.restore(shape);
+        }
         let project = CHECKED.take().unwrap_or_else(|| project_in(fields));
         if let Err(error) = &project {
             nice_plug::nice_error!("The saved state was left as it is: {error}");
@@ -88,7 +90,7 @@ impl Saved {
                 Fields::from([
                     (PRESET.to_owned(), preset),
                     (MEMORY.to_owned(), self.session.remote().memory().to_json()),
-                    (WINDOW.to_owned(), self.shape.text()),
+                    (WINDOW.to_owned(), serde_json::to_string(&*self.shape.get()).unwrap_or_default()),
                 ])
             }
         }

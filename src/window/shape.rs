@@ -97,15 +97,9 @@ impl SavedShape {
         self.get().screen = None;
     }
 
-    pub fn text(&self) -> String {
-        serde_json::to_string(&*self.get()).unwrap_or_default()
-    }
-
-    pub fn restore(&self, text: &str) {
-        if let Ok(Shape { size, zoom, .. }) = serde_json::from_str(text) {
-            let mut shape = self.get();
-            (shape.size, shape.zoom) = (size, zoom.clamp(1.0, 2.0));
-            shape.fit_screen();
-        }
+    pub fn restore(&self, Shape { size, zoom, .. }: Shape) {
+        let mut shape = self.get();
+        (shape.size, shape.zoom) = (size, zoom.clamp(1.0, 2.0));
+        shape.fit_screen();
     }
 }

@@ -37,10 +37,6 @@ pub struct Daw {
 struct Parameters(Arc<Mutex<Daw>>);
 
 impl Host for Parameters {
-    fn is_standalone(&self) -> bool {
-        false
-    }
-
     fn controls(&self) -> Controls {
         self.0.lock().unwrap().controls
     }

@@ -1,7 +1,8 @@
-//! The dialogs for presets, files and help. Views ask for them through [`Navigation`]; one is open at a time.
+//! The dialogs for presets, files, devices and help. Views ask for them through [`Navigation`]; one is open at a time.
 
 mod browser;
 mod chooser;
+mod devices;
 mod frame;
 mod help;
 mod preset_list;
@@ -30,6 +31,8 @@ enum Dialog {
     Chooser(Chooser),
     Browser(Browser),
     Help,
+    /// With its height.
+    Devices(f32),
 }
 
 pub struct Dialogs {
@@ -57,6 +60,11 @@ impl Dialogs {
                 self.open = Some(self.ask_for_files(purpose, snapshot, hand));
             }
             Request::Help => self.open = Some(Dialog::Help),
+            Request::Devices => {
+                // The dialog says each problem beside its device.
+                session.dismiss_notice();
+                self.open = Some(Dialog::Devices(300.0));
+            }
             Request::PreviousPreset => self.presets.step(-1, session, hand),
             Request::NextPreset => self.presets.step(1, session, hand),
         }
@@ -114,6 +122,11 @@ impl Dialogs {
                 stays.then_some(Dialog::Browser(browser))
             }
             Some(Dialog::Help) => help::show(ui).then_some(Dialog::Help),
+            Some(Dialog::Devices(mut height)) => {
+                let stays =
+                    hand.host.devices().is_some_and(|devices| devices::show(ui, devices, &mut height));
+                stays.then_some(Dialog::Devices(height))
+            }
             None => None,
         };
     }

@@ -5,6 +5,7 @@ use egui::{Align2, Popup, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, vec2
 use super::duet;
 use crate::controls::{ClockSource, Control};
 use crate::editor::hand::Hand;
+use crate::editor::listen::wants_audio;
 use crate::editor::navigation::{Navigation, Page, Request};
 use crate::editor::snapshot::Snapshot;
 use crate::editor::theme::{self, ALARM, BODY, DIM, LISTEN, PLAY, ROUND, ROW, TEXT};
@@ -13,6 +14,8 @@ use crate::editor::widgets::{self, Button, Cut, Icon, around};
 use crate::engine::Motion;
 use crate::session::{Direction, Session};
 
+/// A narrower header has no room for the word Devices.
+const ROOMY_WIDTH: f32 = 1100.0;
 const ZOOMS: [f32; 4] = [1.0, 1.25, 1.5, 2.0];
 
 pub fn show(
@@ -53,14 +56,19 @@ pub fn show(
         if advanced.clicked(ui) {
             navigation.toggle(Page::Advanced);
         }
+        devices(ui, rect.width() >= ROOMY_WIDTH, snapshot, hand, navigation);
         ui.add_space(6.0);
         let [previewing, running] =
             [Control::Preview, Control::FreeRun].map(|control| hand.controls.is_on(control));
         switch(ui, Button::new("Panic"), snapshot.status.panicked, hand, Control::Panic);
         switch(ui, Button::new("Preview").with(Icon::Speaker), previewing, hand, Control::Preview);
         let (icon, verb) = if running { (Icon::Stop, "Stop") } else { (Icon::Play, "Play") };
-        let run =
-            if hand.host.is_standalone() { Button::new(verb).width(72.0) } else { Button::new("Free run") };
+        // With no DAW to follow, Free run is Play and Stop.
+        let run = if hand.host.devices().is_some() {
+            Button::new(verb).width(72.0)
+        } else {
+            Button::new("Free run")
+        };
         match hand.controls.clock() {
             ClockSource::Host => switch(ui, run.with(icon), running, hand, Control::FreeRun),
             ClockSource::Player => duet::buttons(ui, hand),
@@ -76,6 +84,27 @@ pub fn show(
         _ => (format!("{} BPM", (snapshot.status.bpm * 10.0).round() / 10.0), DIM),
     };
     widgets::label(ui, row, Align2::RIGHT_CENTER, &state, BODY, colour);
+}
+
+/// It is lit while a device fails, or while something listens to an input that is not there.
+fn devices(ui: &mut Ui, is_roomy: bool, snapshot: &Snapshot, hand: &Hand, navigation: &mut Navigation) {
+    let Some(devices) = hand.host.devices() else { return };
+    let (text, help, is_lit) = if devices.has_problem() {
+        ("Devices", "A device is not working", true)
+    } else if !devices.has_input() && wants_audio(snapshot, hand) {
+        ("No input", "Choose an audio input for Tonotope to listen to", true)
+    } else {
+        ("Devices", "Choose the audio and MIDI devices", false)
+    };
+    let button = if is_roomy {
+        Button::new(text).with(Icon::Plug).width(88.0)
+    } else {
+        Button::icon(Icon::Plug, text)
+    };
+    let button = if is_lit { button.switch(true, ALARM) } else { button.quiet(DIM) };
+    if button.named("Devices").help(help).clicked(ui) {
+        navigation.request(Request::Devices);
+    }
 }
 
 /// Three cells of a map: what is heard, what is played, and the one between.

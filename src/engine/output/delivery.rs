@@ -25,6 +25,11 @@ impl Delivery {
         }
     }
 
+    pub fn end_all(&mut self, offer: Offer) {
+        self.refused_offs = self.sounding;
+        self.resend_refused(offer);
+    }
+
     pub fn resend_refused(&mut self, offer: Offer) {
         for (channel, refused) in (0..).zip(self.refused_offs).filter(|&(_, refused)| refused != 0) {
             for pitch in (0..128).filter(|pitch| refused >> pitch & 1 == 1) {

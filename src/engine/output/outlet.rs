@@ -43,6 +43,10 @@ impl Outputs {
         self.synth = Synth::new(sample_rate);
     }
 
+    pub fn end_sent_notes(&mut self, host: &mut dyn FnMut(Message) -> bool) {
+        self.delivery.end_all(host);
+    }
+
     /// Begins a block at `start`, with the note-offs that `host` refused in earlier ones.
     pub fn open<'a>(
         &'a mut self,

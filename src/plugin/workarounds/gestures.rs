@@ -27,10 +27,6 @@ impl Gestures {
         Self { parameters, context, ui_thread: ui_thread.filter(|_| must_wait), waiting: Arc::default() }
     }
 
-    pub fn is_standalone(&self) -> bool {
-        self.context.plugin_api() == PluginApi::Standalone
-    }
-
     pub fn send(&self, gesture: Gesture) {
         let Some(ui_thread) = &self.ui_thread else { return self.parameters.perform(gesture, &self.context) };
         self.waiting.push(gesture);

@@ -31,7 +31,6 @@ type Spawn = dyn FnOnce(Option<ParentWindowHandle>) -> Result<Window>;
 pub struct Opening {
     real: OnceCell<Window>,
     spawn: Cell<Option<Box<Spawn>>>,
-    /// The standalone has none.
     host: Option<HostLink>,
     gestures: Gestures,
     thread_end: mpsc::Receiver<()>,

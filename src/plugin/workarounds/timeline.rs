@@ -32,11 +32,6 @@ impl Timeline {
         let metre = host.time_sig_numerator.zip(host.time_sig_denominator).and_then(|(top, bottom)| {
             Some(Metre { numerator: top.try_into().ok()?, denominator: bottom.try_into().ok()? })
         });
-        if context.plugin_api() == PluginApi::Standalone && !(host.playing && host.pos_beats.is_some()) {
-            // Only a JACK timebase master has a song to follow; otherwise Free run is Play and Stop.
-            return Transport { bpm: host.tempo, ..Transport::default() };
-        }
-
         let offset = self.offset_of(buffer);
         let mut beat = host.pos_beats();
         if let (Some(given), Some(bpm), PluginApi::Clap) = (beat, host.tempo, context.plugin_api()) {
