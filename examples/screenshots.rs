@@ -17,7 +17,7 @@ use egui::{ColorImage, Pos2, Rect, Vec2, pos2};
 use tonotope::editor::{DEFAULT_SIZE, SMALLEST_SIZE};
 
 /// The stops of the tour that the manual shows.
-const IN_THE_MANUAL: [&str; 5] = ["editor", "clips", "notes", "sounds", "drummer"];
+const IN_THE_MANUAL: [&str; 6] = ["editor", "clips", "notes", "sounds", "drummer", "devices"];
 
 fn main() -> anyhow::Result<()> {
     let all = std::env::args_os().nth(1).map(PathBuf::from);

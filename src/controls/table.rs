@@ -130,7 +130,7 @@ controls! {
     YCc "y_cc" "Y CC" CC, 17.0, "The controller that sends the live sound's place from bottom to top.";
     DepthCc "depth_cc" "Depth CC" CC, 18.0, "The controller that sends the live sound's depth in a timbre space.";
     ConfidenceCc "confidence_cc" "Confidence CC" CC, 19.0, "The controller that sends how sure a label is.";
-    BlendCc "blend_cc" "Blend CC" CC, 20.0, "The controller that runs from one end of a taught blend to the other.";
+    BlendCc "blend_cc" "Blend CC" CC, 80.0, "The controller that runs from one end of a taught blend to the other.";
     Clock "clock" "Clock" Range::Choice(&["Host", "Player"]), 0.0,
         "Whose time the band keeps: the host's, or that of whoever plays into the audio or MIDI input.";
     Tightness "tightness" "Tightness" SHARE, 0.5,

@@ -9,7 +9,8 @@ use super::rig::Rig;
 use super::tour;
 
 /// These stops have a dialog, a menu or a card lying over the page.
-const LAYERED: [&str; 13] = [
+const LAYERED: [&str; 14] = [
+    "devices",
     "drop",
     "locks-menu",
     "duet-menu",

@@ -8,7 +8,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 use tonotope::controls::{Control, Controls};
-use tonotope::editor::{self, DEFAULT_SIZE, Editor, FileDialogs, Host};
+use tonotope::editor::{self, DEFAULT_SIZE, DeviceRow, Devices, Editor, FileDialogs, Host};
 use tonotope::engine::{Block, Engine, Received, Transport};
 use tonotope::files::midi;
 use tonotope::music::{Message, Song};
@@ -32,6 +32,8 @@ pub struct Daw {
     pub needs_saving: bool,
     pub dragged: Vec<PathBuf>,
     pub file_dialogs: Option<Box<dyn Fn() -> Box<dyn FileDialogs> + Send>>,
+    /// With these it is the standalone.
+    pub devices: Option<Vec<DeviceRow>>,
 }
 
 struct Parameters(Arc<Mutex<Daw>>);
@@ -68,6 +70,30 @@ impl Host for Parameters {
 
     fn mark_project_changed(&self) {
         self.0.lock().unwrap().needs_saving = true;
+    }
+
+    fn devices(&self) -> Option<&dyn Devices> {
+        self.0.lock().unwrap().devices.is_some().then_some(self)
+    }
+}
+
+impl Devices for Parameters {
+    fn has_problem(&self) -> bool {
+        self.0.lock().unwrap().devices.iter().flatten().any(|row| row.problem.is_some())
+    }
+
+    fn has_input(&self) -> bool {
+        self.0.lock().unwrap().devices.iter().flatten().any(|row| row.name == "Audio input" && row.chosen > 0)
+    }
+
+    fn summary(&self) -> String {
+        "ALSA at 48000 Hz, 256 samples at a time. Other programs see its MIDI as Tonotope.".to_owned()
+    }
+
+    fn choose(&self, show: &mut dyn FnMut(&DeviceRow) -> Option<usize>) {
+        for row in self.0.lock().unwrap().devices.iter_mut().flatten() {
+            row.chosen = show(row).unwrap_or(row.chosen);
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use egui::{PointerButton, Vec2};
 use tonotope::controls::{Control, KeyMode};
+use tonotope::editor::DeviceRow;
 use tonotope::music::Message;
 use tonotope::preset::{Preset, factory};
 use tonotope::session::Job;
@@ -19,6 +20,7 @@ pub fn walk(size: Vec2, scale: f32, mut stop: impl FnMut(&str, &Rig)) {
     first_minute(&mut Rig::sized(factory::default_preset(), size, scale), &mut stop);
     pack(&mut Rig::sized(factory::default_preset(), size, scale), &mut stop);
     drummer(&mut Rig::sized(factory::default_preset(), size, scale), &mut stop);
+    standalone(&mut Rig::sized(factory::default_preset(), size, scale), &mut stop);
     let mut rig = Rig::sized(Preset::default(), size, scale);
     rig.playing = false;
     rig.wait(BAR / 8);
@@ -133,6 +135,37 @@ fn drummer(rig: &mut Rig, stop: &mut impl FnMut(&str, &Rig)) {
     stop("duet-menu", rig);
     rig.click("Duet");
     stop("drummer", rig);
+}
+
+fn standalone(rig: &mut Rig, stop: &mut impl FnMut(&str, &Rig)) {
+    let row = |name, entries: &[&str]| DeviceRow {
+        name,
+        entries: entries.iter().map(|&entry| entry.to_owned()).collect(),
+        chosen: 0,
+        problem: None,
+    };
+    let problem = Some("Stage synth is not there. It will be connected as soon as it is.".to_owned());
+    rig.daw.lock().unwrap().devices = Some(vec![
+        row("Audio system", &["JACK if it is running, or else ALSA"]),
+        row("Audio input", &["None", "USB interface"]),
+        row("Input channel", &["1 and 2"]),
+        row("Audio output", &["The system's default"]),
+        row("MIDI input", &["None"]),
+        DeviceRow { problem, ..row("MIDI output", &["Stage synth"]) },
+        row("Buffer", &["256 samples"]),
+    ]);
+    rig.playing = false;
+    rig.click("Play");
+    rig.wait(BAR);
+    stop("standalone", rig);
+    ["Duet", "I play the drums"].into_iter().for_each(|name| rig.click(name));
+    rig.drum(&FLOOR.repeat(4));
+    stop("standalone-duet", rig);
+    ["Devices", "Audio input", "USB interface"].into_iter().for_each(|name| rig.click(name));
+    assert_eq!(rig.daw.lock().unwrap().devices.as_ref().unwrap()[1].chosen, 1);
+    rig.window.remove_cursor();
+    rig.wait(BAR / 8);
+    stop("devices", rig);
 }
 
 fn own_material(rig: &mut Rig, stop: &mut impl FnMut(&str, &Rig)) {

@@ -6,17 +6,8 @@ use super::frame;
 use crate::editor::theme::{self, BODY, DIM, LINE, LISTEN, PLAY, TEXT};
 use crate::editor::widgets::{self, Cut};
 
-const ROUTES: [(&str, &str); 9] = [
-    ("A band", "Most synths ignore channels. Use one Tonotope a synth, alike but for Send."),
-    ("Ableton Live", "Use the VST3. On the synth's track set MIDI From to Tonotope, and Monitor to In."),
-    ("Bitwig Studio", "Put the synth after Tonotope on the same track."),
-    ("REAPER", "Put the synth after Tonotope, or send the track's MIDI to the synth's track."),
-    ("FL Studio", "Give Tonotope's output port and the synth's input port the same number."),
-    ("Cubase, Studio One", "Load Tonotope Instrument, and choose it as the input of the synth's track."),
-    ("Ardour", "Turn off the track's Strict I/O, and connect its MIDI output to the synth's track."),
-    ("Logic Pro", "Run the standalone, and send its MIDI to Logic over an IAC bus."),
-    ("Audio in", "The effect hears its own track. The instrument hears its sidechain."),
-];
+/// Its table of DAWs is shown here as it stands there.
+const ROUTING_PAGE: &str = include_str!("../../../docs/routing.md");
 const GESTURES: [(&str, &str); 10] = [
     ("Files in", "Drop MIDI clips, a song, recordings, a folder or a preset on the window."),
     ("MIDI out", "Drag Loop, Song, a part's name or the captured bars to your DAW."),
@@ -32,11 +23,11 @@ const GESTURES: [(&str, &str); 10] = [
 
 /// Returns whether it stays open.
 pub fn show(ui: &Ui) -> bool {
-    frame::show(ui, "Tonotope sends MIDI", vec2(680.0, 536.0), |ui, mut rect| {
+    frame::show(ui, "Tonotope sends MIDI", vec2(800.0, 536.0), |ui, mut rect| {
         widgets::title(ui, &mut rect.cut_top(16.0, 6.0), "Routing it to a synth", PLAY);
-        table(ui, &mut rect, &ROUTES);
+        table(ui, &mut rect, routes());
         widgets::title(ui, &mut rect.cut_top(16.0, 6.0), "Gestures", LISTEN);
-        table(ui, &mut rect, &GESTURES);
+        table(ui, &mut rect, GESTURES);
 
         let version = concat!("Version ", env!("CARGO_PKG_VERSION"));
         widgets::write(
@@ -51,7 +42,12 @@ pub fn show(ui: &Ui) -> bool {
     })
 }
 
-fn table(ui: &Ui, rect: &mut Rect, rows: &[(&str, &str)]) {
+fn routes() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let table = ROUTING_PAGE.lines().skip_while(|line| !line.starts_with("| For |")).skip(2);
+    table.map_while(|row| row.strip_prefix("| ")?.strip_suffix(" |")?.split_once(" | "))
+}
+
+fn table<'a>(ui: &Ui, rect: &mut Rect, rows: impl IntoIterator<Item = (&'a str, &'a str)>) {
     for (topic, advice) in rows {
         let mut row = rect.cut_top(22.0, 0.0);
         ui.painter().hline(row.x_range(), row.top(), (1.0, LINE));

@@ -26,6 +26,7 @@ use super::{Running, material};
 const LOOP: [i16; 2] = [270, 631];
 const CHORD_LANE: [i16; 2] = [500, 445];
 const PRESETS: [i16; 2] = [280, 25];
+const NEXT_PRESET: [i16; 2] = [389, 25];
 const IMPORT: [i16; 2] = [278, 648];
 const FILE_MANAGER: [i16; 2] = [1450, 150];
 /// Key codes of the X server.
@@ -260,4 +261,32 @@ fn vst3_gestures_wait_for_the_hosts_thread_and_none_is_left_open() {
     assert_eq!(count(&mut plugin, ParameterEditKind::BeginGesture), 2);
     plugin.close();
     assert_eq!(count(&mut plugin, ParameterEditKind::EndGesture), 2);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and Mesa"]
+fn every_edit_is_a_change_to_a_vst3_host_that_hands_nothing_back() {
+    let Some(screen) = Screen::of_this_test() else { return };
+    let mut plugin = load_vst3();
+    let edited =
+        plugin.plugin.get_parameters().unwrap().into_iter().find(|param| param.name == "Edited").unwrap();
+    assert!(!edited.is_read_only && !edited.can_automate);
+    assert!(plugin.plugin.info().category.contains("Generator"), "or it may be suspended on a silent track");
+    open(&mut plugin, &screen);
+    let mut values = Vec::new();
+    for count in 1..=3 {
+        click(NEXT_PRESET);
+        until(
+            "the host is told",
+            || {},
+            || {
+                plugin.idle();
+                let edits = plugin.plugin.take_parameter_edits();
+                values.extend(edits.iter().filter(|edit| edit.id == edited.id).filter_map(|edit| edit.value));
+                values.len() >= count
+            },
+        );
+    }
+    assert_eq!(values, [1.0, 0.0, 1.0]);
+    plugin.close();
 }

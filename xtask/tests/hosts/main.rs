@@ -11,13 +11,15 @@ mod desktop;
 mod editor;
 mod formats;
 #[cfg(target_os = "linux")]
-mod jack;
+mod juce;
 #[expect(dead_code, reason = "the library's tests use the rest")]
 #[path = "../../../tests/common/material.rs"]
 mod material;
 #[cfg(target_os = "linux")]
 mod screen;
 mod songs;
+#[cfg(all(target_os = "linux", feature = "standalone"))]
+mod standalone;
 mod state;
 mod stress;
 mod vst3;

@@ -49,6 +49,8 @@ impl Screen {
             .args(["--exact", thread.name().unwrap(), "--include-ignored"])
             .env("DISPLAY", display)
             .env("XDG_DATA_HOME", data.path())
+            // JACK has room for eight servers, and frees the place of one that died only for another of its name.
+            .env("JACK_DEFAULT_SERVER", "tonotope-test")
             .env(ON_OWN_SCREEN, "1");
         let output = again.output().unwrap();
         let said =
