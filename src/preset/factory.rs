@@ -19,7 +19,7 @@ macro_rules! factory {
 }
 
 /// Presets that hold a motif map; the default preset plays the first.
-pub const MOTIFS: &[Factory] = factory! {
+pub static MOTIFS: &[Factory] = factory! {
     "house-band" "House band",
     "techno-band" "Techno band",
     "funk-band" "Funk band",
@@ -38,7 +38,7 @@ pub const MOTIFS: &[Factory] = factory! {
 };
 
 /// Presets that hold a sound map; the default preset listens with the first.
-pub const SOUNDS: &[Factory] = factory! {
+pub static SOUNDS: &[Factory] = factory! {
     "drums" "Drums and percussion",
     "timbre" "Timbre",
     "beatbox" "Beatbox",
