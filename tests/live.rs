@@ -58,7 +58,7 @@ fn record(
     mut period: impl FnMut() -> usize,
     transport: impl Fn(usize) -> Transport,
 ) -> Recording {
-    const FRAMES: usize = 250_000;
+    const FRAMES: usize = 241_000;
     let mut recording = Recording::default();
     while recording.start < FRAMES {
         let frames = period().min(FRAMES - recording.start);

@@ -8,8 +8,7 @@ use std::sync::Arc;
 use super::devices::Devices;
 use super::dialogs::FileDialogs;
 use super::learn::MidiLearn;
-use crate::controls::{Control, Controls, Settings};
-use crate::controls::{HOST_ECHO_SECONDS, Overrides, SAME_VALUE};
+use crate::controls::{Control, Controls, HOST_ECHO_SECONDS, Overrides, SAME_VALUE, Settings};
 use crate::engine::Status;
 use crate::preset::Scene;
 use crate::session::{Notice, Session};
@@ -39,8 +38,7 @@ pub trait Host: Send {
 pub struct Hand {
     pub host: Box<dyn Host>,
     pub learn: MidiLearn,
-    /// The node to play while the transport is stopped; asked for anew in every frame.
-    pub audition: Option<usize>,
+    audition: Option<usize>,
     session: Arc<Session>,
     /// The host's values under the engine's overrides, and under this hand's moves until they show there.
     pub controls: Controls,
@@ -128,6 +126,11 @@ impl Hand {
             true => status.course.centre,
             false => [self[Control::X], self[Control::Y]],
         }
+    }
+
+    /// Plays a node while nothing else is playing, for as long as every frame asks.
+    pub fn audition(&mut self, node: usize) {
+        self.audition = Some(node).filter(|_| !self.controls.is_on(Control::FreeRun));
     }
 
     pub fn place_puck(&mut self, [x, y]: Place) {

@@ -51,6 +51,11 @@ impl Snapshot {
         self.status.phrase.map(&self.program).cloned()
     }
 
+    /// The node of `map` that is heard.
+    pub fn node_on(&self, map: &MotifMap) -> usize {
+        map.lattice().node_at(self.status.phrase.spot.place)
+    }
+
     pub fn motifs(&self) -> Option<Arc<MotifMap>> {
         self.preset().motifs.clone()
     }

@@ -57,9 +57,16 @@ pub struct MainWindow {
     pub _is_open: mpsc::Sender<()>,
 }
 
+impl MainWindow {
+    fn closes(&self) -> bool {
+        self.quit.load(Relaxed).then(|| self.context.request_close()).is_some()
+    }
+}
+
 impl WindowHandler for MainWindow {
     fn draw(&self) -> Result<(), HandlerError> {
-        self.handler.draw()
+        // On X11 no timer fires while slow frames follow one another.
+        if self.closes() { Ok(()) } else { self.handler.draw() }
     }
 
     fn resized(&self, size: WindowSize) -> Result<(), HandlerError> {
@@ -71,7 +78,9 @@ impl WindowHandler for MainWindow {
     }
 
     fn on_timer(&self, timer: &TimerHandle) {
-        if self.quit.load(Relaxed) { self.context.request_close() } else { self.handler.on_timer(timer) }
+        if !self.closes() {
+            self.handler.on_timer(timer);
+        }
     }
 
     fn poll(&self) {

@@ -36,6 +36,8 @@ pub struct Handler {
     opened: Instant,
     has_drawn: Cell<bool>,
     cursor: Cell<MouseCursor>,
+    /// It fires for as long as it is kept.
+    _timer: TimerHandle,
     window: WindowContext,
 }
 
@@ -54,7 +56,6 @@ impl Handler {
         let (sender, drags) = mpsc::channel();
         let host = host(Desktop { window: window.platform_handle(), drags: sender });
         let editor = Editor::new(session, host, Shelf::of_this_user());
-        window.create_timer(WAKE_EVERY)?;
         Ok(Self {
             drawing: RefCell::new((editor, Canvas::new(&window)?)),
             input: RefCell::default(),
@@ -66,6 +67,7 @@ impl Handler {
             opened: Instant::now(),
             has_drawn: Cell::new(false),
             cursor: Cell::new(MouseCursor::Default),
+            _timer: window.create_timer(WAKE_EVERY)?,
             window,
         })
     }

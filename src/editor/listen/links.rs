@@ -15,7 +15,7 @@ use crate::session::{Notice, Session};
 use crate::som::Place;
 
 /// A link that is let go this near the Play map, in points, lands on it.
-const CATCH: f32 = 40.0;
+const CATCH_POINTS: f32 = 40.0;
 
 pub fn show(ui: &Ui, names: &[Name], field: Field, snapshot: &Snapshot, session: &Session, hand: &mut Hand) {
     let Some(map) = snapshot.sounds() else { return };
@@ -24,7 +24,7 @@ pub fn show(ui: &Ui, names: &[Name], field: Field, snapshot: &Snapshot, session:
         let from = response.rect.right_center();
         let linked = snapshot.preset().links.iter().find(|link| link.sound == *name).map(|link| link.place);
         match response.interact_pointer_pos() {
-            Some(pointer) if response.drag_stopped() && field.0.expand(CATCH).contains(pointer) => {
+            Some(pointer) if response.drag_stopped() && field.0.expand(CATCH_POINTS).contains(pointer) => {
                 set(session, hand, name, Some(field.place(pointer)));
             }
             Some(pointer) => cable(ui, from, pointer, colour, 1.0),

@@ -22,8 +22,7 @@ use crate::sounds::{Listen, SoundMap};
 const TRAIL_SECONDS: f64 = 1.6;
 const FLASH_SECONDS: f64 = 0.5;
 const NAME_HEIGHT: f32 = 20.0;
-/// In nodes.
-const SUMMIT_REACH: usize = 4;
+const SUMMIT_REACH_NODES: usize = 4;
 
 #[derive(Default)]
 pub struct ListenMap {
@@ -273,7 +272,7 @@ fn survey(map: &SoundMap) -> Vec<Land> {
 fn summits(map: &SoundMap, land: &[Land]) -> Vec<[f32; 3]> {
     let lattice = map.lattice();
     let mut mass: Vec<f32> = land.iter().map(|&(_, height)| height).collect();
-    for _ in 0..SUMMIT_REACH {
+    for _ in 0..SUMMIT_REACH_NODES {
         let own = |node: usize| {
             lattice.neighbours(node).filter(move |&other| map.label_of(other) == map.label_of(node))
         };

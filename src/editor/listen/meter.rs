@@ -17,7 +17,7 @@ const FALL_DB_PER_SECOND: f32 = 60.0;
 pub struct Meter {
     /// From 0 to 1.
     level: f32,
-    last_audio: Option<f64>,
+    last_audio_s: Option<f64>,
 }
 
 impl Meter {
@@ -30,21 +30,25 @@ impl Meter {
             ui.request_repaint();
         }
         if input.level_db > Input::SILENCE_DB {
-            self.last_audio = Some(snapshot.now_s);
+            self.last_audio_s = Some(snapshot.now_s);
         }
-        let patience = self.last_audio.map_or(0.0, |then| then + QUIET_SECONDS - snapshot.now_s);
+        let until_silent_s = self.last_audio_s.map_or(0.0, |then| then + QUIET_SECONDS - snapshot.now_s);
 
         controls::field(ui, row.cut_right(124.0, 2.0), hand, Control::Sensitivity);
         widgets::write(ui, row.cut_right(64.0, 10.0), Align2::RIGHT_CENTER, "Sensitivity", SMALL, DIM);
-        if patience <= 0.0 {
-            let help =
-                "Put Tonotope on the track that you play, or send that track to the instrument's sidechain.";
+        if until_silent_s <= 0.0 {
+            let help = match hand.host.devices() {
+                Some(_) => "Choose an audio input and its channel under Devices.",
+                None => {
+                    "Put Tonotope on the track that you play, or send that track to the instrument's sidechain."
+                }
+            };
             widgets::label(ui, row, Align2::LEFT_CENTER, "No audio is arriving", BODY, DIM)
                 .on_hover_text(help);
             return;
         }
         if input.level_db <= Input::SILENCE_DB {
-            ui.request_repaint_after_secs(patience as f32);
+            ui.request_repaint_after_secs(until_silent_s as f32);
         }
         widgets::write(ui, row.cut_left(30.0, 4.0), Align2::LEFT_CENTER, "Input", SMALL, DIM);
         widgets::bar(

@@ -20,7 +20,7 @@ use crate::sounds::{BlendEnd, Draft, Score, SoundMap};
 
 const ROW_HEIGHT: f32 = 46.0;
 /// Below this share, a sound is worth teaching again.
-const TRUSTED: f32 = 0.85;
+const GOOD_ACCURACY: f32 = 0.85;
 
 #[derive(Default)]
 pub struct SoundList {
@@ -192,7 +192,8 @@ impl SoundRow<'_> {
             session.run(Job::rename_sound(name, &typed));
         }
         let score = &map.scores(hand.controls.response())[index];
-        let colour = if score.accuracy().is_some_and(|accuracy| accuracy < TRUSTED) { ALARM } else { DIM };
+        let colour =
+            if score.accuracy().is_some_and(|accuracy| accuracy < GOOD_ACCURACY) { ALARM } else { DIM };
         let blend = sound
             .blend
             .map_or("", |end| if end == BlendEnd::Low { "Blend from here. " } else { "Blend to here. " });
@@ -257,7 +258,7 @@ impl SoundRow<'_> {
 fn report(score: &Score, map: &SoundMap) -> String {
     let Some(accuracy) = score.accuracy() else { return "Heard once: teach it more".to_owned() };
     let right = format!("{}% right", (accuracy * 100.0).floor());
-    let often = if accuracy < TRUSTED { "often" } else { "sometimes" };
+    let often = if accuracy < GOOD_ACCURACY { "often" } else { "sometimes" };
     let unknown = score.tried.saturating_sub(
         score.taken_for.iter().fold(score.right, |named, &(_, times)| named.saturating_add(times)),
     );

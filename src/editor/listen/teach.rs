@@ -89,7 +89,7 @@ impl Teach {
 }
 
 /// What a lesson asks for next.
-struct Prompt {
+struct Instruction {
     heading: String,
     advice: &'static str,
     heard: f32,
@@ -97,7 +97,7 @@ struct Prompt {
     unit: &'static str,
 }
 
-impl Prompt {
+impl Instruction {
     fn of(lesson: &mut Lesson) -> Self {
         let count = lesson.count() as f32;
         if let Some(seconds) = lesson.room_seconds() {
@@ -136,8 +136,8 @@ impl Prompt {
 pub fn progress(ui: &mut Ui, rect: Rect, running: &mut Option<Lesson>) {
     let Some(lesson) = running else { return };
     ui.request_repaint();
-    let (Prompt { heading, advice, heard, enough, unit }, may_end) =
-        (Prompt::of(lesson), lesson.room_seconds().is_none());
+    let (Instruction { heading, advice, heard, enough, unit }, may_end) =
+        (Instruction::of(lesson), lesson.room_seconds().is_none());
     widgets::well(ui, rect);
     let mut card = Rect::from_center_size(rect.center(), vec2(rect.width().min(480.0) - 32.0, 132.0));
     let ring = card.cut_left(132.0, 28.0);

@@ -18,8 +18,7 @@ use crate::editor::widgets::training::Training;
 use crate::editor::widgets::{self, Button, Cut, Icon, controls};
 use crate::engine::Motion;
 use crate::motifs::MotifMap;
-use crate::session::Notice;
-use crate::session::{Job, Session, Subject};
+use crate::session::{Job, Notice, Session, Subject};
 
 #[derive(Default)]
 pub struct PlayMap {
@@ -72,7 +71,7 @@ impl PlayMap {
         hand: &mut Hand,
     ) {
         let field = sources::field(well);
-        let (lattice, playing) = (map.lattice(), map.lattice().node_at(snapshot.status.phrase.spot.place));
+        let (lattice, playing) = (map.lattice(), snapshot.node_on(map));
         let ground = ui.interact(well, ui.scope_id().with("motif map"), Sense::click_and_drag());
         ground.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Puck"));
         for node in 0..lattice.node_count() {
@@ -95,8 +94,9 @@ impl PlayMap {
                 if let Some(place) = source.map(place_of).or(free.map(|pointer| field.place(pointer))) {
                     ground.request_focus();
                     hand.place_puck(place);
-                    hand.audition =
-                        (pressed && !hand.controls.is_on(Control::FreeRun)).then(|| lattice.node_at(place));
+                    if pressed {
+                        hand.audition(lattice.node_at(place));
+                    }
                 }
             }
             Tool::Draw => self.path.draw(pointer.filter(|_| pressed), field, session, hand),
@@ -171,7 +171,7 @@ fn heading(
         widgets::label(ui, row, Align2::LEFT_CENTER, "The scene as it was stored", BODY, TEXT)
             .on_hover_text(help);
     } else {
-        let name = sources::describe(&map, map.lattice().node_at(snapshot.status.phrase.spot.place));
+        let name = sources::describe(&map, snapshot.node_on(&map));
         widgets::label(ui, row, Align2::LEFT_CENTER, &name, BODY, TEXT);
     }
 }
@@ -181,9 +181,8 @@ fn locks(ui: &mut Ui, hand: &mut Hand) {
     let is_locked = LOCKS.into_iter().any(|lock| hand.controls.is_on(lock));
     let button = Button::icon(Icon::Lock, "Locks")
         .help("Keep the rhythm or the pitches while the puck changes the other");
-    let popup = Popup::menu(&button.switch(is_locked, PLAY).show(ui))
-        .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
-    widgets::menu(popup, 220.0, |ui| LOCKS.into_iter().for_each(|lock| controls::menu_row(ui, hand, lock)));
+    let popup = Popup::menu(&button.switch(is_locked, PLAY).show(ui));
+    widgets::form(popup, 220.0, |ui| LOCKS.into_iter().for_each(|lock| controls::menu_row(ui, hand, lock)));
 }
 
 fn invite(ui: &mut Ui, well: Rect, navigation: &mut Navigation) {

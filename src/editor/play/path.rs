@@ -13,7 +13,7 @@ use crate::session::Session;
 use crate::som::Place;
 
 /// The points of a drawn path lie this far apart on the screen, which smooths a shaky hand.
-const STRIDE: f32 = 6.0;
+const STRIDE_POINTS: f32 = 6.0;
 
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
 pub enum Tool {
@@ -67,7 +67,7 @@ impl PathTools {
     /// Follows the `pointer` while it is down, and makes the path when it is let go.
     pub fn draw(&mut self, pointer: Option<Pos2>, field: Field, session: &Session, hand: &mut Hand) {
         if let Some(place) = pointer.map(|pointer| field.place(pointer)) {
-            let far = |last: &Place| field.point(last).distance(field.point(place)) >= STRIDE;
+            let far = |last: &Place| field.point(last).distance(field.point(place)) >= STRIDE_POINTS;
             if self.drawn.last().is_none_or(far) && self.drawn.len() < Route::MAX_POINTS {
                 self.drawn.push(place);
             }

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use egui::{Align2, Rect, Sense, Ui, WidgetInfo, vec2};
 
-use crate::controls::Control;
 use crate::editor::hand::Hand;
 use crate::editor::snapshot::Snapshot;
 use crate::editor::theme::{BODY, DIM, FAINT, LINE, PANEL, PLAY, RAISED, ROW, SMALL};
@@ -73,15 +72,15 @@ impl Entry<'_> {
         let Source { name, node, .. } = self.source;
         let response = ui.interact(rect, ui.scope_id().with("go"), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, format!("Go to {name}")));
-        let playing = map.lattice().node_at(snapshot.status.phrase.spot.place) == *node;
+        let playing = snapshot.node_on(map) == *node;
         ui.painter().rect_filled(
             rect,
             4.0,
             if response.hovered() || response.has_focus() { RAISED } else { PANEL },
         );
         staff::thumbnail(ui.painter(), rect.shrink(3.0), map, *node, if playing { PLAY } else { DIM });
-        if response.is_pointer_button_down_on() && !hand.controls.is_on(Control::FreeRun) {
-            hand.audition = Some(*node);
+        if response.is_pointer_button_down_on() {
+            hand.audition(*node);
         }
         if response.on_hover_text("Moves the puck to this motif").clicked() {
             hand.place_puck(map.lattice().flat_place(*node));

@@ -20,7 +20,7 @@ use crate::som::Place;
 /// Kick, snare, hats, toms, crash and ride: a drum part can always be given these.
 const KIT: [u8; 9] = [36, 38, 42, 46, 43, 45, 48, 49, 51];
 /// The semitones above and below a pitched part that are in view.
-const MARGIN: u8 = 6;
+const MARGIN_SEMITONES: u8 = 6;
 const VELOCITY_HEIGHT: f32 = 40.0;
 /// The end of a note that resizes it, in points.
 const END_WIDTH: f32 = 6.0;
@@ -168,7 +168,9 @@ impl NoteEditor {
                 if is_roomy {
                     own
                 } else {
-                    [low.saturating_sub(MARGIN), (high + MARGIN).min(127)].into_iter().collect()
+                    [low.saturating_sub(MARGIN_SEMITONES), (high + MARGIN_SEMITONES).min(127)]
+                        .into_iter()
+                        .collect()
                 }
             }
         });

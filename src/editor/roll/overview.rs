@@ -68,8 +68,8 @@ impl Overview {
         response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, "Piano roll"));
         if response.clicked() {
             let pointer = response.interact_pointer_pos().unwrap_or(inside.center());
-            let distance = |&(role, Note { beat, length, pitch, .. }): &(Role, Note)| {
-                staff.note(Mark { role, beat, length, pitch }, [2.0; 2]).distance_sq_to_pos(pointer)
+            let distance = |(role, note): &(Role, Note)| {
+                staff.note(Mark::of(*role, note), [2.0; 2]).distance_sq_to_pos(pointer)
             };
             let nearest = self.notes.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
             navigation.page = Page::Notes(nearest.map_or(map.roles()[0], |&(role, _)| role));
@@ -84,9 +84,7 @@ impl Overview {
         let fresh = (1.0 - (snapshot.now_s - self.changed_s) / CHANGE_SECONDS).max(0.0) as f32;
         let lacks = |notes: &Notes, note| fresh > 0.0 && !notes.iter().any(|other| is_same(other, note));
         let thinnest = if map.lone_role().is_some() { 4.0 } else { 2.5 };
-        let place = |&(role, Note { beat, length, pitch, .. }): &(Role, Note)| {
-            staff.note(Mark { role, beat, length, pitch }, [thinnest, 10.0])
-        };
+        let place = |(role, note): &(Role, Note)| staff.note(Mark::of(*role, note), [thinnest, 10.0]);
         // In a band, the outlines of all that has gone would hide what is there.
         for gone in self.before.iter().filter(|&old| map.lone_role().is_some() && lacks(&self.notes, old)) {
             let outline = Stroke::new(1.0, TEXT.gamma_multiply(0.5 * fresh));

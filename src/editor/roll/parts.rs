@@ -1,6 +1,6 @@
 //! The parts of the band beside the roll: their colours, Hold and Mute, and a menu. A name drags its part out.
 
-use egui::{Align2, Popup, PopupCloseBehavior, Rect, Sense, Ui, WidgetInfo, vec2};
+use egui::{Align2, Popup, Rect, Sense, Ui, WidgetInfo, vec2};
 
 use super::export;
 use crate::controls::{Control, PartState};
@@ -98,19 +98,15 @@ fn part(
     let channel = hand.controls.channel(role).unwrap_or(map.channel(role)) + 1;
     let response =
         response.on_hover_text(format!("On MIDI channel {channel}. Drag it to your DAW, or click for more."));
-    widgets::menu(
-        Popup::menu(&response).close_behavior(PopupCloseBehavior::CloseOnClickOutside),
-        230.0,
-        |ui| {
-            if widgets::item(ui, Some(Icon::Pencil), "Edit its notes").clicked() {
-                navigation.page = Page::Notes(role);
-                ui.close();
-            }
-            if widgets::item(ui, Some(Icon::Save), "Save its loop as MIDI").clicked() {
-                export::save(export::take_of(Export::Part(role), snapshot, hand), navigation);
-                ui.close();
-            }
-            own_controls(role).for_each(|control| controls::menu_row(ui, hand, control));
-        },
-    );
+    widgets::form(Popup::menu(&response), 230.0, |ui| {
+        if widgets::item(ui, Some(Icon::Pencil), "Edit its notes").clicked() {
+            navigation.page = Page::Notes(role);
+            ui.close();
+        }
+        if widgets::item(ui, Some(Icon::Save), "Save its loop as MIDI").clicked() {
+            export::save(export::take_of(Export::Part(role), snapshot, hand), navigation);
+            ui.close();
+        }
+        own_controls(role).for_each(|control| controls::menu_row(ui, hand, control));
+    });
 }

@@ -10,7 +10,7 @@ use crate::tonal::TONE_NAMES;
 
 const NAME_HEIGHT: f32 = 8.5;
 /// A roll that is this tall, and has this much room for a sixteenth, shows the sixteenths.
-const TALL: f32 = 200.0;
+const TALL_HEIGHT: f32 = 200.0;
 const LEAST_STEP_WIDTH: f32 = 8.0;
 const DRUM_NAME_WIDTH: f32 = 44.0;
 
@@ -48,7 +48,7 @@ pub fn rule(ui: &Ui, staff: &Staff, gutter: Rect, map: &MotifMap) {
         let strength = match step % metre.steps_per_bar() {
             0 => 1.3,
             into_bar if into_bar % nearest_step(metre.pulse_beats()) == 0 => 0.6,
-            _ if has_room && staff.rect.height() > TALL => 0.22,
+            _ if has_room && staff.rect.height() > TALL_HEIGHT => 0.22,
             _ => continue,
         };
         let stroke = Stroke::new(1.0, HOVERED.gamma_multiply(0.7 * strength));

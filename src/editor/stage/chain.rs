@@ -1,6 +1,6 @@
 //! The chain under the scenes: its switch, a picture of the song, and the menu in which it is typed.
 
-use egui::{Align2, Popup, PopupCloseBehavior, Rect, Role, Sense, Ui, WidgetInfo, vec2};
+use egui::{Align2, Popup, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 
 use crate::controls::{ChainMode, Control};
 use crate::editor::hand::Hand;
@@ -41,8 +41,8 @@ impl ChainStrip {
         }
         let response =
             response.on_hover_text("Scenes in a row make a song. Click to type their order and bars.");
-        let popup = Popup::menu(&response).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-        widgets::menu(popup, 600.0, |ui| {
+        let popup = Popup::menu(&response);
+        widgets::form(popup, 600.0, |ui| {
             let advice = "Type each scene and its bars, with commas between, and press Enter. The chain starts on the song's first bar.";
             let read = |text: &str| Chain::parse(text, &preset.scenes);
             if let Some(chain) =

@@ -1,6 +1,6 @@
 //! The duet in the header: a menu that sets it up, and while the player leads their count, Tap and The one.
 
-use egui::{Align2, Popup, PopupCloseBehavior, Rect, Ui, pos2, vec2};
+use egui::{Align2, Popup, Rect, Ui, pos2, vec2};
 
 use crate::controls::{ClockSource, Control, Controls, KeyMode, PartState, Settings};
 use crate::editor::hand::Hand;
@@ -42,34 +42,29 @@ pub fn menu(ui: &mut Ui, session: &Session, hand: &mut Hand) {
     let is_on = hand.controls.is_duet();
     let button = Button::new("Duet").help("You play one part, and the band plays the rest in your time");
     let response = button.switch(is_on, LISTEN).show(ui);
-    widgets::menu(
-        Popup::menu(&response).close_behavior(PopupCloseBehavior::CloseOnClickOutside),
-        250.0,
-        |ui| {
-            for (name, role, key_mode) in DUETS {
-                let is_chosen = is_on
-                    && hand.controls.part_state(role) == PartState::Mute
-                    && hand.controls.key_mode() == key_mode;
-                if widgets::item(ui, is_chosen.then_some(Icon::Tick), name).clicked() {
-                    if role == Role::Drums && session.program().preset().sounds.is_none() {
-                        session.edit("Listen for drums", |preset| {
-                            preset.sounds = factory::default_preset().sounds
-                        });
-                    }
-                    hand.apply(&settings(Some(role), key_mode, &hand.controls));
-                    ui.close();
+    widgets::form(Popup::menu(&response), 250.0, |ui| {
+        for (name, role, key_mode) in DUETS {
+            let is_chosen = is_on
+                && hand.controls.part_state(role) == PartState::Mute
+                && hand.controls.key_mode() == key_mode;
+            if widgets::item(ui, is_chosen.then_some(Icon::Tick), name).clicked() {
+                if role == Role::Drums && session.program().preset().sounds.is_none() {
+                    session
+                        .edit("Listen for drums", |preset| preset.sounds = factory::default_preset().sounds);
                 }
-            }
-            if is_on && widgets::item(ui, Some(Icon::Close), "End the duet").clicked() {
-                hand.apply(&settings(None, KeyMode::Fixed, &hand.controls));
+                hand.apply(&settings(Some(role), key_mode, &hand.controls));
                 ui.close();
             }
-            ui.add_space(6.0);
-            for control in [Control::Clock, Control::Tempo, Control::Tightness, Control::Match] {
-                controls::menu_row(ui, hand, control);
-            }
-        },
-    );
+        }
+        if is_on && widgets::item(ui, Some(Icon::Close), "End the duet").clicked() {
+            hand.apply(&settings(None, KeyMode::Fixed, &hand.controls));
+            ui.close();
+        }
+        ui.add_space(6.0);
+        for control in [Control::Clock, Control::Tempo, Control::Tightness, Control::Match] {
+            controls::menu_row(ui, hand, control);
+        }
+    });
 }
 
 /// From the right. They count as they go down, since a click ends too late to keep time by.

@@ -67,7 +67,7 @@ impl Fifths {
                 around(centre, (outer + inner) / 2.0, turns),
                 Vec2::splat(0.22 * radius),
             );
-            let is_hovered = !following && !drums && offer(ui, place, chord, navigation);
+            let is_hovered = !following && !drums && chord_button(ui, place, chord, navigation);
             let fill = RAISED.lerp_to_gamma(colour, glow).lerp_to_gamma(TEXT, 0.2 * f32::from(is_hovered));
             sector(ui, centre, turns, [outer, inner], fill);
         }
@@ -112,7 +112,7 @@ impl Fifths {
 }
 
 /// Says whether the pointer is on it.
-fn offer(ui: &Ui, place: Rect, chord: Triad, navigation: &mut Navigation) -> bool {
+fn chord_button(ui: &Ui, place: Rect, chord: Triad, navigation: &mut Navigation) -> bool {
     let response = ui.interact(place, ui.scope_id().with(("chord", chord.unit())), Sense::CLICK);
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{chord} on the circle")));
     if response.clicked() {

@@ -6,6 +6,7 @@ mod duet;
 mod fifths;
 pub mod header;
 mod notice;
+mod scenes;
 
 pub use chain::ChainStrip;
 pub use fifths::Fifths;

@@ -1,8 +1,8 @@
 //! Things to click: buttons, rows of choices and menus.
 
 use egui::{
-    Align2, Color32, Popup, Rect, Response, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetInfo,
-    pos2, vec2,
+    Align2, Color32, Popup, PopupCloseBehavior, Rect, Response, Role, ScrollArea, Sense, Stroke, StrokeKind,
+    Ui, WidgetInfo, pos2, vec2,
 };
 
 use super::{Cut, Icon, fitted, focus_ring, write};
@@ -213,6 +213,11 @@ pub fn menu(popup: Popup, width: f32, add: impl FnOnce(&mut Ui)) {
         ui.spacing_mut().item_spacing.y = 0.0;
         add(ui);
     });
+}
+
+/// A [`menu`] with fields in it, which only a click outside closes.
+pub fn form(popup: Popup, width: f32, add: impl FnOnce(&mut Ui)) {
+    menu(popup.close_behavior(PopupCloseBehavior::CloseOnClickOutside), width, add);
 }
 
 /// A row of a menu or a list. A ticked one is lit.

@@ -12,9 +12,9 @@ use crate::editor::widgets::{self, Button, Cut, Icon, arc, around};
 /// The drag that takes a knob from end to end, in points.
 const KNOB_TRAVEL: f32 = 180.0;
 /// With Shift down.
-const FINE: f32 = 0.15;
+const FINE_PACE: f32 = 0.15;
 /// How far a knob turns to either side of the top, in turns.
-const SWEEP: f32 = 0.375;
+const SWEEP_TURNS: f32 = 0.375;
 /// Choices that would get less than this each open as a list.
 const SEGMENT_WIDTH: f32 = 48.0;
 
@@ -50,10 +50,10 @@ pub fn knob(ui: &mut Ui, mut rect: Rect, hand: &mut Hand, control: Control) {
     let response = grip(ui, rect, hand, control, KNOB_TRAVEL);
 
     let (centre, radius, painter) = (rect.center() + vec2(0.0, 1.0), rect.height() / 2.0 - 3.0, ui.painter());
-    let turns = |value: f32| SWEEP * (2.0 * spec.range.share_of(value) - 1.0);
+    let turns = |value: f32| SWEEP_TURNS * (2.0 * spec.range.share_of(value) - 1.0);
     let (zero, now) = (turns(0.0), turns(hand[control]));
     let lit = f32::from(response.hovered() || response.dragged() || response.has_focus());
-    painter.line(arc(centre, radius, -SWEEP, SWEEP), Stroke::new(3.0, WELL));
+    painter.line(arc(centre, radius, -SWEEP_TURNS, SWEEP_TURNS), Stroke::new(3.0, WELL));
     if let Range::Choice(names) = spec.range {
         for choice in 0..names.len() {
             painter.circle_filled(around(centre, radius, turns(choice as f32)), 1.5, theme::FAINT);
@@ -169,7 +169,7 @@ fn grip(ui: &Ui, rect: Rect, hand: &mut Hand, control: Control, travel: f32) -> 
     } else if response.dragged_by(egui::PointerButton::Primary) {
         // Kept unrounded, so that a slow drag still gets from one step to the next.
         let before = ui.data(|data| data.get_temp(response.id)).filter(|_| !response.drag_started());
-        let pace = if ui.input(|input| input.modifiers.shift) { FINE } else { 1.0 };
+        let pace = if ui.input(|input| input.modifiers.shift) { FINE_PACE } else { 1.0 };
         let moved = pace * (response.drag_delta().x - response.drag_delta().y) / travel;
         let share = (before.unwrap_or(spec.range.share_of(value)) + moved).clamp(0.0, 1.0);
         ui.data_mut(|data| data.insert_temp(response.id, share));
@@ -180,7 +180,7 @@ fn grip(ui: &Ui, rect: Rect, hand: &mut Hand, control: Control, travel: f32) -> 
     } else if response.hovered() && !spec.range.is_stepped() {
         let wheel = ui.input(|input| input.smooth_scroll_delta().y);
         if wheel != 0.0 {
-            hand.set(control, spec.range.at(spec.range.share_of(value) + FINE * wheel / KNOB_TRAVEL));
+            hand.set(control, spec.range.at(spec.range.share_of(value) + FINE_PACE * wheel / KNOB_TRAVEL));
         }
     }
     tooltip_and_menu(ui, &response, hand, control);

@@ -12,7 +12,7 @@ pub mod training;
 use egui::{Align, Align2, Color32, Layout, Rect, Stroke, StrokeKind, Ui, UiBuilder, pos2};
 
 use super::theme::{self, DIM, FAINT, LINE, PADDING, PANEL, ROUND, ROW, TEXT, WELL};
-pub use button::{Button, choose, item, menu, segmented};
+pub use button::{Button, choose, form, item, menu, segmented};
 pub use icon::Icon;
 pub use prompt::Prompt;
 pub use text::{counted, editable, entry, fitted, label, paragraph, write};

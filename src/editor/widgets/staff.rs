@@ -4,7 +4,7 @@ use egui::emath::GuiRounding;
 use egui::{Color32, Mesh, Painter, Rect, Stroke, Ui, pos2, vec2};
 
 use crate::editor::theme::{self, LINE};
-use crate::motifs::MotifMap;
+use crate::motifs::{MotifMap, Note};
 use crate::music::{Role, Rows, Take};
 use crate::tonal::TONE_NAMES;
 
@@ -33,6 +33,12 @@ pub struct Mark {
     pub beat: f64,
     pub length: f64,
     pub pitch: u8,
+}
+
+impl Mark {
+    pub fn of(role: Role, note: &Note) -> Self {
+        Self { role, beat: note.beat, length: note.length, pitch: note.pitch }
+    }
 }
 
 impl Staff {
@@ -93,7 +99,7 @@ impl Staff {
 }
 
 /// Small notes over so many `beats`. They lie on whole pixels, since they are not smoothed.
-fn specks(
+fn small_notes(
     painter: &Painter,
     (rect, beats): (Rect, f64),
     notes: impl Iterator<Item = Mark> + Clone,
@@ -114,11 +120,9 @@ fn specks(
 
 /// A map of one part is drawn in `colour`, and a band in those of its parts.
 pub fn thumbnail(painter: &Painter, rect: Rect, map: &MotifMap, node: usize, colour: Color32) {
-    let notes = map.band(node).played();
-    let notes =
-        notes.map(|(role, note)| Mark { role, beat: note.beat, length: note.length, pitch: note.pitch });
+    let notes = map.band(node).played().map(|(role, note)| Mark::of(role, note));
     let colour = |role| if map.lone_role().is_some() { colour } else { theme::part_colour(role, map) };
-    specks(painter, (rect, map.beats()), notes, 2.0, colour);
+    small_notes(painter, (rect, map.beats()), notes, 2.0, colour);
 }
 
 pub fn strip(ui: &Ui, rect: Rect, take: &Take, colour: impl Fn(Role) -> Color32) {
@@ -132,5 +136,5 @@ pub fn strip(ui: &Ui, rect: Rect, take: &Take, colour: impl Fn(Role) -> Color32)
         let part = take.tracks.iter().find(|track| track.notes.contains(&index)).and_then(|track| track.part);
         Mark { role: part.unwrap_or_default(), beat: note.beat, length: note.length, pitch: note.pitch }
     });
-    specks(ui.painter(), (rect, take.beats), notes, 6.0, colour);
+    small_notes(ui.painter(), (rect, take.beats), notes, 6.0, colour);
 }

@@ -15,7 +15,7 @@ const MOST_CELLS: f32 = 128.0;
 const SPREAD: f32 = 0.75;
 const CONTOURS: usize = 7;
 /// The land sinks to nothing over this many points from the edge.
-const SHORE: f32 = 44.0;
+const EDGE_POINTS: f32 = 44.0;
 
 /// The rectangle of the screen that the places of a map span.
 #[derive(Clone, Copy, PartialEq)]
@@ -114,7 +114,7 @@ impl Grid {
         let points =
             ys.iter().flat_map(|&y| xs.iter().map(move |&x| pos2(x, y))).zip(sums).map(|(point, sum)| {
                 let [red, green, blue, height, _] = sum.map(|part| part / sum[4].max(f32::MIN_POSITIVE));
-                let inland = ((point - rect.min).min(rect.max - point) / SHORE).min(Vec2::splat(1.0));
+                let inland = ((point - rect.min).min(rect.max - point) / EDGE_POINTS).min(Vec2::splat(1.0));
                 let shore = inland.x * (2.0 - inland.x) * inland.y * (2.0 - inland.y);
                 (point, (Color32::from_rgb(red as u8, green as u8, blue as u8), height * shore))
             });

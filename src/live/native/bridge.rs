@@ -10,6 +10,8 @@ const WINDOW_S: f64 = 0.5;
 /// A reserve that is too large or too small is put right over this long, but by no more than 3.5 cents.
 const SETTLING_S: f64 = 4.0;
 const WIDEST_BEND: f64 = 0.002;
+/// What the reserve has over one block: it lags by this much behind a drift of 750 parts in a million.
+const SLACK_S: f64 = 0.003;
 /// More than this to spare is a backlog, as after the output has stalled, and is skipped.
 const BACKLOG_S: f64 = 0.03;
 
@@ -21,7 +23,7 @@ pub fn bridge(from_hz: u32, to_hz: u32, block_frames: usize) -> (Producer<Frame>
         ring,
         from_hz,
         to_hz,
-        reserve: block_frames.min(CAPACITY_FRAMES / 4),
+        reserve: (block_frames + (SLACK_S * from_hz) as usize).min(CAPACITY_FRAMES / 4),
         is_flowing: false,
         least_left: usize::MAX,
         window_s: 0.0,

@@ -16,7 +16,7 @@ use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{AtomEnum, ChangeWindowAttributesAux, ConnectionExt, EventMask, PropMode};
 use x11rb::wrapper::ConnectionExt as _;
 use xtask::bundle::bundled;
-use xtask::host::{Clap, Setup};
+use xtask::host::{Clap, Cycle, Setup};
 
 use super::screen::{BACKDROP_BGR, Embedded, PUCK_BGR, SIZE, Screen, TARGETS, until, xdotool};
 use super::vst3::Vst3;
@@ -56,6 +56,7 @@ macro_rules! in_both_formats {
 
 in_both_formats!(
     a_drop_from_another_window_trains_the_map,
+    an_idle_editor_wakes_when_the_host_moves_the_puck,
     a_drag_delivers_a_file_that_equals_the_loop,
     space_reaches_the_host_after_a_click_unless_it_is_typed,
     at_144_dpi_the_first_opening_is_whole_and_fits_a_laptop,
@@ -116,6 +117,21 @@ fn a_drop_from_another_window_trains_the_map<P: Embedded>(load: fn() -> P) {
     plugin.close();
     let properties = screen.x11.list_properties(frame).unwrap().reply().unwrap().atoms;
     assert!(properties.is_empty(), "the frame is left as it was");
+}
+
+fn an_idle_editor_wakes_when_the_host_moves_the_puck<P: Embedded>(load: fn() -> P) {
+    let Some(screen) = Screen::of_this_test() else { return };
+    let mut plugin = load();
+    open(&mut plugin, &screen);
+    screen.steer(0, TARGETS[0], || plugin.run());
+    until("the host has the new X", || {}, || plugin.x() < 0.4);
+    // Every animation ends meanwhile.
+    xdotool("mousemove 2000 1000 sleep 4");
+    plugin
+        .process(&Cycle { audio: &[0.0; 512], automation: &[(0, Control::X, 0.9)], ..Cycle::default() })
+        .unwrap();
+    until("the puck has left", || {}, || !screen.shows(TARGETS[0], PUCK_BGR));
+    plugin.close();
 }
 
 fn a_drag_delivers_a_file_that_equals_the_loop<P: Embedded>(load: fn() -> P) {

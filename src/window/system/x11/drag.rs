@@ -21,7 +21,7 @@ use super::link::{Fallible, Link, XDND_VERSION};
 
 const POLL_EVERY: Duration = Duration::from_millis(10);
 /// How long a target may take to answer, or to fetch the file's name after the drop.
-const PATIENCE: Duration = Duration::from_secs(10);
+const LONGEST_WAIT: Duration = Duration::from_secs(10);
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 /// Dropping it cancels the drag, and waits for its thread.
@@ -149,7 +149,7 @@ impl Source {
     fn wait_for_answer(&mut self) -> Fallible<()> {
         let start = Instant::now();
         while self.target.is_some_and(|target| target.owes_answer)
-            && start.elapsed() < PATIENCE
+            && start.elapsed() < LONGEST_WAIT
             && self.listen()?
         {}
         Ok(())
