@@ -63,8 +63,8 @@ fn run(options: &Options) -> anyhow::Result<()> {
         signal_hook::flag::register(signal, quit.clone())?;
     }
     let (mut instance, processor) = Instance::open(options);
-    let (is_open, closed) = mpsc::channel();
-    let window = open_window(&instance, options, quit.clone(), is_open)?;
+    let (is_open, closed) = mpsc::channel::<()>();
+    let window = open_window(&instance, options, quit.clone())?;
 
     let (devices, name, asked, (ends, ended)) =
         (instance.devices.clone(), instance.name(), quit.clone(), mpsc::channel());
@@ -82,12 +82,14 @@ fn run(options: &Options) -> anyhow::Result<()> {
         asked.store(true, Relaxed);
         instance.autosave();
         let played = played.or_else(|_| ended.recv_timeout(LONGEST_ENDING));
+        // The editor hands over what was being taught or recorded as it closes.
         _ = closed.recv_timeout(LONGEST_ENDING);
         let saved = instance.save_last().context("the project was not saved");
         std::process::exit(said(saved.and(played.unwrap_or(Err(anyhow!("a device did not close"))))).into())
     });
     said(window.run_until_closed().map_err(|error| anyhow!("the window has failed: {error}")));
     quit.store(true, Relaxed);
+    drop(is_open);
     ending.join().map_err(|_| anyhow!("the project was not saved"))
 }
 
@@ -95,7 +97,6 @@ fn open_window(
     instance: &Instance,
     options: &Options,
     quit: Arc<AtomicBool>,
-    is_open: mpsc::Sender<()>,
 ) -> anyhow::Result<baseview::Window> {
     instance.shape.on_screen().rescale(options.dpi_scale);
     let settings = instance.shape.get().settings().with_title(instance.name());
@@ -105,7 +106,7 @@ fn open_window(
     let build = move |context: baseview::WindowContext| {
         let host = |desktop| Standalone { knobs, devices, desktop };
         let handler = Handler::new(context.clone(), session, shape, repaint, host)?;
-        Ok(MainWindow { handler, context, quit, _is_open: is_open })
+        Ok(MainWindow { handler, context, quit })
     };
     baseview::Window::create(settings, build).map_err(|error| anyhow!("the window does not open: {error}"))
 }

@@ -1,9 +1,9 @@
 //! The standalone's window, and what the editor may ask of the program.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, mpsc};
 
 use baseview::{Event, EventStatus, HandlerError, TimerHandle, WindowContext, WindowHandler, WindowSize};
 
@@ -53,8 +53,6 @@ pub struct MainWindow {
     pub handler: Handler,
     pub context: WindowContext,
     pub quit: Arc<AtomicBool>,
-    /// Dropped after the editor, which hands what was being taught or recorded to the session as it goes.
-    pub _is_open: mpsc::Sender<()>,
 }
 
 impl MainWindow {

@@ -155,6 +155,7 @@ fn standalone(rig: &mut Rig, stop: &mut impl FnMut(&str, &Rig)) {
         row("Buffer", &["256 samples"]),
     ]);
     rig.playing = false;
+    rig.wait(BAR / 8);
     rig.click("Play");
     rig.wait(BAR);
     stop("standalone", rig);

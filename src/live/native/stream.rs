@@ -53,8 +53,17 @@ pub struct Stream {
 }
 
 impl Stream {
-    /// The error is for the musician.
+    /// A device may refuse a rate or a period that it says it has, and then keeps its own. The error is for the musician.
     pub fn open(socket: Socket, wish: &Wish) -> Result<Self, String> {
+        match Self::open_at_rate(socket, wish) {
+            Err(_) if wish.sample_rate.is_some() => {
+                Self::open_at_rate(socket, &Wish { sample_rate: None, ..wish.clone() })
+            }
+            opened => opened,
+        }
+    }
+
+    fn open_at_rate(socket: Socket, wish: &Wish) -> Result<Self, String> {
         let (card, shared) = (Card::find(socket, wish)?, Arc::default());
         let build = match card.format {
             SampleFormat::I16 => build::<i16>,

@@ -4,7 +4,7 @@ use super::probe::{Probe, server};
 use super::{click, command, save_a_project_that_only_listens, shows_a_problem, start};
 use crate::screen::{Screen, until};
 
-/// The microphone is on the third of five channels, at another rate than the speaker's.
+/// The microphone is on the third channel. Both refuse the rate that is asked for, and the speaker is mono.
 const CARDS: &str = r#"
 pcm.microphone {
     type plug

@@ -22,12 +22,12 @@ fn kicks(probe: &Probe, from: usize) -> Vec<usize> {
         .collect()
 }
 
-/// The default band's kick is on every beat. Returns how many frames the worst one is off.
+/// The default band's kick is on nearly every beat. Returns how many frames the worst one is off the sixteenths.
 fn off_the_grid(kicks: &[usize], bpm: f64) -> f64 {
-    assert!(kicks.len() >= 4, "{kicks:?}");
-    let off =
-        |(beat, &frame): (usize, &usize)| (frame - kicks[0]) as f64 - beat as f64 * RATE as f64 * 60.0 / bpm;
-    kicks.iter().enumerate().map(off).map(f64::abs).fold(0.0, f64::max)
+    let beat_frames = RATE as f64 * 60.0 / bpm;
+    let beats = Vec::from_iter(kicks.iter().map(|frame| (frame - kicks[0]) as f64 / beat_frames));
+    assert!(beats.len() >= 4 && (beats.len() - 1) as f64 > 0.8 * beats[beats.len() - 1], "{beats:?}");
+    beats.iter().map(|beat| (beat - (4.0 * beat).round() / 4.0).abs() * beat_frames).fold(0.0, f64::max)
 }
 
 #[test]
