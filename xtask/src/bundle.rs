@@ -1,80 +1,98 @@
 //! Builds the plugin bundles, and installs them.
 
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::Context;
 
-use crate::{cargo, root, run, target};
+use crate::layout::{FORMATS, System, copy_tree, plugin_in};
+use crate::{cargo, run, target};
+
+pub const MAC_TARGETS: [&str; 2] = ["x86_64-apple-darwin", "aarch64-apple-darwin"];
 
 /// Build Tonotope.clap and Tonotope.vst3 into target/bundled
 #[derive(clap::Args)]
 pub struct Bundle {
     #[arg(default_value = "tonotope")]
     package: String,
+    /// Build as for a release
+    #[arg(long)]
+    release: bool,
     /// Build for both kinds of Mac
     #[arg(long)]
     universal: bool,
-    /// Passed on to cargo, such as --release
-    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
-    cargo_args: Vec<String>,
 }
-
-pub const MAC_TARGETS: [&str; 2] = ["x86_64-apple-darwin", "aarch64-apple-darwin"];
 
 impl Bundle {
     pub fn release(universal: bool) -> Self {
-        Self { package: "tonotope".into(), universal, cargo_args: vec!["--release".into()] }
+        Self { package: "tonotope".into(), release: true, universal }
     }
 
     pub fn run(self) -> anyhow::Result<()> {
-        let macs = MAC_TARGETS.map(|mac| Some(format!("--target={mac}")));
-        for platform in if self.universal { &macs[..] } else { &[None] } {
-            let mut build =
-                cargo("rustc --lib --crate-type cdylib --no-default-features --features plugin --package");
-            run(build.arg(&self.package).args(&self.cargo_args).args(platform))?;
+        let library = self.library()?;
+        for format in FORMATS {
+            System::THIS.add_plugin(&library, format, &target().join("bundled"))?;
+            sign(&bundled(format))?;
+            eprintln!("Bundled {}", bundled(format).display());
         }
-        // The bundler reads bundler.toml from the current folder.
-        std::env::set_current_dir(root())?;
-        nice_plug_xtask::bundle(&target(), &self.package, &self.cargo_args, self.universal)
+        Ok(())
+    }
+
+    /// Builds the library that both formats share.
+    pub fn library(&self) -> anyhow::Result<PathBuf> {
+        let words = "rustc --lib --crate-type cdylib --no-default-features --features plugin";
+        self.build(words, &format!("{DLL_PREFIX}{}{DLL_SUFFIX}", self.package))
+    }
+
+    /// Runs cargo with these words, and returns the file of this name that it makes.
+    pub fn build(&self, words: &str, file: &str) -> anyhow::Result<PathBuf> {
+        let build = || {
+            let mut build = cargo(words);
+            build.args(["--package", &self.package]).args(self.release.then_some("--release"));
+            build
+        };
+        let file = Path::new(if self.release { "release" } else { "debug" }).join(file);
+        if !self.universal {
+            return run(&mut build()).map(|()| target().join(file));
+        }
+        MAC_TARGETS.into_iter().try_for_each(|mac| run(build().args(["--target", mac])))?;
+        let halves = MAC_TARGETS.map(|mac| target().join(mac).join(&file));
+        let whole = target().join("universal").join(file);
+        fs::create_dir_all(whole.with_file_name(""))?;
+        run(Command::new("lipo").arg("-create").args(halves).arg("-output").arg(&whole)).map(|()| whole)
     }
 }
 
 /// The bundle of a format: `clap` or `vst3`.
 pub fn bundled(format: &str) -> PathBuf {
-    target().join("bundled/Tonotope").with_extension(format)
+    plugin_in(&target().join("bundled"), format)
+}
+
+/// Signs ad hoc on macOS, which runs nothing unsigned on Apple's processors.
+pub fn sign(path: &Path) -> anyhow::Result<()> {
+    if System::THIS == System::MacOs {
+        run(Command::new("codesign").args(["--force", "--sign", "-"]).arg(path))?;
+    }
+    Ok(())
 }
 
 /// Builds the bundles and copies them to the user's own plugin folders.
 pub fn install() -> anyhow::Result<()> {
     Bundle::release(false).run()?;
-    for format in ["clap", "vst3"] {
+    for format in FORMATS {
         let folder =
-            match std::env::consts::OS {
-                "windows" => dirs::data_local_dir()
-                    .map(|data| data.join("Programs/Common").join(format.to_uppercase())),
-                "macos" => dirs::home_dir()
+            match System::THIS {
+                System::Windows => dirs::data_local_dir()
+                    .map(|data| data.join(r"Programs\Common").join(format.to_uppercase())),
+                System::MacOs => dirs::home_dir()
                     .map(|home| home.join("Library/Audio/Plug-Ins").join(format.to_uppercase())),
-                _ => dirs::home_dir().map(|home| home.join(format!(".{format}"))),
+                System::Linux => dirs::home_dir().map(|home| home.join(format!(".{format}"))),
             };
-        let installed =
-            folder.context("this user has no home folder")?.join("Tonotope").with_extension(format);
-        copy_tree(&bundled(format), &installed).with_context(|| installed.display().to_string())?;
+        let installed = plugin_in(&folder.context("this user has no home folder")?, format);
+        copy_tree(&bundled(format), &installed)?;
         println!("Installed {}", installed.display());
     }
     Ok(())
-}
-
-/// Each file is renamed into place: writing into a library would crash a host that has it loaded.
-pub fn copy_tree(from: &Path, to: &Path) -> std::io::Result<()> {
-    if from.is_dir() {
-        return fs::read_dir(from)?.try_for_each(|entry| {
-            let entry = entry?;
-            copy_tree(&entry.path(), &to.join(entry.file_name()))
-        });
-    }
-    fs::create_dir_all(to.parent().unwrap_or(to))?;
-    let draft = to.with_added_extension("new");
-    fs::copy(from, &draft)?;
-    fs::rename(draft, to)
 }

@@ -2,6 +2,7 @@
 
 pub mod bundle;
 pub mod host;
+pub mod layout;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

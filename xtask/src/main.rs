@@ -19,8 +19,7 @@ enum Task {
     Bundle(Bundle),
     /// Build the bundles and put them in your plugin folders
     Install,
-    /// Make the release archive for this system, in target/dist
-    Package,
+    Package(package::Package),
     Demo(demo::Demo),
     /// Run the tests
     Test {
@@ -52,7 +51,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bundle(bundle) => bundle.run(),
         Task::Install => bundle::install(),
-        Task::Package => package::make(),
+        Task::Package(package) => package.run(),
         Task::Demo(demo) => demo.run(),
         Task::Test { hosts } => test(hosts),
         Task::Bench(bench) => bench.run(),

@@ -13,10 +13,10 @@ use xtask::cargo;
 const PREFACE: &str = include_str!("preface.txt");
 const NOTICE_NAMES: [&str; 5] = ["licen", "unlicen", "copying", "copyright", "notice"];
 
-/// The notices for a build with these `--target` options, or for this machine if there are none.
-pub fn text(platforms: &[String]) -> anyhow::Result<String> {
+/// The notices for a build for these targets, or for this machine if there are none.
+pub fn text(targets: &[&str]) -> anyhow::Result<String> {
     let mut tree = cargo("tree --locked --package tonotope --all-features --edges normal --prefix none");
-    let tree = output(tree.args(platforms))?;
+    let tree = output(tree.args(targets.iter().map(|target| format!("--target={target}"))))?;
     let linked: BTreeSet<Vec<&str>> = tree.lines().map(|line| line.split(' ').take(2).collect()).collect();
     let metadata: Value =
         serde_json::from_str(&output(&mut cargo("metadata --locked --all-features --format-version 1"))?)?;

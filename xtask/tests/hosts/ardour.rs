@@ -7,8 +7,8 @@ use std::time::Duration;
 use tonotope::controls::Control;
 use tonotope::files::midi;
 use tonotope::music::{DRUM_CHANNEL, MidiNote, Role};
-use xtask::bundle::copy_tree;
 use xtask::host::Setup;
+use xtask::layout::copy_tree;
 
 use crate::{DRUMS, bundle, load, onsets};
 
