@@ -12,8 +12,43 @@ concurrency:
   group: ${{ github.workflow }}-${{ github.ref }}
   cancel-in-progress: true
 
+env:
+  # The rust-version of Cargo.toml, so that new lints arrive only when it is raised.
+  RUSTUP_TOOLCHAIN: "1.95"
+
 jobs:
-  build:
+  linux:
+    name: Linux
+    runs-on: ubuntu-latest
+    timeout-minutes: 120
+    # Debian 12 has the hosts that the tests expect, and a C library old enough for most users' systems.
+    container:
+      image: rust:1.95-bookworm
+      # JACK and Chromium need more shared memory than a container is given.
+      options: --init --shm-size 2g
+    steps:
+      - uses: actions/checkout@v5
+
+      - name: Install Rust
+        run: rustup toolchain install ${{ env.RUSTUP_TOOLCHAIN }} --profile minimal --component clippy,rustfmt
+
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+
+      - name: Lint for all three systems, and test in every host
+        run: .ci/run
+
+      - name: Package
+        run: cargo xtask package
+
+      - uses: actions/upload-artifact@v5
+        with:
+          name: tonotope-Linux
+          path: target/dist/*
+          if-no-files-found: error
+
+  others:
     name: ${{ matrix.name }}
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 120
@@ -21,36 +56,19 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # A Linux build needs at least the C library that it was built on, so this one is old.
-          - { name: Linux, runner: ubuntu-22.04 }
           - { name: Windows, runner: windows-latest }
           - { name: macOS, runner: macos-latest }
-    env:
-      # The rust-version of Cargo.toml, so that new lints arrive only when it is raised.
-      RUSTUP_TOOLCHAIN: "1.95"
     steps:
       - uses: actions/checkout@v5
 
       - name: Install Rust
-        run: rustup toolchain install ${{ env.RUSTUP_TOOLCHAIN }} --profile minimal --component clippy,rustfmt
+        run: rustup toolchain install ${{ env.RUSTUP_TOOLCHAIN }} --profile minimal
 
       - name: Add both kinds of Mac
         if: runner.os == 'macOS'
         run: rustup target add x86_64-apple-darwin aarch64-apple-darwin
 
-      - name: Install the standalone's audio libraries
-        if: runner.os == 'Linux'
-        run: |
-          sudo apt-get update
-          sudo apt-get install --yes --no-install-recommends pkg-config libasound2-dev libjack-jackd2-dev
-
-      - name: Check formatting and lints
-        if: runner.os == 'Linux'
-        run: |
-          cargo fmt --all --check
-          cargo clippy --locked --release --workspace --all-targets --all-features -- --deny warnings
-
-      - name: Test
+      - name: Test, also in CLAP and VST3 hosts
         run: cargo xtask test
 
       - name: Package
