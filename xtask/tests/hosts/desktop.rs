@@ -4,12 +4,6 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use base64::prelude::{BASE64_STANDARD, Engine as _};
-use tonotope::controls::{Control, Controls};
-use tonotope::files::audio::Audio;
-use tonotope::files::midi;
-use tonotope::music::Message;
-use tonotope::preset::Preset;
 use vst3_host::plugin::ParameterEditKind;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
@@ -18,15 +12,11 @@ use x11rb::wrapper::ConnectionExt as _;
 use xtask::bundle::bundled;
 use xtask::host::{Clap, Setup};
 
+use super::embedded::{CHORD_LANE, IMPORT, LOOP, PRESETS, loop_written};
 use super::screen::{BACKDROP_BGR, Embedded, PUCK_BGR, SIZE, Screen, TARGETS, until, xdotool};
 use super::vst3::Vst3;
 use super::{Running, material};
 
-// Places in the editor at its default size.
-const LOOP: [i16; 2] = [270, 631];
-const CHORD_LANE: [i16; 2] = [500, 445];
-const PRESETS: [i16; 2] = [280, 25];
-const IMPORT: [i16; 2] = [278, 648];
 const FILE_MANAGER: [i16; 2] = [1450, 150];
 /// Key codes of the X server.
 const SPACE: u8 = 65;
@@ -92,11 +82,6 @@ fn carry([x, y]: [i16; 2], [to_x, to_y]: [i16; 2]) {
     xdotool(&format!("mousemove {to_x} {to_y} sleep 0.5 mousemove_relative 2 2 sleep 0.5"));
 }
 
-fn preset_of(plugin: &mut impl Embedded) -> Preset {
-    let bytes = BASE64_STANDARD.decode(plugin.state()["fields"]["preset"].as_str().unwrap()).unwrap();
-    Preset::from_bytes(&bytes).unwrap()
-}
-
 fn a_drop_from_another_window_trains_the_map<P: Embedded>(load: fn() -> P) {
     let Some(screen) = Screen::of_this_test() else { return };
     let (mut plugin, folder) = (load(), tempfile::tempdir().unwrap());
@@ -107,7 +92,7 @@ fn a_drop_from_another_window_trains_the_map<P: Embedded>(load: fn() -> P) {
     until("the editor offers to take them", || plugin.run(), || screen.shows([5, 300], PUCK_BGR));
     xdotool("mouseup 1");
     let mut riffs_on_the_map = || {
-        let map = preset_of(&mut plugin).motifs.unwrap();
+        let map = plugin.preset().motifs.unwrap();
         Vec::from_iter((0..4).filter(|seed| map.source_named(&format!("riff {seed}")).is_some()))
     };
     until("they are on the map", || {}, || riffs_on_the_map() == [0, 1, 2]);
@@ -127,31 +112,12 @@ fn a_drag_delivers_a_file_that_equals_the_loop<P: Embedded>(load: fn() -> P) {
     screen.steer(0, TARGETS[1], || plugin.run());
     until("the host has the new X", || {}, || plugin.x() > 0.6);
 
-    // At 120 beats a minute.
-    let (sixteenth, beats) = (6000, preset_of(&mut plugin).motifs.unwrap().beats());
-    let silence = Audio { samples: vec![0.0; beats as usize * 4 * sixteenth], sample_rate: 48_000 };
-    let onset = |&(sample, message): &(usize, Message)| match message {
-        Message::NoteOn { channel, pitch, velocity } => {
-            Some(((sample + sixteenth / 2) / sixteenth, channel, pitch, velocity))
-        }
-        _ => None,
-    };
-    let all_parts = [(Control::Send, Controls::default()[Control::Send])];
-    let mut played = Vec::from_iter(
-        plugin.perform(&silence, 120.0, 500, &all_parts).unwrap().midi.iter().filter_map(onset),
-    );
+    let played = plugin.loop_played();
 
     carry(LOOP, FILE_MANAGER);
     xdotool("mouseup 1");
     until("the file is delivered", || plugin.run(), || delivery.is_finished());
-    let song = midi::read(Path::new(&delivery.join().unwrap())).unwrap();
-    let mut written = Vec::from_iter(
-        song.notes()
-            .map(|note| ((note.beat * 4.0).round() as usize, note.channel, note.pitch, note.velocity)),
-    );
-    [&mut played, &mut written].into_iter().for_each(|notes| notes.sort_unstable());
-    assert!(played.len() > 30);
-    assert_eq!(written, played);
+    assert_eq!(loop_written(Path::new(&delivery.join().unwrap())), played);
     // The editor has seen the button go up.
     screen.steer(0, TARGETS[0], || plugin.run());
     plugin.close();
@@ -188,7 +154,7 @@ fn space_reaches_the_host_after_a_click_unless_it_is_typed<P: Embedded>(load: fn
     xdotool(
         "sleep 1 key --delay 200 ctrl+a shift+a m space shift+f space ctrl+a ctrl+x ctrl+v ctrl+v Return",
     );
-    let mut bars = || preset_of(&mut plugin).progression.map(|chords| chords.to_string());
+    let mut bars = || plugin.preset().progression.map(|chords| chords.to_string());
     until("the chords are taken", || {}, || bars().as_deref() == Some("Am F Am F"));
     screen.steer(0, TARGETS[1], || plugin.run());
     xdotool("key m");
@@ -224,7 +190,7 @@ fn the_desktops_file_dialog_opens_a_preset_and_ends_with_the_editor<P: Embedded>
     let Some(screen) = Screen::of_this_test() else { return };
     let (mut plugin, folder) = (load(), tempfile::tempdir().unwrap());
     let file = folder.path().join("Chosen.tonotope");
-    std::fs::write(&file, preset_of(&mut plugin).to_bytes()).unwrap();
+    std::fs::write(&file, plugin.preset().to_bytes()).unwrap();
     let frame = open(&mut plugin, &screen);
     let dialog = || screen.windows_in(screen.root).into_iter().find(|&window| window != frame);
     let import = || {
@@ -235,7 +201,7 @@ fn the_desktops_file_dialog_opens_a_preset_and_ends_with_the_editor<P: Embedded>
     import();
     xdotool(&format!("windowfocus {} sleep 1 type {}", dialog().unwrap(), file.display()));
     xdotool("sleep 1 key Return");
-    until("the preset is open", || {}, || preset_of(&mut plugin).name == "Chosen");
+    until("the preset is open", || {}, || plugin.preset().name == "Chosen");
 
     import();
     plugin.close();

@@ -9,6 +9,8 @@ mod band;
 mod desktop;
 #[cfg(target_os = "linux")]
 mod editor;
+#[cfg(any(target_os = "linux", windows))]
+mod embedded;
 mod formats;
 #[cfg(target_os = "linux")]
 mod jack;
@@ -21,6 +23,8 @@ mod songs;
 mod state;
 mod stress;
 mod vst3;
+#[cfg(windows)]
+mod win32;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -35,8 +39,12 @@ use xtask::host::{Clap, Host, Setup, drummer};
 
 const FORMATS: [&str; 2] = ["clap", "vst3"];
 
+/// Set `TONOTOPE_BUNDLES` to a folder, such as an unpacked archive, to try the plugins in it.
 fn bundle(format: &str) -> PathBuf {
     static BUILT: Once = Once::new();
+    if let Some(folder) = std::env::var_os("TONOTOPE_BUNDLES") {
+        return xtask::layout::plugin_in(folder.as_ref(), format);
+    }
     BUILT.call_once(|| Bundle::release(false).run().unwrap());
     bundled(format)
 }

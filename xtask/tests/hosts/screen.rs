@@ -1,25 +1,16 @@
-//! A screen of the test's own, and the plugins' editors in frames on it.
+//! An X11 screen of the test's own, and frames for the plugins' editors on it.
 
 use std::process::Command;
-use std::time::{Duration, Instant};
 
-use clack_extensions::gui::{GuiApiType, GuiConfiguration, PluginGui, Window};
-use tonotope::engine::Transport;
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{
     ClientMessageEvent, ConnectionExt, CreateWindowAux, EventMask, ImageFormat, MapState, WindowClass,
 };
 use x11rb::rust_connection::RustConnection;
-use xtask::host::{Clap, Cycle, Host};
 
-use super::vst3::Vst3;
+pub use super::embedded::{BACKDROP_BGR, Embedded, PUCK_BGR, SIZE, TARGETS, until};
 use super::{bundle, xvfb};
 
-pub const SIZE: [u32; 2] = [1200, 780];
-/// Places on the Play map that lie under no source, to the left and the right of its middle.
-pub const TARGETS: [[i16; 2]; 2] = [[365, 200], [880, 200]];
-pub const PUCK_BGR: [u8; 3] = [0x54, 0xb4, 0xff];
-pub const BACKDROP_BGR: [u8; 3] = [0x15, 0x10, 0x0e];
 /// Set in the copy of the test that runs on the test's own screen.
 const ON_OWN_SCREEN: &str = "TONOTOPE_TEST_SCREEN";
 
@@ -111,82 +102,4 @@ impl Screen {
 
 pub fn xdotool(words: &str) {
     assert!(Command::new("xdotool").args(words.split(' ')).status().unwrap().success());
-}
-
-pub fn until(what: &str, mut meanwhile: impl FnMut(), mut done: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !done() {
-        assert!(start.elapsed() < Duration::from_secs(60), "gave up waiting until {what}");
-        meanwhile();
-        std::thread::sleep(Duration::from_millis(10));
-    }
-}
-
-pub trait Embedded: Host {
-    /// Returns the size that the plugin asks for.
-    fn open(&mut self, parent: u32) -> [u32; 2] {
-        self.open_in(|_| parent)
-    }
-
-    /// `frame` makes the parent, from the size that the plugin asks for before it has one.
-    fn open_in(&mut self, frame: impl FnOnce([u32; 2]) -> u32) -> [u32; 2];
-    fn close(&mut self);
-    fn idle(&mut self) {}
-
-    fn run(&mut self) {
-        self.idle();
-        self.process(&Cycle { audio: &[0.0; 512], transport: Transport::default(), ..Cycle::default() })
-            .unwrap();
-    }
-
-    fn state(&mut self) -> serde_json::Value {
-        self.run();
-        serde_json::from_slice(&self.save().unwrap()).unwrap()
-    }
-
-    fn x(&mut self) -> f64 {
-        self.state()["params"]["x"]["f32"].as_f64().unwrap()
-    }
-}
-
-impl Embedded for Clap {
-    fn open_in(&mut self, frame: impl FnOnce([u32; 2]) -> u32) -> [u32; 2] {
-        let plugin = self.main.0.plugin_handle();
-        let gui: PluginGui = plugin.get_extension().unwrap();
-        gui.create(&plugin, GuiConfiguration { api_type: GuiApiType::X11, is_floating: false }).unwrap();
-        let parent = frame(gui.get_size(&plugin).map(|size| [size.width, size.height]).unwrap());
-        // A DAW builds its frame meanwhile, and a window that is drawn before it is shown stays black.
-        std::thread::sleep(Duration::from_millis(60));
-        // SAFETY: the test's frames live as long as its connection, which outlives the plugins.
-        #[expect(unsafe_code, reason = "the plugin is given a raw window")]
-        unsafe { gui.set_parent(&plugin, Window::from_x11_handle(parent.into())) }.unwrap();
-        gui.show(&plugin).unwrap();
-        gui.get_size(&plugin).map(|size| [size.width, size.height]).unwrap()
-    }
-
-    fn close(&mut self) {
-        let plugin = self.main.0.plugin_handle();
-        plugin.get_extension::<PluginGui>().unwrap().destroy(&plugin);
-    }
-}
-
-impl Embedded for Vst3 {
-    fn open_in(&mut self, frame: impl FnOnce([u32; 2]) -> u32) -> [u32; 2] {
-        let (width, height) = self.plugin.get_editor_size().unwrap();
-        let parent = frame([width as u32, height as u32]);
-        self.plugin.open_editor(vst3_host::WindowHandle::from_x11(parent)).unwrap();
-        self.plugin
-            .attached_editor_size()
-            .unwrap()
-            .map(|(width, height)| [width as u32, height as u32])
-            .unwrap()
-    }
-
-    fn close(&mut self) {
-        self.plugin.close_editor().unwrap();
-    }
-
-    fn idle(&mut self) {
-        self.plugin.service_run_loop();
-    }
 }
