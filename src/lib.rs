@@ -5,8 +5,13 @@
 
 #[cfg(feature = "cli")]
 pub mod cli;
+#[cfg(feature = "standalone")]
+pub mod live;
 #[cfg(feature = "plugin")]
 pub mod plugin;
+
+#[cfg(feature = "plugin")]
+pub mod window;
 
 #[cfg(feature = "plugin")]
 pub mod editor;

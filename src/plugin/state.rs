@@ -7,10 +7,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use nice_plug::plugin::{ParamValue, PluginState};
 
-use super::shape::SavedShape;
 use crate::controls::Controls;
 use crate::preset::{Memory, Preset, PresetError};
 use crate::session::Session;
+use crate::window::SavedShape;
 
 type Fields = BTreeMap<String, String>;
 
@@ -51,19 +51,21 @@ pub(super) fn withhold_if_unreadable(state: &mut PluginState) -> bool {
 
 pub(super) struct Saved {
     pub session: Arc<Session>,
-    pub shape: SavedShape,
+    pub shape: Arc<SavedShape>,
     /// A state that was refused, and how many edits the user had made by then.
     refused: Mutex<Option<(Fields, u64)>>,
 }
 
 impl Saved {
     pub fn new(session: Arc<Session>) -> Self {
-        Self { session, shape: SavedShape::default(), refused: Mutex::new(None) }
+        Self { session, shape: Arc::default(), refused: Mutex::new(None) }
     }
 
     /// `host` are the values that the framework has restored beside these fields.
     pub fn restore(&self, fields: &Fields, host: Controls) {
-        fields.get(WINDOW).inspect(|shape| self.shape.restore(shape));
+        if let Some(Ok(shape)) = fields.get(WINDOW).map(|text| serde_json::from_str(text)) {
+            self.shape.restore(shape);
+        }
         let project = CHECKED.take().unwrap_or_else(|| project_in(fields));
         if let Err(error) = &project {
             nice_plug::nice_error!("The saved state was left as it is: {error}");
@@ -88,7 +90,7 @@ impl Saved {
                 Fields::from([
                     (PRESET.to_owned(), preset),
                     (MEMORY.to_owned(), self.session.remote().memory().to_json()),
-                    (WINDOW.to_owned(), self.shape.text()),
+                    (WINDOW.to_owned(), serde_json::to_string(&*self.shape.get()).unwrap_or_default()),
                 ])
             }
         }
