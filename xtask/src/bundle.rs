@@ -15,8 +15,8 @@ pub const MAC_TARGETS: [&str; 2] = ["x86_64-apple-darwin", "aarch64-apple-darwin
 /// Build Tonotope.clap and Tonotope.vst3 into target/bundled
 #[derive(clap::Args)]
 pub struct Bundle {
-    #[arg(default_value = "tonotope")]
-    package: String,
+    #[arg(value_parser = ["tonotope"])]
+    package: Option<String>,
     /// Build as for a release
     #[arg(long)]
     release: bool,
@@ -27,11 +27,18 @@ pub struct Bundle {
 
 impl Bundle {
     pub fn release(universal: bool) -> Self {
-        Self { package: "tonotope".into(), release: true, universal }
+        Self { package: None, release: true, universal }
     }
 
     pub fn run(self) -> anyhow::Result<()> {
-        let library = self.library()?;
+        let build =
+            Build { profile: if self.release { "release" } else { "dev" }, universal: self.universal };
+        // Beside xtask, every library gets the features that it had for this very program, and none compiles again.
+        let library = build.plugin(if self.release && !self.universal {
+            "--package xtask --features tasks"
+        } else {
+            ""
+        })?;
         for format in FORMATS {
             System::THIS.add_plugin(&library, format, &target().join("bundled"))?;
             sign(&bundled(format))?;
@@ -39,21 +46,26 @@ impl Bundle {
         }
         Ok(())
     }
+}
 
-    /// Builds the library that both formats share.
-    pub fn library(&self) -> anyhow::Result<PathBuf> {
-        let words = "rustc --lib --crate-type cdylib --no-default-features --features plugin";
-        self.build(words, &format!("{DLL_PREFIX}{}{DLL_SUFFIX}", self.package))
+pub struct Build {
+    pub profile: &'static str,
+    pub universal: bool,
+}
+
+impl Build {
+    /// Builds the library that both formats share, with these further words to cargo.
+    pub fn plugin(&self, words: &str) -> anyhow::Result<PathBuf> {
+        self.file(
+            &format!("--lib --package tonotope-plugin {words}"),
+            &format!("{DLL_PREFIX}tonotope_plugin{DLL_SUFFIX}"),
+        )
     }
 
-    /// Runs cargo with these words, and returns the file of this name that it makes.
-    pub fn build(&self, words: &str, file: &str) -> anyhow::Result<PathBuf> {
-        let build = || {
-            let mut build = cargo(words);
-            build.args(["--package", &self.package]).args(self.release.then_some("--release"));
-            build
-        };
-        let file = Path::new(if self.release { "release" } else { "debug" }).join(file);
+    /// Runs `cargo build` with these words, and returns the file of this name that it makes.
+    pub fn file(&self, words: &str, file: &str) -> anyhow::Result<PathBuf> {
+        let build = || cargo(&format!("build --profile {} {words}", self.profile));
+        let file = Path::new(if self.profile == "dev" { "debug" } else { self.profile }).join(file);
         if !self.universal {
             return run(&mut build()).map(|()| target().join(file));
         }

@@ -30,7 +30,8 @@ pub fn show(
     let corner = row.cut_left(124.0, 8.0);
     logo(ui, corner);
     zoom(ui, corner);
-    preset(ui, row.cut_left((rect.width() * 0.22).min(300.0), 6.0), snapshot, navigation);
+    let room = rect.width() - hand.host.devices().map_or(760.0, |_| 800.0);
+    preset(ui, row.cut_left((rect.width() * 0.22).min(room).min(300.0), 6.0), snapshot, navigation);
     widgets::from_left(ui, &mut row, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         for (direction, icon, name) in

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::Context;
-use xtask::bundle::{Bundle, MAC_TARGETS, sign};
+use xtask::bundle::{Build, MAC_TARGETS, sign};
 use xtask::layout::{FORMATS, STANDALONE, System, app_in, copy_tree, plugin_in};
 use xtask::{root, run, target};
 
@@ -60,17 +60,17 @@ impl Package {
 impl Built {
     fn here() -> anyhow::Result<Self> {
         let system = System::THIS;
-        let bundle = Bundle::release(system == System::MacOs);
+        let build = Build { profile: "archive", universal: system == System::MacOs };
         // One at a time: built together, `tonotope` would need the standalone's audio libraries too.
         let program = |name, features| {
-            bundle.build(&format!("build --locked --bin {name} {features}"), &system.program(name))
+            build.file(&format!("--locked --package tonotope --bin {name} {features}"), &system.program(name))
         };
         Ok(Self {
             system,
             targets: if system == System::MacOs { &MAC_TARGETS } else { &[] },
             command_line: program(COMMAND_LINE, "--no-default-features --features cli")?,
             standalone: program(STANDALONE, "--features standalone")?,
-            library: bundle.library()?,
+            library: build.plugin("--locked")?,
         })
     }
 
