@@ -1,5 +1,4 @@
 //! Folders as people have them: with files that cannot be read and sub-folders that cannot be entered.
-#![cfg(unix)]
 
 #[expect(dead_code, reason = "the editor's tests use the rest")]
 #[path = "common/material.rs"]
@@ -7,7 +6,7 @@ mod material;
 #[path = "common/command.rs"]
 mod tool;
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::Path;
 use std::time::Duration;
 
@@ -19,7 +18,8 @@ use tonotope::session::{Job, Session};
 use tonotope::sounds::Listen;
 
 /// Permissions do not stop a test that runs as root, but a path that is too long stops anybody.
-fn add_folder_too_deep_to_enter(parent: &Path) {
+#[cfg(unix)]
+fn add_closed_folder(parent: &Path) -> Option<File> {
     let (deep, outer) = (parent.join("deep"), parent.join("outer"));
     fs::create_dir(&deep).unwrap();
     for _ in 0..20 {
@@ -27,6 +27,19 @@ fn add_folder_too_deep_to_enter(parent: &Path) {
         fs::rename(&deep, outer.join("x".repeat(250))).unwrap();
         fs::rename(&outer, &deep).unwrap();
     }
+    None
+}
+
+/// No path is too long on Windows, but nobody may enter a folder while it is held like this.
+#[cfg(windows)]
+fn add_closed_folder(parent: &Path) -> Option<File> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const FILE_FLAG_BACKUP_SEMANTICS: u32 = 0x0200_0000;
+    let deep = parent.join("deep");
+    fs::create_dir(&deep).unwrap();
+    Some(
+        File::options().read(true).share_mode(0).custom_flags(FILE_FLAG_BACKUP_SEMANTICS).open(deep).unwrap(),
+    )
 }
 
 /// Two bars each of C, F, G and C, as a standard MIDI file.
@@ -42,7 +55,7 @@ fn cadence() -> Vec<u8> {
 }
 
 /// `kit` and `clips`, each with good files, a bad one and a sub-folder that cannot be entered.
-fn pack() -> TempDir {
+fn pack() -> (TempDir, [Option<File>; 2]) {
     let pack = tempfile::tempdir().unwrap();
     let path = |name: &str| pack.path().join(name);
     for folder in ["kit/low", "kit/high", "kit/odd", "clips"] {
@@ -58,14 +71,13 @@ fn pack() -> TempDir {
     }
     fs::write(path("clips/good.mid"), cadence()).unwrap();
     fs::write(path("clips/bad.mid"), "not music").unwrap();
-    add_folder_too_deep_to_enter(&path("kit"));
-    add_folder_too_deep_to_enter(&path("clips"));
-    pack
+    let held = ["kit", "clips"].map(|folder| add_closed_folder(&path(folder)));
+    (pack, held)
 }
 
 #[test]
 fn every_command_names_what_it_skips_and_goes_on() {
-    let pack = pack();
+    let (pack, _held) = pack();
     for command in [
         "train sounds kit -o map.tonotope",
         "label map.tonotope kit",
@@ -87,7 +99,7 @@ fn every_command_names_what_it_skips_and_goes_on() {
 
 #[test]
 fn a_bad_file_that_was_named_stops_a_training() {
-    let pack = pack();
+    let (pack, _held) = pack();
     for command in [
         "train sounds kit/low kit/high kit/odd/bad.wma -o map.tonotope",
         "space kit kit/odd/bad.wma --runs 1",
@@ -101,7 +113,7 @@ fn a_bad_file_that_was_named_stops_a_training() {
 
 #[test]
 fn the_editors_jobs_skip_and_stop_as_the_commands_do() {
-    let pack = pack();
+    let (pack, _held) = pack();
     let (_engine, session) = Session::new(factory::default_preset(), RATE);
     let paths = |names: &[&str]| names.iter().map(|name| pack.path().join(name)).collect();
     let recordings = |names| Job::add_recordings(None, paths(names), Listen::Hits, true);
@@ -124,4 +136,22 @@ fn the_editors_jobs_skip_and_stop_as_the_commands_do() {
         assert!(said.contains("bad.") && said.contains("deep") == succeeds, "{said}");
         assert_eq!(session.edits() > edits, succeeds, "{said}");
     }
+}
+
+/// Windows lets few users make links.
+#[test]
+#[cfg(unix)]
+fn links_are_followed_but_not_in_circles() {
+    let top = tempfile::tempdir().unwrap();
+    let path = |name: &str| top.path().join(name);
+    fs::create_dir(path("b")).unwrap();
+    for file in ["b/1.mid", "b/.2.mid", "c.mid"] {
+        fs::write(path(file), "").unwrap();
+    }
+    for (link, target) in [("a", "b"), ("b/back", ".."), ("broken", "nowhere")] {
+        std::os::unix::fs::symlink(target, path(link)).unwrap();
+    }
+    let found = tonotope::files::find(top.path(), &["mid"]).unwrap();
+    assert_eq!(found.files, ["a/1.mid", "b/1.mid", "c.mid"].map(path));
+    assert!(matches!(&found.skipped[..], [link] if link.to_string().contains("broken")));
 }

@@ -1,7 +1,8 @@
 //! Finding the files in folders.
 
 use std::ffi::OsStr;
-use std::fs;
+use std::fs::{self, DirEntry};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -23,23 +24,46 @@ pub fn find(path: &Path, extensions: &[&str]) -> Result<Found, FileError> {
     if !fs::metadata(path).map_err(|error| FileError::new(path, error))?.is_dir() {
         return Ok(Found { files: vec![path.to_owned()], skipped: Vec::new() });
     }
-    let is_hidden = |entry: &Path| entry != path && entry.file_name().is_some_and(starts_with_dot);
-    let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
     let mut found = Found::default();
-    for entry in entries.filter_entry(|entry| !is_hidden(entry.path())) {
-        match entry {
-            Ok(entry) if entry.file_type().is_dir() || !has_extension(entry.path(), extensions) => {}
-            Ok(entry) if entry.file_type().is_file() => found.files.push(entry.into_path()),
-            Ok(entry) => found.skipped.push(FileError::new(entry.path(), "is not a plain file")),
-            Err(error) => {
-                let place = error.path().unwrap_or(path);
-                // A link back to an enclosing folder has no cause, and hides nothing.
-                let cause = error.io_error().filter(|_| !is_hidden(place));
-                found.skipped.extend(cause.map(|cause| FileError::new(place, cause)));
-            }
-        }
+    if let Err(error) = found.search(path, extensions, &[]) {
+        found.skipped.push(FileError::new(path, error));
     }
     Ok(found)
+}
+
+impl Found {
+    /// Not by `WalkDir`, which on Windows does not say which folder it could not enter.
+    fn search(&mut self, folder: &Path, extensions: &[&str], enclosing: &[PathBuf]) -> io::Result<()> {
+        let real = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+        // A link back to an enclosing folder hides nothing.
+        if enclosing.contains(&real) {
+            return Ok(());
+        }
+        let enclosing = [enclosing, &[real]].concat();
+        let mut entries = folder.read_dir()?.collect::<io::Result<Vec<_>>>()?;
+        entries.sort_by_cached_key(DirEntry::file_name);
+        for entry in entries.iter().filter(|entry| !starts_with_dot(&entry.file_name())) {
+            if let Err(error) = self.add(entry, extensions, &enclosing) {
+                self.skipped.push(FileError::new(&entry.path(), error));
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, entry: &DirEntry, extensions: &[&str], enclosing: &[PathBuf]) -> io::Result<()> {
+        let (path, kind) = (entry.path(), entry.file_type()?);
+        let kind = if kind.is_symlink() { fs::metadata(&path)?.file_type() } else { kind };
+        if kind.is_dir() {
+            return self.search(&path, extensions, enclosing);
+        }
+        if has_extension(&path, extensions) {
+            if !kind.is_file() {
+                return Err(io::Error::other("is not a plain file"));
+            }
+            self.files.push(path);
+        }
+        Ok(())
+    }
 }
 
 /// As [`find`], but a folder with no files of this `kind`, such as "audio", counts as skipped.

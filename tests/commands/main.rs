@@ -13,6 +13,7 @@ mod process;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
+use std::process::{Command, Stdio};
 
 use material::{Tap, riffs, taps};
 use serde_json::Value;
@@ -48,6 +49,16 @@ impl Studio {
 
     fn run(&self, arguments: &str) -> Value {
         command::tonotope(self.0.path(), arguments).unwrap_or_else(|error| panic!("{arguments}: {error}"))
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tonotope"));
+        command
+            .current_dir(self.0.path())
+            .args(arguments.split(' '))
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped());
+        command
     }
 
     /// Fails for this cause, and leaves every file as it was.

@@ -90,3 +90,19 @@ fn a_map_with_too_many_nodes_is_refused_before_any_file_is_heard() {
     studio.assert_refuses("train sounds kit --size 40x40 -o map", "1024 nodes");
     studio.assert_refuses("space kit --size 17x17x17 --map map", "4096 nodes");
 }
+
+#[test]
+fn closed_pipes_lose_no_training_and_cause_no_panic() {
+    let studio = Studio::new();
+    studio.record("kit/kick/silence.wav", vec![0.0; 4800]);
+    fs::write(studio.path("riffs/broken.mid"), "MThd").unwrap();
+    let closed = || std::io::pipe().unwrap().1;
+    let code =
+        |arguments| studio.command(arguments).stdout(closed()).stderr(closed()).status().unwrap().code();
+    assert_eq!(
+        ["train sounds kit -o map", "train motifs riffs -o map", "show nothing"].map(code),
+        [0, 0, 1].map(Some)
+    );
+    let preset = studio.preset("map");
+    assert!(preset.sounds.is_some() && preset.motifs.is_some());
+}

@@ -1,23 +1,13 @@
-//! Pipes, signals, threads, and two commands at once.
+//! Signals, threads, and two commands at once.
 
 use std::fs::{self, File};
 use std::io::Write;
 use std::os::unix::process::ExitStatusExt;
-use std::process::{Child, Command, Output, Stdio};
+use std::process::{Child, Command, Output};
 
 use crate::Studio;
 
 impl Studio {
-    fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_tonotope"));
-        command
-            .current_dir(self.0.path())
-            .args(arguments.split(' '))
-            .stdout(Stdio::null())
-            .stderr(Stdio::piped());
-        command
-    }
-
     /// A `play` that is well into a long WAV file.
     fn start_rendering(&self, options: &str) -> Child {
         let mut child =
@@ -65,22 +55,6 @@ fn of_two_trainings_of_one_half_the_later_is_refused() {
     let output = studio.train_motifs_around("train motifs riffs -o map");
     assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("meanwhile"));
     assert_eq!(studio.preset("map").motifs.unwrap().sources().len(), 2);
-}
-
-#[test]
-fn closed_pipes_lose_no_training_and_cause_no_panic() {
-    let studio = Studio::new();
-    studio.record("kit/kick/silence.wav", vec![0.0; 4800]);
-    fs::write(studio.path("riffs/broken.mid"), "MThd").unwrap();
-    let closed = || std::io::pipe().unwrap().1;
-    let code =
-        |arguments| studio.command(arguments).stdout(closed()).stderr(closed()).status().unwrap().code();
-    assert_eq!(
-        ["train sounds kit -o map", "train motifs riffs -o map", "show nothing"].map(code),
-        [0, 0, 1].map(Some)
-    );
-    let preset = studio.preset("map");
-    assert!(preset.sounds.is_some() && preset.motifs.is_some());
 }
 
 #[test]

@@ -90,8 +90,7 @@ fn an_unreadable_file_is_named_and_skipped_and_sidecars_are_passed_over() {
 }
 
 #[test]
-#[cfg(unix)]
-fn the_cache_spares_unchanged_files_and_mends_itself() {
+fn the_cache_spares_unchanged_files() {
     let studio = Studio::with_grooves(2, 1.0);
     let before = studio.json("cluster music");
     // Same size, same time: only a run that reads the file again could tell.
@@ -102,9 +101,18 @@ fn the_cache_spares_unchanged_files_and_mends_itself() {
     set_time(stamp);
     assert_eq!(studio.json("cluster music"), before);
     set_time(stamp + std::time::Duration::from_secs(2));
-    assert_eq!(studio.json("cluster music")["skipped"][0]["file"], "music/house/0.wav");
+    assert_eq!(
+        studio.json("cluster music")["skipped"][0]["file"],
+        ["music", "house", "0.wav"].join(std::path::MAIN_SEPARATOR_STR)
+    );
+}
 
-    fs::write(&path, bytes).unwrap();
+/// On Windows no variable moves the cache, and this would spoil the user's own.
+#[test]
+#[cfg(unix)]
+fn the_cache_mends_itself() {
+    let studio = Studio::with_grooves(2, 1.0);
+    let before = studio.json("cluster music");
     for entry in walkdir::WalkDir::new(studio.path(".")).into_iter().flatten() {
         if entry.path().parent().unwrap().ends_with("tonotope/tracks") {
             fs::write(entry.path(), fs::read_to_string(entry.path()).unwrap().replace("0.", "7.")).unwrap();

@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::{Studio, column, groove};
+use crate::{Studio, column};
 
 pub const AWKWARD_NAME: &str = "#1 <img src=x onerror=alert(1)> <!--<script> 100% & \"ä\"?";
 
@@ -47,7 +47,7 @@ fn no_file_of_the_users_is_replaced() {
 #[cfg(unix)]
 fn a_name_adds_no_line_to_a_playlist_and_no_tag_to_the_page() {
     let studio = Studio::with_grooves(0, 0.0);
-    studio.add(&format!("{AWKWARD_NAME}\nsecond line.wav"), &groove(0, 0, 1.0));
+    studio.add(&format!("{AWKWARD_NAME}\nsecond line.wav"), &crate::groove(0, 0, 1.0));
     studio.json("cluster music -o set.html");
     let entries = entries(&studio, "set-01.m3u");
     assert!(

@@ -10,11 +10,15 @@ use tonotope::music::ClipNote;
 use crate::command::tonotope;
 use crate::material::*;
 
+/// A clip's file, and its name in a picture. Windows allows no angle brackets.
+const ODD_NAME: [&str; 2] =
+    if cfg!(windows) { ["ü&c.midi", "ü&amp;c"] } else { ["<ü&c>.midi", "&lt;ü&amp;c&gt;"] };
+
 fn folder_of_riffs() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     let riffs = folder.path().join("riffs");
     fs::create_dir(&riffs).unwrap();
-    for (seed, name) in (0..).zip(["a.mid", "b.MID", "<ü&c>.midi"]) {
+    for (seed, name) in (0..).zip(["a.mid", "b.MID", ODD_NAME[0]]) {
         take(&melody(seed), 0).save(&riffs.join(name)).unwrap();
     }
     for other in ["._a.mid", "notes.txt"] {
@@ -43,7 +47,7 @@ fn show_gives_back_each_clip_under_its_file_name() {
     );
     assert_eq!(nodes[0]["neighbours"], json!([1, 16]));
     let picture = String::from_utf8(saved(folder.path(), "map.svg")).unwrap();
-    assert!(picture.contains("&lt;ü&amp;c&gt;") && !picture.contains("<ü"));
+    assert!(picture.contains(ODD_NAME[1]) && !picture.contains("<ü") && !picture.contains("&c"));
 }
 
 #[test]

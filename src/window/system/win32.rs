@@ -144,6 +144,8 @@ fn drag_until_dropped(file: &Path) -> Result<()> {
     unsafe {
         let item: IShellItem = SHCreateItemFromParsingName(&HSTRING::from(file), None)?;
         let data: IDataObject = item.BindToHandler(None, &BHID_DataObject)?;
+        // baseview answers the loss of the mouse by releasing it, which would take it from the drag.
+        ReleaseCapture()?;
         DoDragDrop(&data, &IDropSource::from(Source), DROPEFFECT_COPY, &mut DROPEFFECT::default()).ok()
     }
 }

@@ -1,20 +1,15 @@
 //! The plugins send what the command line wrote on Linux. `.ci/wine` makes those takes, with these settings.
 
-use std::path::PathBuf;
-
 use tonotope::controls::{ChainMode, Control, Output};
 use tonotope::files::audio::{self, Audio};
 use tonotope::files::midi;
 use tonotope::music::{Song, take_of};
 use xtask::host::Setup;
 
+use super::path_in;
 use crate::{FORMATS, load};
 
 const BPM: f64 = 133.0;
-
-fn path_in(variable: &str) -> PathBuf {
-    std::env::var_os(variable).expect(variable).into()
-}
 
 /// In an order that does not depend on how a file divides them into tracks.
 fn messages(song: &Song) -> Vec<String> {
@@ -40,7 +35,7 @@ fn assert_plays(take: &str, audio: &Audio, beats: Option<f64>, settings: &[(Cont
 }
 
 #[test]
-#[ignore = "needs the takes of .ci/wine"]
+#[ignore = "needs .ci/wine"]
 fn a_band_plays_its_song() {
     let (beats, sample_rate) = (64.0 * 4.0, 48_000);
     let samples = vec![0.0; (beats * 60.0 / BPM * f64::from(sample_rate)).ceil() as usize];
@@ -49,7 +44,7 @@ fn a_band_plays_its_song() {
 }
 
 #[test]
-#[ignore = "needs the takes of .ci/wine"]
+#[ignore = "needs .ci/wine"]
 fn drums_are_named_and_followed() {
     let recording = audio::read(&path_in("TONOTOPE_RECORDING")).unwrap();
     assert_plays(

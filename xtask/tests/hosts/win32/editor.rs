@@ -6,7 +6,9 @@ use windows::Win32::UI::Input::KeyboardAndMouse::*;
 use xtask::host::{Clap, Setup};
 
 use super::file_manager::{self, FileManager};
-use super::screen::{Frame, KEYS, button, carry, click, press, shows, type_text, until, wait, window_titled};
+use super::screen::{
+    Frame, KEYS, button, carry, click, editor_shows, press, type_text, until, wait, window_titled,
+};
 use crate::embedded::{
     BACKDROP_BGR, CHORD_LANE, Embedded, IMPORT, LOOP, PRESETS, PUCK_BGR, SIZE, TARGETS, loop_written,
 };
@@ -20,13 +22,13 @@ macro_rules! in_both_formats {
             use super::*;
 
             #[test]
-            #[ignore = "needs a screen with OpenGL"]
+            #[ignore = "needs .ci/wine"]
             fn clap() {
                 super::$test(|| Clap::load(&bundle("clap"), Setup::effect(48_000)).unwrap());
             }
 
             #[test]
-            #[ignore = "needs a screen with OpenGL"]
+            #[ignore = "needs .ci/wine"]
             fn vst3() {
                 super::$test(|| Vst3::load(&bundle("vst3"), Setup::effect(48_000)).unwrap());
             }
@@ -52,7 +54,7 @@ fn open(plugin: &mut impl Embedded, left: i16) -> Frame {
 fn until_shown(what: &str, plugin: &mut impl Embedded, place: [i16; 2], bgr: [u8; 3]) {
     until(what, || {
         plugin.run();
-        shows(place, bgr)
+        editor_shows(place, bgr)
     });
 }
 

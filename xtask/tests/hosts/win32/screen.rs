@@ -5,11 +5,11 @@
 use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
-use windows::Win32::Foundation::{HWND, LPARAM, LRESULT, WPARAM};
-use windows::Win32::Graphics::Gdi::{GetDC, GetPixel, ReleaseDC};
+use windows::Win32::Foundation::{HWND, LPARAM, LRESULT, POINT, RECT, WPARAM};
+use windows::Win32::Graphics::Gdi::{GetDC, GetPixel, HDC, ReleaseDC};
 use windows::Win32::UI::Input::KeyboardAndMouse::*;
 use windows::Win32::UI::WindowsAndMessaging::*;
-use windows_core::{HSTRING, w};
+use windows_core::{BOOL, HSTRING, w};
 
 use crate::embedded;
 
@@ -79,7 +79,37 @@ pub fn until(what: &str, done: impl FnMut() -> bool) {
     embedded::until(what, || wait(0.05), done);
 }
 
-pub fn shows([x, y]: [i16; 2], [blue, green, red]: [u8; 3]) -> bool {
+#[link(name = "opengl32")]
+unsafe extern "system" {
+    fn wglCreateContext(device: HDC) -> isize;
+    fn wglMakeCurrent(device: HDC, context: isize) -> BOOL;
+    fn wglDeleteContext(context: isize) -> BOOL;
+    fn glReadPixels(x: i32, y: i32, width: i32, height: i32, format: u32, kind: u32, pixels: *mut [u8; 4]);
+}
+
+/// Whether an embedded editor has drawn this colour at this place on the screen. Wine 8 never copies a child
+/// window's OpenGL to the screen, so it is read from the back buffer, where Mesa leaves the last frame.
+pub fn editor_shows([x, y]: [i16; 2], bgr: [u8; 3]) -> bool {
+    const GL_BGRA: u32 = 0x80e1;
+    const GL_UNSIGNED_BYTE: u32 = 0x1401;
+    let (place, mut pixel) = (POINT { x: x.into(), y: y.into() }, [0; 4]);
+    // SAFETY: one pixel is read into a local, and only while a context is current. All is given back.
+    unsafe {
+        let window = WindowFromPoint(place);
+        let (area, device) = (area_of(window), GetDC(Some(window)));
+        let context = wglCreateContext(device);
+        if context != 0 && wglMakeCurrent(device, context).as_bool() {
+            let (right, up) = (place.x - area.left, area.bottom - 1 - place.y);
+            glReadPixels(right, up, 1, 1, GL_BGRA, GL_UNSIGNED_BYTE, &mut pixel);
+            _ = wglMakeCurrent(device, 0);
+        }
+        _ = wglDeleteContext(context);
+        ReleaseDC(Some(window), device);
+    }
+    pixel[..3] == bgr
+}
+
+pub fn screen_shows([x, y]: [i16; 2], [blue, green, red]: [u8; 3]) -> bool {
     // SAFETY: the screen's context is given back at once.
     let colour = unsafe {
         let screen = GetDC(None);
@@ -88,6 +118,20 @@ pub fn shows([x, y]: [i16; 2], [blue, green, red]: [u8; 3]) -> bool {
         colour
     };
     colour.0.to_le_bytes() == [red, green, blue, 0]
+}
+
+/// Where a window's inside is on the screen.
+pub fn area_of(window: HWND) -> RECT {
+    let mut info = WINDOWINFO { cbSize: size_of::<WINDOWINFO>() as u32, ..WINDOWINFO::default() };
+    // SAFETY: it writes only to the local.
+    unsafe { GetWindowInfo(window, &mut info) }.unwrap();
+    info.rcClient
+}
+
+/// As its close button does.
+pub fn ask_to_close(window: HWND) {
+    // SAFETY: the message carries no pointer.
+    unsafe { PostMessageW(Some(window), WM_CLOSE, WPARAM(0), LPARAM(0)) }.unwrap();
 }
 
 /// A window of any program, if it is on the screen.

@@ -1,0 +1,40 @@
+//! The standalone of an unpacked archive.
+
+use std::process::Command;
+
+use super::path_in;
+use super::screen::{area_of, ask_to_close, click, screen_shows, until, window_titled};
+use crate::embedded::{BACKDROP_BGR, PUCK_BGR, TARGETS};
+
+fn standalone() -> Command {
+    Command::new(path_in("TONOTOPE_BUNDLES").join("tonotope-live.exe"))
+}
+
+#[test]
+#[ignore = "needs .ci/wine"]
+fn with_no_console_it_still_prints_its_help() {
+    let output = standalone().arg("--help").output().unwrap();
+    assert!(output.status.success() && String::from_utf8_lossy(&output.stdout).contains("--backend"));
+}
+
+#[test]
+#[ignore = "needs .ci/wine"]
+fn it_is_steered_closes_and_reopens_as_it_was_left_even_with_no_sound_device() {
+    for (side, options) in [&["--backend", "dummy"][..], &[]].into_iter().enumerate() {
+        let mut program = standalone().args(options).spawn().unwrap();
+        until("its window opens", || window_titled("Tonotope").is_some());
+        let window = window_titled("Tonotope").unwrap();
+        let area = area_of(window);
+        let on_screen = |[x, y]: [i16; 2]| [area.left as i16 + x, area.top as i16 + y];
+        until("it is drawn", || screen_shows(on_screen([3, 300]), BACKDROP_BGR));
+        if side == 1 {
+            until("the puck is where it was left", || screen_shows(on_screen(TARGETS[0]), PUCK_BGR));
+        }
+        click(on_screen(TARGETS[side]));
+        until("the puck arrives", || screen_shows(on_screen(TARGETS[side]), PUCK_BGR));
+
+        ask_to_close(window);
+        until("it ends", || program.try_wait().unwrap().is_some());
+        assert!(program.wait().unwrap().success());
+    }
+}
