@@ -1,5 +1,7 @@
 //! Any number of channels as one.
 
+use pulp::{Arch, Simd, WithSimd};
+
 /// Stereo is judged once in so many samples, wherever the blocks end.
 const HOP: usize = 32;
 /// Long enough that the passing nulls of a chorus or of spaced microphones are let be.
@@ -54,7 +56,7 @@ impl MixDown {
             && let Some(left) = left.as_ref().get(..mono.len())
             && let Some(right) = right.as_ref().get(..mono.len())
         {
-            return self.mix_stereo(left, right, mono);
+            return Arch::new().dispatch(Stereo { mix_down: self, left, right, mono });
         }
         let gain = 1.0 / channels.len() as f32;
         mono.fill(0.0);
@@ -63,26 +65,25 @@ impl MixDown {
         }
     }
 
-    fn mix_stereo(&mut self, left: &[f32], right: &[f32], mono: &mut [f32]) {
-        let mut start = 0;
-        while start < mono.len() {
-            let count = (HOP - self.filled).min(mono.len() - start);
-            let (left, right) = (&left[start..][..count], &right[start..][..count]);
-            for ((mono, left), right) in mono[start..].iter_mut().zip(left).zip(right) {
-                *mono = 0.5 * left + self.right_gain * right;
-            }
-            self.pending[0][self.filled..][..count].copy_from_slice(left);
-            self.pending[1][self.filled..][..count].copy_from_slice(right);
-            start += count;
-            self.filled = (self.filled + count) % HOP;
-            if self.filled == 0 {
-                self.judge_hop();
-            }
+    /// Mixes up to the end of a hop, and judges the hop if that completes it.
+    #[inline(always)]
+    fn mix_within_hop<S: Simd>(&mut self, simd: S, left: &[f32], right: &[f32], mono: &mut [f32]) {
+        let right_gain = self.right_gain;
+        for ((mono, left), right) in mono.iter_mut().zip(left).zip(right) {
+            *mono = 0.5 * left + right_gain * right;
+        }
+        self.pending[0][self.filled..][..mono.len()].copy_from_slice(left);
+        self.pending[1][self.filled..][..mono.len()].copy_from_slice(right);
+        self.filled += mono.len();
+        if self.filled == HOP {
+            self.filled = 0;
+            let [left, right] = &self.pending;
+            self.judge_hop(hop_power(simd, left, right, 1.0), hop_power(simd, left, right, -1.0));
         }
     }
 
-    fn judge_hop(&mut self) {
-        let (sum_power, difference_power) = (self.hop_power(1.0), self.hop_power(-1.0));
+    #[inline(always)]
+    fn judge_hop(&mut self, sum_power: f32, difference_power: f32) {
         if !(sum_power + difference_power).is_finite() {
             return;
         }
@@ -97,15 +98,44 @@ impl MixDown {
             self.right_gain = 0.5;
         }
     }
+}
 
-    /// The power of the left channel plus `sign` times the right, summed in lanes so that it vectorises.
-    fn hop_power(&self, sign: f32) -> f32 {
-        const LANES: usize = 4;
-        let [left, right] = &self.pending;
-        let mut sums = [0.0; LANES];
-        for (left, right) in left.as_chunks::<LANES>().0.iter().zip(right.as_chunks::<LANES>().0) {
-            sums = std::array::from_fn(|lane| sums[lane] + (left[lane] + sign * right[lane]).powi(2));
+struct Stereo<'a> {
+    mix_down: &'a mut MixDown,
+    left: &'a [f32],
+    right: &'a [f32],
+    mono: &'a mut [f32],
+}
+
+impl WithSimd for Stereo<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) {
+        let Self { mix_down, left, right, mono } = self;
+        let head = ((HOP - mix_down.filled) % HOP).min(mono.len());
+        mix_down.mix_within_hop(simd, &left[..head], &right[..head], &mut mono[..head]);
+        // Whole hops are judged where they lie.
+        let (lefts, last_left) = left[head..].as_chunks::<HOP>();
+        let (rights, last_right) = right[head..].as_chunks::<HOP>();
+        let (monos, last_mono) = mono[head..].as_chunks_mut::<HOP>();
+        for ((&left, &right), mono) in lefts.iter().zip(rights).zip(monos) {
+            for at in 0..HOP {
+                mono[at] = 0.5 * left[at] + mix_down.right_gain * right[at];
+            }
+            mix_down.judge_hop(hop_power(simd, &left, &right, 1.0), hop_power(simd, &left, &right, -1.0));
         }
-        sums.iter().sum::<f32>() / HOP as f32 + FLOOR_POWER
+        mix_down.mix_within_hop(simd, last_left, last_right, last_mono);
     }
+}
+
+/// The power of the left channel plus `sign` times the right.
+#[inline(always)]
+fn hop_power<S: Simd>(simd: S, left: &[f32; HOP], right: &[f32; HOP], sign: f32) -> f32 {
+    let mut sums = simd.splat_f32s(0.0);
+    for (&left, &right) in S::as_simd_f32s(left).0.iter().zip(S::as_simd_f32s(right).0) {
+        let mixed = simd.mul_add_e_f32s(simd.splat_f32s(sign), right, left);
+        sums = simd.mul_add_e_f32s(mixed, mixed, sums);
+    }
+    simd.reduce_sum_f32s(sums) / HOP as f32 + FLOOR_POWER
 }

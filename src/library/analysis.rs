@@ -5,12 +5,13 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::features::{Features, Passage, thesis_features};
+use super::halving::halved;
 use super::resolution::{FRAME, HOP, SAMPLE_RATE};
 use super::rhythm::Modulations;
 use super::stretches::{self, Stretch};
 use crate::files::FileError;
-use crate::files::audio::AudioReader;
-use crate::hearing::{Description, Descriptors};
+use crate::files::audio::{Audio, AudioReader};
+use crate::hearing::{Description, Descriptors, vectorised};
 
 /// A shorter sound is a one-shot or a loop, whose two halves are not meant to be alike.
 const LEAST_TRACK_S: usize = 8;
@@ -55,8 +56,9 @@ impl Analyser {
 
     pub fn analyse(&mut self, path: &Path) -> Result<Analysis, FileError> {
         let mut reader = AudioReader::open(path)?;
+        reader.ignore_above(SAMPLE_RATE as f32 / 2.0);
         let seconds = reader.seconds()?;
-        let resampled = |Stretch { start_s, audio, .. }| (start_s, audio.resampled(SAMPLE_RATE).samples);
+        let resampled = |Stretch { start_s, audio, .. }| (start_s, at_analysis_rate(audio));
         let stretches: Vec<_> =
             stretches::sounding(&mut reader, seconds)?.into_iter().map(resampled).collect();
         let sounds: Vec<_> =
@@ -92,6 +94,14 @@ impl Analyser {
     }
 }
 
+fn at_analysis_rate(audio: Audio) -> Vec<f32> {
+    if audio.sample_rate == 2 * SAMPLE_RATE {
+        halved(&audio.samples)
+    } else {
+        audio.resampled(SAMPLE_RATE).samples
+    }
+}
+
 /// Leaves out intros and breakdowns, which have much less of the beat, the level or the bass.
 fn keep_those_that_play(passages: &mut Vec<Passage>) {
     for measure in [Passage::beat_clarity, Passage::rms, Passage::bass_sones] {
@@ -109,7 +119,12 @@ fn keep_those_that_play(passages: &mut Vec<Passage>) {
 
 fn trimmed(samples: &[f32]) -> &[f32] {
     // Sizes order as their bits do, and a maximum of integers vectorises.
-    let peak = f32::from_bits(samples.iter().fold(0, |peak, sample| peak.max(sample.abs().to_bits())));
+    let mut peak_bits = 0;
+    vectorised(
+        #[inline(always)]
+        || peak_bits = samples.iter().fold(0, |peak, sample| peak.max(sample.abs().to_bits())),
+    );
+    let peak = f32::from_bits(peak_bits);
     let sounds = |sample: &f32| sample.abs() > peak * SILENCE_BELOW_PEAK;
     let bounds = samples.iter().position(sounds).zip(samples.iter().rposition(sounds));
     bounds.map_or(&[], |(first, last)| &samples[first..=last])

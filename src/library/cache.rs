@@ -11,7 +11,7 @@ use super::Analysis;
 use crate::files::FileError;
 
 /// Raise this with any change to what an analysis measures.
-const REVISION: u32 = 3;
+const REVISION: u32 = 4;
 
 pub struct Cache {
     folder: PathBuf,

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use ndarray::{Array1, ArrayView1, s};
+use ndarray::{Array1, aview1};
 
 use super::means::means;
 use super::onsets::Onset;
@@ -17,7 +17,7 @@ const FAINT_SHARE: f32 = 0.002;
 
 pub(super) struct Envelope {
     /// Each run less its mean.
-    runs: Vec<Array1<f32>>,
+    runs: Vec<Vec<f32>>,
     power: f32,
     longest_lag: f32,
     /// The autocorrelation at each whole lag, worked out when it is first asked for.
@@ -43,10 +43,10 @@ impl Envelope {
             // Blurred, so that a beat that falls between two frames repeats as well as one that falls on them.
             let values: Array1<f32> =
                 padded.windows(3).map(|at| (at[0] + 2.0 * at[1] + at[2]) / 4.0).collect();
-            &values - values.mean().unwrap_or(0.0)
+            (&values - values.mean().unwrap_or(0.0)).to_vec()
         };
-        let (swings, faint): (Vec<_>, _) =
-            (runs.iter().map(swing).collect(), FAINT_SHARE * mean_loudness(runs));
+        let swings: Vec<_> = runs.iter().map(swing).collect();
+        let faint = FAINT_SHARE * mean_loudness(runs);
         let power = mean_product(&swings, 0) + faint * faint + f32::MIN_POSITIVE;
         let longest = longest_lag(runs) + 1;
         Self { runs: swings, power, longest_lag: longest as f32, lags: vec![OnceCell::new(); longest + 1] }
@@ -75,7 +75,7 @@ impl Envelope {
 
     /// How many peaks above the mean come in a second.
     pub fn peak_rate_hz(&self) -> f32 {
-        let is_peak = |at: ArrayView1<f32>| at[1] > 0.0 && at[1] >= at[0] && at[1] > at[2];
+        let is_peak = |at: &[f32]| at[1] > 0.0 && at[1] >= at[0] && at[1] > at[2];
         FRAME_RATE_HZ * means(self.runs.iter().flat_map(|run| run.windows(3)), |at| [is_peak(at).into()])[0]
     }
 
@@ -85,11 +85,11 @@ impl Envelope {
     }
 }
 
-fn mean_product(runs: &[Array1<f32>], lag: usize) -> f32 {
+fn mean_product(runs: &[Vec<f32>], lag: usize) -> f32 {
     let (mut sum, mut count) = (0.0, 0);
     for run in runs.iter().filter(|run| run.len() > lag) {
         let overlap = run.len() - lag;
-        sum += run.slice(s![lag..]).dot(&run.slice(s![..overlap]));
+        sum += aview1(&run[lag..]).dot(&aview1(&run[..overlap]));
         count += overlap;
     }
     sum / count.max(1) as f32

@@ -8,6 +8,7 @@ mod character;
 mod clusters;
 mod envelope;
 mod features;
+mod halving;
 mod means;
 mod octave;
 mod onsets;

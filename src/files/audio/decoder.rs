@@ -31,7 +31,7 @@ impl Decoder {
             params.bits_per_sample = None;
             params.bits_per_coded_sample = None;
         }
-        // An MP3's delay and padding are removed by its reader.
+        // The delay of an MP3 stream inside another container is that container's to remove.
         let options = AudioDecoderOptions::default().gapless(params.codec != CODEC_ID_MP3);
         symphonia::default::get_codecs()
             .make_audio_decoder(&params, &options)

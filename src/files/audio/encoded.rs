@@ -12,14 +12,12 @@ use symphonia::core::packet::Packet;
 use symphonia::core::units::Timestamp;
 
 use super::decoder::Decoder;
-use super::header::{Cause, cause, cut_short};
+use super::header::{Cause, LENGTH_TOLERANCE, cause, cut_short};
 use super::m4a::{self, Edit};
 use super::source::{Planes, Source};
 
 /// What nearly every encoder adds, for a file that does not say.
 const USUAL_AAC_DELAY: u64 = 1024;
-/// Files state their length only to within a packet.
-const LENGTH_TOLERANCE: u64 = 4096;
 /// A lossy packet builds on those before it, so a seek lands this many samples early.
 const PRE_ROLL: u64 = 16_384;
 

@@ -9,6 +9,7 @@ use symphonia::core::formats::well_known::FORMAT_ID_MP3;
 use symphonia::core::io::{MediaSource, MediaSourceStream};
 
 use super::encoded::Encoded;
+use super::flac::Flac;
 use super::header::{Cause, bytes_at, cause};
 use super::mp3::Mp3;
 use super::pcm::Pcm;
@@ -69,6 +70,9 @@ pub fn open(path: &Path) -> Result<Box<dyn Source>, Cause> {
     // Taggers append an MP3 tag to any file, where it would spoil a FLAC's last frame.
     let tag = size.checked_sub(ID3V1_BYTES).filter(|&start| bytes_at(&file, start) == Some(*b"TAG"));
     let span = wav.and_then(|wav| wav.wrapped_stream(size)).unwrap_or(0..tag.unwrap_or(size));
+    if let Some(flac) = Flac::open(&file, span.end) {
+        return Ok(Box::new(flac));
+    }
     let edit = m4a::edit(&file, size);
     let stream = MediaSourceStream::new(Box::new(Span::of(file, &span)?), Default::default());
     let mut format = symphonia::default::get_probe()

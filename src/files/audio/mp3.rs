@@ -5,13 +5,10 @@ use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 
-use symphonia::core::codecs::audio::AudioCodecParameters;
 use symphonia::core::formats::FormatReader;
-use symphonia::core::packet::Packet;
-use symphonia::core::units::{Duration, Timestamp};
 
-use super::decoder::Decoder;
 use super::header::{Cause, cause, cut_short};
+use super::layer3::Layer3;
 use super::source::{Planes, Source};
 
 /// What nearly every encoder adds, for a file that does not say.
@@ -31,7 +28,6 @@ struct Frame {
     start: u64,
     bytes: u16,
     sample_rate: u16,
-    is_mono: bool,
 }
 
 impl Frame {
@@ -49,7 +45,7 @@ impl Frame {
         let sample_rate = [44_100, 48_000, 32_000].get(usize::from(header[2] >> 2 & 3))? / rate_divisor;
         let padding = u32::from(header[2] >> 1 & 1);
         let bytes = frame_samples(sample_rate) as u32 * kbps * 125 / u32::from(sample_rate) + padding;
-        Some(Self { start, bytes: bytes as u16, sample_rate, is_mono: header[3] >> 6 == 3 })
+        Some(Self { start, bytes: bytes as u16, sample_rate })
     }
 
     fn end(self) -> u64 {
@@ -110,9 +106,9 @@ pub struct Mp3 {
     stream: Stream,
     frames: Vec<Frame>,
     frame_samples: u64,
-    params: AudioCodecParameters,
-    /// A decoder, and whether it is for mono: it serves only one number of channels.
-    decoder: Option<(Decoder, bool)>,
+    sample_rate: u32,
+    decoder: Layer3,
+    highest_hz: Option<f32>,
     next_frame: usize,
     sound: Range<u64>,
     /// The first position to hand out.
@@ -124,7 +120,6 @@ impl Mp3 {
     pub fn open(mut file: File, span: Range<u64>, format: &mut dyn FormatReader) -> Result<Self, Cause> {
         let first_packet = format.next_packet().map_err(cause)?.ok_or("holds no audio")?;
         let track = format.tracks().first().ok_or("holds no audio")?;
-        let params = track.codec_params.as_ref().and_then(|params| params.audio()).ok_or("holds no audio")?;
         let position = file.seek(SeekFrom::Start(span.start))?;
         let mut stream = Stream { reader: BufReader::with_capacity(1 << 16, file), position, end: span.end };
         let mut frames = stream.frames(span.start)?;
@@ -152,23 +147,25 @@ impl Mp3 {
                 end = end.min(delay + length);
             }
         }
-        let mut params = params.clone();
-        params.with_sample_rate(opening.sample_rate.into());
-        let sound = delay..end.max(delay);
-        Ok(Self { stream, frames, frame_samples, params, decoder: None, next_frame: 0, sound, first: delay })
+        Ok(Self {
+            stream,
+            frames,
+            frame_samples,
+            sample_rate: opening.sample_rate.into(),
+            decoder: Layer3::new(None),
+            highest_hz: None,
+            next_frame: 0,
+            sound: delay..end.max(delay),
+            first: delay,
+        })
     }
 
     fn decode(&mut self, index: usize, planes: &mut Planes) -> Result<(), Cause> {
         let frame = self.frames[index];
         let mut bytes = vec![0; frame.bytes.into()];
         self.stream.read_at(frame.start, &mut bytes)?;
-        let decoder = match &mut self.decoder {
-            Some((decoder, is_mono)) if *is_mono == frame.is_mono => decoder,
-            slot => &mut slot.insert((Decoder::new(&self.params)?, frame.is_mono)).0,
-        };
-        let packet = Packet::new(0, Timestamp::ZERO, Duration::new(self.frame_samples), bytes);
-        match decoder.decode(&packet, planes) {
-            Ok(_) => {}
+        match self.decoder.decode(&bytes, planes) {
+            Ok(()) => {}
             // A file that was cut inside its last frame has the start of a tag in place of the rest.
             Err(_) if self.frames.get(index + 1).is_none_or(|next| next.start != frame.end()) => {
                 *planes = vec![vec![0.0; self.frame_samples as usize]];
@@ -181,11 +178,15 @@ impl Mp3 {
 
 impl Source for Mp3 {
     fn sample_rate(&self) -> u32 {
-        self.params.sample_rate.unwrap_or(0)
+        self.sample_rate
     }
 
     fn length(&self) -> Option<u64> {
         Some(self.sound.end - self.sound.start)
+    }
+
+    fn ignore_above(&mut self, hz: f32) {
+        self.highest_hz = Some(hz);
     }
 
     fn seek(&mut self, sample: u64) -> Result<bool, Cause> {
@@ -197,7 +198,7 @@ impl Source for Mp3 {
             self.next_frame -= 1;
             reservoir_bytes += self.frames[self.next_frame].bytes.saturating_sub(MOST_HEADER_BYTES).max(1);
         }
-        self.decoder = None;
+        self.decoder = Layer3::new(self.highest_hz);
         Ok(true)
     }
 

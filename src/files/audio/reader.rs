@@ -55,6 +55,11 @@ impl AudioReader {
         Ok(self.stated_length().map_or_else(counted, Ok)? as f64 / f64::from(self.sample_rate()))
     }
 
+    /// Says that nothing above this frequency is wanted of the excerpts to come, which makes an MP3 quicker to read.
+    pub fn ignore_above(&mut self, hz: f32) {
+        self.source.ignore_above(hz);
+    }
+
     /// The next samples, at least one; `None` at the end.
     pub fn next_block(&mut self) -> Result<Option<&[f32]>, FileError> {
         let next = naming(&self.path, || self.source.read(&mut self.planes))?;

@@ -18,6 +18,9 @@ pub trait Source {
         Ok(self.length().unwrap_or(0))
     }
 
+    /// Lets it leave out what lies above this frequency from the next seek on, if that saves time.
+    fn ignore_above(&mut self, _hz: f32) {}
+
     /// Makes `sample` the next to be read. False if that lies behind, and the source cannot go back.
     fn seek(&mut self, sample: u64) -> Result<bool, Cause>;
 
