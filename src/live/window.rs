@@ -1,9 +1,9 @@
 //! The standalone's window, and what the editor may ask of the program.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, mpsc};
 
 use baseview::{Event, EventStatus, HandlerError, TimerHandle, WindowContext, WindowHandler, WindowSize};
 
@@ -53,13 +53,18 @@ pub struct MainWindow {
     pub handler: Handler,
     pub context: WindowContext,
     pub quit: Arc<AtomicBool>,
-    /// Dropped after the editor, which hands what was being taught or recorded to the session as it goes.
-    pub _is_open: mpsc::Sender<()>,
+}
+
+impl MainWindow {
+    fn closes(&self) -> bool {
+        self.quit.load(Relaxed).then(|| self.context.request_close()).is_some()
+    }
 }
 
 impl WindowHandler for MainWindow {
     fn draw(&self) -> Result<(), HandlerError> {
-        self.handler.draw()
+        // On X11 no timer fires while slow frames follow one another.
+        if self.closes() { Ok(()) } else { self.handler.draw() }
     }
 
     fn resized(&self, size: WindowSize) -> Result<(), HandlerError> {
@@ -71,7 +76,9 @@ impl WindowHandler for MainWindow {
     }
 
     fn on_timer(&self, timer: &TimerHandle) {
-        if self.quit.load(Relaxed) { self.context.request_close() } else { self.handler.on_timer(timer) }
+        if !self.closes() {
+            self.handler.on_timer(timer);
+        }
     }
 
     fn poll(&self) {
