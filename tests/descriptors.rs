@@ -32,7 +32,7 @@ fn assert_near(actual: f32, expected: f32, tolerance: f32) {
 #[test]
 fn the_spectrum_is_the_fourier_transform_of_each_windowed_frame() {
     let samples = noise(700);
-    for (length, hop) in [(128, 32), (101, 50), (60, 200)] {
+    for (length, hop) in [(128, 32), (2, 100), (102, 50), (101, 50), (60, 200)] {
         let mut starts = (0..=samples.len() - length).step_by(hop);
         Spectrum::new(length, hop).hear(&samples, |offset, frame| {
             assert_eq!(frame.samples, &samples[starts.next().unwrap()..=offset]);

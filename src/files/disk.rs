@@ -1,5 +1,6 @@
 //! Reading and safely replacing files.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
@@ -10,7 +11,7 @@ use super::FileError;
 const DRAFT_PREFIX: &str = ".tonotope";
 
 /// Every draft of this process that is on disk.
-static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+static DRAFTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
 /// Reads a whole file, unless it is larger than `limit_mb`.
 pub fn read_at_most(path: &Path, limit_mb: u64) -> Result<Vec<u8>, FileError> {
@@ -117,7 +118,7 @@ impl Draft {
         let made =
             tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |name| File::create_new(name))?;
         let (file, path) = made.keep()?;
-        on_disk.push(path.clone());
+        on_disk.insert(path.clone());
         Ok((file, Self { path, target }))
     }
 }
@@ -127,7 +128,7 @@ impl Drop for Draft {
         let mut on_disk = locked(&DRAFTS);
         // It is gone already if it was committed.
         _ = fs::remove_file(&self.path);
-        on_disk.retain(|path| *path != self.path);
+        on_disk.remove(&self.path);
     }
 }
 

@@ -67,8 +67,8 @@ pub fn find_all(paths: &[PathBuf], extensions: &[&str], kind: &str) -> Result<Fo
 
 /// Whether it is such a file, or a folder with one among its first entries. Quick, however large the folder.
 pub fn seems_to_hold(path: &Path, extensions: &[&str]) -> bool {
-    const GLANCE: usize = 5000;
-    let mut entries = WalkDir::new(path).follow_links(true).into_iter().take(GLANCE).flatten();
+    const MOST_ENTRIES: usize = 5000;
+    let mut entries = WalkDir::new(path).follow_links(true).into_iter().take(MOST_ENTRIES).flatten();
     entries.any(|entry| has_extension(entry.path(), extensions))
 }
 

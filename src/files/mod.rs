@@ -1,4 +1,4 @@
-//! Audio, MIDI and tables in and out. Never on the audio thread; imports nothing above `som`.
+//! Audio, MIDI and tables in and out. Never on the audio thread; imports `music` and `hearing`.
 
 pub mod audio;
 mod disk;

@@ -13,9 +13,11 @@ const MOST_CHOSEN_CLUSTERS: usize = 12;
 /// Below this silhouette a collection is one cloud without gaps, whose best division is often just
 /// in half. That sorts nothing, so such a collection gets a number that suits its size.
 const CLEAR_SILHOUETTE: f64 = 0.25;
-/// A small collection has more poor fits to fall into, and its restarts cost less.
+/// A small collection has more poor fits to fall into, and its restarts cost less. Together they
+/// fit about this many rows.
 const RESTARTED_ROWS: usize = 4_000;
-const RESTARTS: (usize, usize) = (4, 24);
+const LEAST_RESTARTS: usize = 4;
+const MOST_RESTARTS: usize = 24;
 /// A cluster needs several tracks a dimension before its shape means more than chance.
 const PRIOR_TRACKS_PER_DIMENSION: f64 = 4.0;
 /// Child maps are opened until there are this many units for each cluster to be made of.
@@ -59,7 +61,7 @@ impl Clusters {
             progress.report(((count - 1) as f32 / *counts.end() as f32).powi(2))?;
             let groups = match method {
                 Method::Mixture { seed } => {
-                    let restarts = (RESTARTED_ROWS / rows.nrows()).clamp(RESTARTS.0, RESTARTS.1);
+                    let restarts = (RESTARTED_ROWS / rows.nrows()).clamp(LEAST_RESTARTS, MOST_RESTARTS);
                     let prior_rows = PRIOR_TRACKS_PER_DIMENSION * rows.ncols() as f64;
                     members(
                         &Mixture::fit(rows, &Fitting { components: count, restarts, prior_rows, seed })

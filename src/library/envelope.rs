@@ -1,4 +1,4 @@
-//! A measure over time, and how like itself it is a while later.
+//! A measure over time, and its autocorrelation.
 
 use std::cell::OnceCell;
 
@@ -12,7 +12,7 @@ use super::resolution::FRAME_RATE_HZ;
 const LEAST_OVERLAP_SHARE: f32 = 0.4;
 /// Two bars at a slow tempo.
 const LONGEST_LAG_S: f32 = 9.0;
-/// A swing of this share of the whole loudness is the ripple of a held tone, which is like nothing.
+/// A swing of this share of the whole loudness is the ripple of a held tone, and correlates with nothing.
 const FAINT_SHARE: f32 = 0.002;
 
 pub(super) struct Envelope {
@@ -58,7 +58,7 @@ impl Envelope {
     }
 
     /// From about -1 to 1. A lag that is too long to be measured is halved until it can be.
-    pub fn likeness(&self, mut lag: f32) -> f32 {
+    pub fn autocorrelation(&self, mut lag: f32) -> f32 {
         while lag >= self.longest_lag {
             lag /= 2.0;
         }
@@ -69,7 +69,7 @@ impl Envelope {
     }
 
     /// At whatever lag from `shortest` on suits it best.
-    pub fn best_likeness(&self, shortest: usize) -> f32 {
+    pub fn best_autocorrelation(&self, shortest: usize) -> f32 {
         (shortest..self.lags.len()).map(|lag| self.at(lag)).fold(0.0, f32::max)
     }
 

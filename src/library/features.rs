@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::means::means;
 use super::onsets::{Onset, onsets};
-use super::resolution::BANDS;
+use super::resolution::{BANDS, SAMPLE_RATE};
 use super::rhythm::{Modulations, Run};
 use super::tempo::Beat;
 use crate::hearing::{Description, MEL_BANDS, MFCCS, cepstrum, power};
@@ -164,8 +164,8 @@ impl Features {
         let changes = means(windows(2), |pair| from_fn(|i| (pair[1].timbre[i] - pair[0].timbre[i]).abs()));
         let steps: Vec<[f32; BANDS]> =
             windows(2).map(|pair| from_fn(|i| pair[1].band_db[i] - pair[0].band_db[i])).collect();
-        let [squares, cubes] = [2, 3]
-            .map(|power| means(&steps, |step| step.map(|db| db * db * if power == 3 { db } else { 1.0 })));
+        let squares = means(&steps, |step| step.map(|db| db * db));
+        let cubes = means(&steps, |step| step.map(|db| db * db * db));
         // Frames two apart share no samples, so noise does not look sustained.
         let held = by_band(means(windows(3), |run| from_fn(|i| run[0].relief_db[i] * run[2].relief_db[i])));
         let relief = by_band(means(moments(), |now| now.relief_db.map(|db| db * db)));
@@ -204,7 +204,7 @@ fn moments(frames: &[Description], is_track: bool) -> Vec<Moment> {
         let mel_db = frame.mel_db.map(|db| (db - level_db).max(FLOOR_DB));
         let band_db = powers.map(|power| (to_db(power) - level_db).max(FLOOR_DB));
         let mfccs = cepstrum(&mel_db);
-        let crossings_hz = frame.zcr * 11_025.0;
+        let crossings_hz = frame.zcr * (SAMPLE_RATE as f32 / 2.0);
         let shape = [frame.centroid_hz, frame.bandwidth_hz, frame.rolloff_hz, crossings_hz]
             .map(|hz| (hz + 50.0).ln());
         let beside = |mel: usize| (mel_db[mel - 1] + mel_db[mel + 1]) / 2.0;

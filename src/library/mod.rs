@@ -26,4 +26,4 @@ pub use character::{Character, Characters};
 pub use clusters::{Clusters, MOST_CLUSTERS, Method};
 pub use playlist::{Playlists, link};
 pub use scan::{Library, ScanError, Track};
-pub use space::{FeatureSet, Space};
+pub use space::{FeatureSet, FeatureSpace};

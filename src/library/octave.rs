@@ -2,7 +2,7 @@
 
 use super::envelope::Envelope;
 use super::onsets::{HIGH, LOW, MIDDLE, Onset};
-use super::resolution::period;
+use super::resolution::beat_frames;
 
 pub(super) const LIKELIEST_BPM: f32 = 115.0;
 pub(super) const BAR_BEATS: f32 = 4.0;
@@ -39,7 +39,7 @@ impl<'a> Cues<'a> {
         let mean = (kick * snare).sqrt();
         Self {
             busyness: (notes.peak_rate_hz() / USUAL_NOTES_HZ).log2().clamp(-1.0, 1.0),
-            ringing: Envelope::of(runs, |now| now.loudness[HIGH]).likeness(RINGING_FRAMES),
+            ringing: Envelope::of(runs, |now| now.loudness[HIGH]).autocorrelation(RINGING_FRAMES),
             bass: Envelope::of(runs, |now| now.loudness[LOW]),
             kicks,
             backbeat: Envelope::of(runs, |now| mean * (now.rise[LOW] / kick - now.rise[MIDDLE] / snare)),
@@ -49,10 +49,11 @@ impl<'a> Cues<'a> {
     /// Busy and dry music is counted fast. The bass does not repeat within a beat, kick and snare take
     /// turns from one beat to the next, and the kicks come round with the bar.
     pub fn odds(&self, bpm: f32) -> f32 {
-        let (octaves, beat) = ((bpm / LIKELIEST_BPM).log2(), period(bpm));
+        let (octaves, beat) = ((bpm / LIKELIEST_BPM).log2(), beat_frames(bpm));
         octaves * (BUSY_WEIGHT * self.busyness - RINGING_WEIGHT * self.ringing - USUAL_WEIGHT * octaves)
-            - OFFBEAT_BASS_WEIGHT * self.bass.likeness(beat / 2.0)
-            - BACKBEAT_WEIGHT * (self.backbeat.likeness(beat / 2.0) + self.backbeat.likeness(beat))
-            + BAR_WEIGHT * self.kicks.likeness(BAR_BEATS * beat)
+            - OFFBEAT_BASS_WEIGHT * self.bass.autocorrelation(beat / 2.0)
+            - BACKBEAT_WEIGHT
+                * (self.backbeat.autocorrelation(beat / 2.0) + self.backbeat.autocorrelation(beat))
+            + BAR_WEIGHT * self.kicks.autocorrelation(BAR_BEATS * beat)
     }
 }

@@ -14,7 +14,7 @@ pub(super) const HIGH: usize = 2;
 const MELS: [Range<usize>; 3] = [0..4, 4..20, 20..MEL_BANDS];
 /// A band grows when it passes the loudest of so many frames before, by this share.
 const FRAMES_BEFORE: usize = 2;
-const RIPPLE: f32 = 0.03;
+const RIPPLE_SHARE: f32 = 0.03;
 
 #[derive(Clone, Copy)]
 pub(super) struct Onset {
@@ -38,7 +38,7 @@ pub(super) fn onsets(mel_powers: &[[f32; MEL_BANDS]], from_silence: bool) -> Vec
     let mut before = [first; FRAMES_BEFORE];
     let onset = |powers| {
         let now = loudness(powers);
-        let rise = growth(&now, &loudest(&before), RIPPLE);
+        let rise = growth(&now, &loudest(&before), RIPPLE_SHARE);
         before.rotate_right(1);
         before[0] = now;
         Onset { loudness: by_register(now), rise: by_register(rise) }

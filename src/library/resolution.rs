@@ -9,6 +9,6 @@ pub const FRAME_RATE_HZ: f32 = SAMPLE_RATE as f32 / HOP as f32;
 pub const BANDS: usize = 10;
 
 /// The frames in a beat.
-pub fn period(bpm: f32) -> f32 {
+pub fn beat_frames(bpm: f32) -> f32 {
     60.0 * FRAME_RATE_HZ / bpm
 }

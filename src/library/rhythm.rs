@@ -7,7 +7,7 @@ use super::resolution::BANDS;
 use crate::hearing::Spectrum;
 
 /// Six seconds: a few bars, so that bins are 0.17 Hz apart.
-const SEGMENT: usize = 256;
+const SEGMENT_FRAMES: usize = 256;
 /// The bins that bound each rate, about an octave wide: from bars, through beats, to rolls at 21 Hz.
 const RATE_EDGES: [usize; RATES + 1] = [1, 3, 6, 12, 24, 42, 61, 128];
 const RATES: usize = 7;
@@ -20,7 +20,7 @@ pub(super) struct Modulations(Spectrum);
 
 impl Modulations {
     pub fn new() -> Self {
-        Self(Spectrum::new(SEGMENT, SEGMENT / 2))
+        Self(Spectrum::new(SEGMENT_FRAMES, SEGMENT_FRAMES / 2))
     }
 
     /// How far each band's loudness swings at each rate.
@@ -32,12 +32,12 @@ impl Modulations {
 
     fn pattern_of_run(&mut self, sones: &Run) -> [[f32; RATES]; BANDS] {
         let mean = means(sones, |&sones| sones);
-        let scale = ((sones.len().min(SEGMENT) * SEGMENT) as f32).sqrt();
+        let scale = ((sones.len().min(SEGMENT_FRAMES) * SEGMENT_FRAMES) as f32).sqrt();
         from_fn(|band| {
             // A short sound goes in the middle of a segment, where the window is open.
-            let mut swing = vec![0.0; SEGMENT.saturating_sub(sones.len()) / 2];
+            let mut swing = vec![0.0; SEGMENT_FRAMES.saturating_sub(sones.len()) / 2];
             swing.extend(sones.iter().map(|sones| sones[band] - mean[band]));
-            swing.resize(swing.len().max(SEGMENT), 0.0);
+            swing.resize(swing.len().max(SEGMENT_FRAMES), 0.0);
             let mut segments: Vec<[f32; RATES]> = Vec::new();
             self.0.reset();
             self.0.hear(&swing, |_, frame| {

@@ -29,9 +29,9 @@ pub enum FeatureSet {
 }
 
 /// One row a track. Distances are relative to the collection that it was made from.
-pub struct Space(Array2<f32>);
+pub struct FeatureSpace(Array2<f32>);
 
-impl Space {
+impl FeatureSpace {
     /// Needs one track at least.
     pub fn new(tracks: &[Track], set: FeatureSet) -> Self {
         let analyses = || tracks.iter().map(|track| &track.analysis);

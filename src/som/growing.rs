@@ -12,7 +12,8 @@ const MOST_LAYERS: usize = 4;
 /// Fewer rows are quicker to read as a list than as a map.
 const LEAST_ROWS_FOR_CHILD: usize = 8;
 /// Each new line of units is ordered among its neighbours, then left free to fit its own rows.
-const SIGMAS: (f32, f32) = (0.8, 0.25);
+const FIRST_SIGMA: f32 = 0.8;
+const LAST_SIGMA: f32 = 0.25;
 const EPOCHS: usize = 12;
 
 /// How wide and how deep to grow. A unit's error is the summed distance to the rows it wins.
@@ -86,12 +87,23 @@ impl Grower<'_> {
         let rows = self.rows.select(Axis(0), &parent.rows);
         let mut lattice = Lattice::rectangular(2, 2);
         loop {
-            let (first_sigma, last_sigma, seed) = (Some(SIGMAS.0), SIGMAS.1, self.growth.seed);
-            let training =
-                Training { start, epochs: EPOCHS, first_sigma, last_sigma, seed, ..Training::default() };
+            let training = Training {
+                start,
+                epochs: EPOCHS,
+                first_sigma: Some(FIRST_SIGMA),
+                last_sigma: LAST_SIGMA,
+                seed: self.growth.seed,
+                ..Training::default()
+            };
             let som = Som::train(rows.view(), lattice, &training, &self.progress)?;
             let units = units(&som, rows.view(), &parent.rows);
             let used = units.iter().filter(|unit| !unit.rows.is_empty()).count();
+            // Rows that lie close together may all fall to one of the given units. Training then makes all
+            // units alike, and nothing would part them again.
+            if used == 1 && matches!(training.start, Start::From(_)) {
+                start = Start::Pca;
+                continue;
+            }
             let mean_error = units.iter().map(|unit| unit.error).sum::<f32>() / used as f32;
             let worst = (0..units.len()).max_by(|&a, &b| units[a].error.total_cmp(&units[b].error));
             let (wider, weights) = with_new_line(&som, worst.expect("four units at least"));

@@ -13,9 +13,11 @@ use super::lanes::{LANES, Lanes, Ranking, pack, squared_distances, within_reach}
 const SLACK: f32 = 1.0001;
 /// Steps from a tile's mean toward the centre of its smallest ball, which saves a quarter of the scans.
 const TIGHTENING_STEPS: usize = 12;
-/// A query seldom lies in line with a tile's furthest node: on audio features, balls of this share
-/// of their size still give over 99% of the best matches, for a third of the scans.
-const ROUGH_RADIUS: f32 = 0.55;
+/// Most of the way from a query to its best node stands at right angles to the map, and so leads no nearer
+/// to another tile. A rough search takes this share of it to lie along the map, and shrinks the balls to
+/// this share. On audio features that takes a third of the time, and trains a map that fits as well.
+const ROUGH_REACH: f32 = 0.27;
+const ROUGH_RADIUS: f32 = 0.75;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Precision {
@@ -29,6 +31,7 @@ pub(super) enum Precision {
 pub(super) struct Index {
     pub arch: Arch,
     pub columns: usize,
+    precision: Precision,
     /// For each tile, its nodes' numbers and their packed weights.
     pub nodes: Vec<Lanes>,
     weights: Vec<Lanes>,
@@ -43,8 +46,15 @@ impl Index {
         let row = |&node: &u32| &flat[node as usize * columns..][..columns];
         let order = tile_order(lattice);
         let weights = Vec::with_capacity(order.len().div_ceil(LANES) * columns);
-        let mut index =
-            Self { arch: Arch::new(), columns, nodes: vec![], weights, centres: vec![], radii: vec![] };
+        let mut index = Self {
+            arch: Arch::new(),
+            columns,
+            precision,
+            nodes: vec![],
+            weights,
+            centres: vec![],
+            radii: vec![],
+        };
         for group in order.chunks(LANES * LANES) {
             let mut centres = Vec::with_capacity(LANES);
             let mut radii = Lanes([f32::NAN; LANES]);
@@ -93,13 +103,17 @@ impl Index {
         best: Ranking<K>,
         mut visit: impl FnMut(usize),
     ) {
-        let reach = best.get(K - 1).distance * SLACK;
+        let distance = best.get(K - 1).distance;
+        let (reach, discount) = match self.precision {
+            Precision::Exact => (SLACK * distance, 0.0),
+            Precision::Rough => (ROUGH_REACH * distance, (1.0 - ROUGH_REACH.powi(2)) * distance * distance),
+        };
         // Four groups share a mask, since the end of each loop over its bits is mispredicted.
         for (word, squares) in squares.chunks(4).enumerate() {
             let first_group = first_group + 4 * word;
             let mut rivals = 0u64;
             for (offset, (squares, radii)) in squares.iter().zip(&self.radii[first_group..]).enumerate() {
-                rivals |= u64::from(within_reach(simd, squares, radii, reach)) << (offset * LANES);
+                rivals |= u64::from(within_reach(simd, squares, radii, reach, discount)) << (offset * LANES);
             }
             let first_tile = first_group * LANES;
             rivals &= !1u64.unbounded_shl(scanned.wrapping_sub(first_tile) as u32);

@@ -148,9 +148,9 @@ pub fn roughly_least<S: Simd>(simd: S, squares: &[Lanes]) -> usize {
 }
 
 /// One bit for each ball that comes within `reach` of a query, given the squared distances to
-/// their centres. A ball whose radius is NaN never does.
+/// their centres, of which `discount` does not count. A ball whose radius is NaN never does.
 #[inline(always)]
-pub fn within_reach<S: Simd>(simd: S, squares: &Lanes, radii: &Lanes, reach: f32) -> u16 {
+pub fn within_reach<S: Simd>(simd: S, squares: &Lanes, radii: &Lanes, reach: f32, discount: f32) -> u16 {
     #[rustfmt::skip]
     const BITS: Lanes = Lanes([
         1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 128.0, 256.0, 512.0, 1024.0, 2048.0, 4096.0, 8192.0, 16384.0, 32768.0,
@@ -158,7 +158,8 @@ pub fn within_reach<S: Simd>(simd: S, squares: &Lanes, radii: &Lanes, reach: f32
     let (none, mut bits) = (simd.splat_f32s(0.0), simd.splat_f32s(0.0));
     for (index, &bit) in BITS.vectors::<S>().iter().enumerate() {
         let limit = simd.add_f32s(simd.splat_f32s(reach), radii.vectors::<S>()[index]);
-        let within = simd.less_than_or_equal_f32s(squares.vectors::<S>()[index], simd.mul_f32s(limit, limit));
+        let limit = simd.mul_add_e_f32s(limit, limit, simd.splat_f32s(discount));
+        let within = simd.less_than_or_equal_f32s(squares.vectors::<S>()[index], limit);
         bits = simd.add_f32s(bits, simd.select_f32s(within, bit, none));
     }
     simd.reduce_sum_f32s(bits) as u16

@@ -4,6 +4,7 @@ use ndarray::{Array2, ArrayView2};
 
 use super::index::{Index, Precision};
 use super::{Lattice, Match};
+use crate::stats::squared_distance;
 
 /// A lattice with one row of weights a node. Immutable.
 #[derive(Clone)]
@@ -59,11 +60,6 @@ impl Som {
         self.index.nearest_to_rows::<1>(rows).into_flattened()
     }
 
-    /// The mean distance from a row to its best match.
-    pub fn quantisation_error(&self, rows: ArrayView2<f32>) -> f32 {
-        mean(self.best_match_rows(rows).iter().map(|best| best.distance))
-    }
-
     /// Both measures of fit, from one search.
     pub fn quality(&self, rows: ArrayView2<f32>) -> Quality {
         let pairs = self.index.nearest_to_rows::<2>(rows);
@@ -76,10 +72,7 @@ impl Som {
 
     /// Each node's mean distance to its neighbours' weights: high along the borders of clusters.
     pub fn u_matrix(&self) -> Vec<f32> {
-        let distance = |a, b| {
-            let pairs = self.weights.row(a).into_iter().zip(self.weights.row(b));
-            pairs.map(|(a, b)| (a - b).powi(2)).sum::<f32>().sqrt()
-        };
+        let distance = |a, b| squared_distance(self.weights.row(a), self.weights.row(b)).sqrt();
         let height = |node| mean(self.lattice.neighbours(node).map(|other| distance(node, other)));
         (0..self.lattice.node_count()).map(height).collect()
     }

@@ -1,7 +1,7 @@
 //! Batch training: a start, then epochs of search and update under a shrinking neighbourhood.
 //!
-//! On a long table, early epochs are rough, since later ones overwrite their detail. The last epoch
-//! matches every row exactly.
+//! On a long table the search is rough, and early epochs take only a sample, since later ones overwrite
+//! their detail. The last epoch takes every row.
 
 use fastrand::Rng;
 use ndarray::{Array2, ArrayView2, CowArray, Ix2};
@@ -22,6 +22,8 @@ const STRIDE_SIGMAS: f32 = 0.8;
 const EPOCHS_PER_EXTRA: usize = 10;
 /// The start may take this many multiplications, about 10 ms; a larger table is sampled.
 const PCA_PRODUCTS: usize = 1 << 27;
+/// More rows than this give no better start.
+const MOST_PCA_ROWS: usize = 4096;
 /// Up to this many rows, finding the space that they span costs less than training in a wider one.
 const FEW_ROWS: usize = 128;
 
@@ -110,15 +112,16 @@ fn run_epochs(
     };
     let is_long = rows.nrows() > LEAST_SAMPLE;
     let epochs = training.epochs + if is_long { training.epochs / EPOCHS_PER_EXTRA } else { 0 };
+    let precision = if is_long { Precision::Rough } else { Precision::Exact };
     for epoch in 0..epochs {
         // Late epochs take the longest.
         progress.report((epoch as f32 / epochs as f32).powi(3))?;
         let sigma = training.sigma(epoch, epochs, lattice);
-        let (wanted, stride, precision) = if epoch + 1 == epochs || !is_long {
-            (rows.nrows(), 1.0, Precision::Exact)
+        let (wanted, stride) = if epoch + 1 == epochs || !is_long {
+            (rows.nrows(), 1.0)
         } else {
             let wanted = (ROWS_PER_PATCH * lattice.node_count() as f32 / sigma.powi(2)) as usize;
-            (wanted, (STRIDE_SIGMAS * sigma).max(1.0), Precision::Rough)
+            (wanted, (STRIDE_SIGMAS * sigma).max(1.0))
         };
         let contenders = Contenders::every(stride, lattice);
         let index = || {
@@ -156,7 +159,8 @@ fn gather(rows: ArrayView2<f32>, chosen: impl ExactSizeIterator<Item = usize>) -
 fn principal_plane(rows: ArrayView2<f32>, lattice: Lattice, rng: &mut Rng) -> Array2<f32> {
     let mut axes = [1, 0, 2];
     axes.sort_by_key(|&axis| std::cmp::Reverse(lattice.sides()[axis]));
-    let pca = Pca::fit(sample(rows, PCA_PRODUCTS / rows.ncols().pow(2), rng).view(), axes.len());
+    let wanted = MOST_PCA_ROWS.min(PCA_PRODUCTS / rows.ncols().pow(2));
+    let pca = Pca::fit(sample(rows, wanted, rng).view(), axes.len());
     let scores = Array2::from_shape_fn((lattice.node_count(), axes.len()), |(node, component)| {
         (2.0 * lattice.place(node)[axes[component]] - 1.0) * pca.variances()[component].sqrt()
     });

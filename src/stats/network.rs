@@ -3,9 +3,9 @@
 use fastrand::Rng;
 use ndarray::{Array2, ArrayView2, Axis, Zip, s};
 
-const HIDDEN: usize = 48;
+const HIDDEN_UNITS: usize = 48;
 const EPOCHS: usize = 4;
-const BATCH: usize = 64;
+const BATCH_ROWS: usize = 64;
 /// Adam's step, which falls from this to 0.
 const FIRST_RATE: f32 = 0.01;
 /// Inputs are scaled to a little under a deviation of 1.
@@ -30,22 +30,24 @@ impl Network {
         inputs /= scale;
         inputs.column_mut(0).fill(1.0);
 
-        let shapes = [(inputs.ncols(), HIDDEN, 0.5), (HIDDEN, targets.ncols(), 1.0)];
+        let shapes = [(inputs.ncols(), HIDDEN_UNITS, 0.5), (HIDDEN_UNITS, targets.ncols(), 1.0)];
         let [mut first, mut second] = shapes.map(|(rows, columns, size)| {
             Adam::new(Array2::from_shape_simple_fn((rows, columns), || {
                 size * normal(rng) / (rows as f32).sqrt()
             }))
         });
-        let batches =
-            || inputs.axis_chunks_iter(Axis(0), BATCH).zip(targets.axis_chunks_iter(Axis(0), BATCH));
+        let batches = || {
+            inputs.axis_chunks_iter(Axis(0), BATCH_ROWS).zip(targets.axis_chunks_iter(Axis(0), BATCH_ROWS))
+        };
         let steps = EPOCHS * batches().len();
         for (step, (inputs, targets)) in batches().cycle().take(steps).enumerate() {
             let mut hidden = inputs.dot(&first.weights).mapv_into(|sum| sum.max(0.0));
             hidden.column_mut(0).fill(1.0);
-            let errors = (hidden.dot(&second.weights).mapv_into(logistic) - targets) / BATCH as f32;
-            let mut blame = errors.dot(&second.weights.t());
-            blame.zip_mut_with(&hidden, |blame, &level| *blame = if level > 0.0 { *blame } else { 0.0 });
-            first.descend(inputs.t().dot(&blame), step, steps);
+            let errors = (hidden.dot(&second.weights).mapv_into(logistic) - targets) / BATCH_ROWS as f32;
+            let mut hidden_errors = errors.dot(&second.weights.t());
+            hidden_errors
+                .zip_mut_with(&hidden, |error, &level| *error = if level > 0.0 { *error } else { 0.0 });
+            first.descend(inputs.t().dot(&hidden_errors), step, steps);
             second.descend(hidden.t().dot(&errors), step, steps);
         }
 
@@ -62,15 +64,15 @@ impl Network {
     /// Each from 0 to 1. Never allocates.
     #[inline(always)]
     pub fn respond<const OUTPUTS: usize>(&self, inputs: &[f32]) -> [f32; OUTPUTS] {
-        let hidden = through::<HIDDEN>(&self.layers[0], inputs).map(|sum| sum.max(0.0));
+        let hidden = through::<HIDDEN_UNITS>(&self.layers[0], inputs).map(|sum| sum.max(0.0));
         through(&self.layers[1], &hidden[1..]).map(logistic)
     }
 
     /// The network with these layers, row after row, if they fit one with so many inputs and outputs.
     pub fn from_weights([first, second]: [Vec<f32>; 2], inputs: usize, outputs: usize) -> Option<Self> {
         let is_tame = first.iter().chain(&second).all(|weight| weight.abs() <= LARGEST_WEIGHT);
-        let first = Array2::from_shape_vec((1 + inputs, HIDDEN), first).ok()?;
-        let second = Array2::from_shape_vec((HIDDEN, outputs), second).ok()?;
+        let first = Array2::from_shape_vec((1 + inputs, HIDDEN_UNITS), first).ok()?;
+        let second = Array2::from_shape_vec((HIDDEN_UNITS, outputs), second).ok()?;
         is_tame.then_some(Self { layers: [first, second] })
     }
 }

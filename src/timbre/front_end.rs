@@ -13,14 +13,14 @@ const LONGEST_S: usize = 10;
 /// Its onset is the first sample that comes within 40 dB of its peak.
 const ONSET_SHARE: f32 = 0.01;
 /// 16-bit dither stays below this.
-const SILENCE: f32 = 1e-4;
+const SILENT_AMPLITUDE: f32 = 1e-4;
 
 /// Amplitudes are compressed as the ear does it, or the strongest harmonic would decide everything.
 const LOUDNESS_POWER: f32 = 0.15;
 /// 80 dB down, so that the noise between absent harmonics does not count.
 const AMPLITUDE_FLOOR: f32 = 1e-4;
 /// Fainter harmonics than this have no frequency or timing worth measuring.
-const FAINT: f32 = 0.01;
+const FAINT_AMPLITUDE: f32 = 0.01;
 /// Bowed and blown attacks waver where reeds do not. At this weight that parts Grey's tones as his
 /// listeners did; at half of it, the soprano saxophone joins the strings.
 const DEVIATION_WEIGHT: f32 = 4.9;
@@ -68,7 +68,7 @@ pub fn read_sound(path: &Path) -> Result<Audio, Unused> {
     while let Some(block) = reader.next_block()?.filter(|_| samples.len() < 2 * longest) {
         samples.extend_from_slice(block);
         if !begun {
-            let start = first_over(&samples, SILENCE);
+            let start = first_over(&samples, SILENT_AMPLITUDE);
             begun = start.is_some();
             samples.drain(1.min(samples.len())..start.unwrap_or(samples.len()));
         }
@@ -100,7 +100,7 @@ fn peak(curve: ArrayView1<f32>) -> (usize, f32) {
 
 /// How far a harmonic strays either way, faded out wherever the harmonic is faint.
 fn deviation(note: &Harmonics, harmonic: usize) -> Array1<f32> {
-    let trust = note.amplitudes.row(harmonic).mapv(|amplitude| amplitude / (amplitude + FAINT));
+    let trust = note.amplitudes.row(harmonic).mapv(|amplitude| amplitude / (amplitude + FAINT_AMPLITUDE));
     trust * note.deviations.row(harmonic).abs()
 }
 
@@ -130,7 +130,7 @@ fn charbonneau(note: &Harmonics) -> Vec<f32> {
     let peaks: Array1<f32> = note.amplitudes.rows().into_iter().map(|curve| peak(curve).1).collect();
     let envelope = note.amplitudes.sum_axis(Axis(0));
     let envelope = &envelope / peak(envelope.view()).1.max(f32::MIN_POSITIVE);
-    let audible: Vec<usize> = (0..HARMONICS).filter(|&harmonic| peaks[harmonic] > FAINT).collect();
+    let audible: Vec<usize> = (0..HARMONICS).filter(|&harmonic| peaks[harmonic] > FAINT_AMPLITUDE).collect();
     // Played backwards, a harmonic starts where it ends.
     let timing = |direction: isize| {
         let start = |&harmonic: &usize| {

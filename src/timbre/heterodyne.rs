@@ -15,13 +15,13 @@ const PITCH_HZ: Range<f32> = 26.0..4400.0;
 /// The pitch is that of the loudest stretch of this length.
 const STRETCH_S: f32 = 0.2;
 /// Or of the next, if that has this share of its energy. A drum's has less.
-const STILL_RINGING: f32 = 0.05;
+const RINGING_SHARE: f32 = 0.05;
 /// How well a pitched sound matches itself a period later, where 1 is exactly.
 const LEAST_CLARITY: f32 = 0.8;
 /// Every multiple of the period matches too, so the first that comes this near the best is taken.
-const NEAR_BEST: f32 = 0.95;
+const NEAR_BEST_SHARE: f32 = 0.95;
 /// A note lasts while it is within 40 dB of its peak.
-const SOUNDING: f32 = 0.01;
+const SOUNDING_SHARE: f32 = 0.01;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[error("it has no steady pitch, and so no harmonics; the ear front end takes any sound")]
@@ -41,8 +41,10 @@ impl Harmonics {
     pub fn of(samples: &[f32], sample_rate: f32) -> Result<Self, Unpitched> {
         let rest = samples.last().copied().unwrap_or(0.0);
         let peak = samples.iter().fold(0.0, |peak: f32, sample| peak.max((sample - rest).abs()));
-        let end =
-            samples.iter().rposition(|sample| (sample - rest).abs() > SOUNDING * peak).ok_or(Unpitched)?;
+        let end = samples
+            .iter()
+            .rposition(|sample| (sample - rest).abs() > SOUNDING_SHARE * peak)
+            .ok_or(Unpitched)?;
         let samples: Vec<f32> = samples[..=end].iter().map(|sample| sample / peak).collect();
         let mut stretches = loud_stretches(&samples, (STRETCH_S * sample_rate) as usize);
         let period = stretches.find_map(|stretch| period(stretch, sample_rate)).ok_or(Unpitched)?;
@@ -101,7 +103,7 @@ fn period(samples: &[f32], sample_rate: f32) -> Option<f32> {
         (b > a && b >= c).then_some((lag as f32 + 1.0 + shift, b + (c - a) * shift / 4.0))
     });
     let best = peaks.clone().map(|(_, clarity)| clarity).fold(0.0, f32::max);
-    let (period, _) = { peaks }.find(|&(_, clarity)| clarity >= NEAR_BEST * best)?;
+    let (period, _) = { peaks }.find(|&(_, clarity)| clarity >= NEAR_BEST_SHARE * best)?;
     (best >= LEAST_CLARITY && PITCH_HZ.contains(&(sample_rate / period))).then_some(period)
 }
 
@@ -112,6 +114,6 @@ fn loud_stretches(samples: &[f32], length: usize) -> impl Iterator<Item = &[f32]
     let energy = move |start: usize| aview1(stretch(start)).dot(&aview1(stretch(start)));
     let starts = (0..=samples.len() - length).step_by(length.div_ceil(4));
     let loudest = starts.max_by(|&a, &b| energy(a).total_cmp(&energy(b))).unwrap_or(0);
-    let rings = move |&start: &usize| energy(start) >= STILL_RINGING * energy(loudest);
+    let rings = move |&start: &usize| energy(start) >= RINGING_SHARE * energy(loudest);
     [loudest, loudest + length].into_iter().filter(rings).map(stretch)
 }

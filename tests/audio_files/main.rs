@@ -1,6 +1,8 @@
 //! The encoded files beside this one hold six beeps, a second apart from 0.5 s. ffmpeg made them from
 //! `aevalsrc=0.5*sin(3000*t)*between(mod(t\,1)\,0.5\,0.6):s=22050:d=6`.
 //! `stereo.mp3` holds only the first second, and the CAF file is ALAC.
+//! `wide.mp3` has two seconds at 44.1 kHz of a low tone and one of 15 kHz on the left. On the right are bursts of
+//! a third tone, and after a second the left channel inverted.
 
 mod containers;
 mod stereo;
@@ -18,6 +20,7 @@ const OPUS: &[u8] = include_bytes!("beeps.opus");
 const AAC: &[u8] = include_bytes!("beeps.aac");
 const CAF: &[u8] = include_bytes!("beeps.caf");
 const STEREO_MP3: &[u8] = include_bytes!("stereo.mp3");
+const WIDE_MP3: &[u8] = include_bytes!("wide.mp3");
 const UNTAGGED_MP3: &[u8] = include_bytes!("untagged.mp3");
 
 /// Every file gets the same ending, which is wrong for most.
@@ -157,6 +160,43 @@ fn a_file_that_is_cut_short_or_has_a_hole_is_refused() {
             let error = read(broken).expect_err(&format!("file {index}")).to_string();
             assert!(error.contains("ドラム") && error.contains("cut short"), "file {index}: {error}");
         }
+    }
+}
+
+#[test]
+fn a_flac_with_one_damaged_frame_is_refused_and_not_read_out_of_time() {
+    let mut bytes = FLAC.to_vec();
+    bytes[FLAC.len() * 3 / 4] ^= 0x55;
+    assert!(read(&bytes).unwrap_err().cause.contains("damaged"));
+}
+
+#[test]
+fn an_excerpt_of_a_flac_is_exact_wherever_it_starts() {
+    let whole = read(FLAC).unwrap().samples;
+    saved(FLAC, |path| {
+        let mut reader = AudioReader::open(path).unwrap();
+        for start in (0..200).map(|step| step * 48_271 % whole.len()) {
+            let part = reader.excerpt(start as f64 / 22_050.0, 1.0).unwrap().samples;
+            assert!(part == whole[start..whole.len().min(start + 22_050)], "from {start}");
+        }
+    });
+}
+
+#[test]
+fn an_mp3_without_its_treble_keeps_the_rest_even_where_its_channels_would_cancel() {
+    let whole = read(WIDE_MP3).unwrap();
+    let low = saved(WIDE_MP3, |path| {
+        let mut reader = AudioReader::open(path).unwrap();
+        reader.ignore_above(11_025.0);
+        reader.excerpt(0.0, 2.0).unwrap()
+    });
+    let rms = |samples: &[f32]| (samples.iter().map(|x| x * x).sum::<f32>() / samples.len() as f32).sqrt();
+    let lost: Vec<f32> = whole.samples.iter().zip(&low.samples).map(|(a, b)| a - b).collect();
+    assert!(rms(&lost[..40_000]) > 0.02, "the treble is still there");
+    let lost = Audio { samples: lost, sample_rate: 44_100 }.resampled(20_000).samples;
+    let low = low.resampled(20_000).samples;
+    for span in [0..19_000, 35_000..39_000] {
+        assert!(rms(&low[span.clone()]) > 0.1 && rms(&lost[span.clone()]) < 1e-3, "{span:?}");
     }
 }
 

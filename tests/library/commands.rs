@@ -116,14 +116,16 @@ fn the_cache_spares_unchanged_files_and_mends_itself() {
 #[test]
 fn the_nearest_track_is_a_copy_at_another_rate_and_level_and_then_its_own_style() {
     let studio = Studio::with_grooves(4, 16.0);
-    let mut copy = groove(1, 2, 16.0).resampled(48_000);
-    copy.samples.iter_mut().for_each(|sample| *sample *= 0.5);
-    studio.add("copy.wav", &copy);
-    let report = studio.json("similar music/copy.wav music --count 4");
-    let files: Vec<String> =
-        column(&report, "file").iter().map(|file| file.as_str().unwrap().replace('\\', "/")).collect();
-    assert!(files.len() == 4 && files.iter().all(|file| file.contains("trance")), "{files:?}");
-    assert_eq!(files[0], "music/trance/2.wav");
+    for sample_rate in [48_000, 44_100] {
+        let mut copy = groove(1, 2, 16.0).resampled(sample_rate);
+        copy.samples.iter_mut().for_each(|sample| *sample *= 0.5);
+        studio.add("copy.wav", &copy);
+        let report = studio.json("similar music/copy.wav music --count 4");
+        let files: Vec<String> =
+            column(&report, "file").iter().map(|file| file.as_str().unwrap().replace('\\', "/")).collect();
+        assert!(files.len() == 4 && files.iter().all(|file| file.contains("trance")), "{files:?}");
+        assert_eq!(files[0], "music/trance/2.wav");
+    }
 }
 
 #[test]

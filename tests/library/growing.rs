@@ -40,3 +40,16 @@ fn identical_rows_grow_nothing() {
     let map = grow(&Array2::from_elem((50, 3), 0.1), 0.0, 0.0);
     assert_eq!((map.units.len(), layers(&map, (0..50).collect())), (4, 1));
 }
+
+#[test]
+fn a_tight_cluster_far_from_the_rest_gets_its_child_map() {
+    let mut rng = fastrand::Rng::with_seed(0);
+    let rows = ndarray::Array2::from_shape_fn((60, 3), |(row, column)| {
+        f32::from(row % 3 == column) + 0.05 * rng.f32()
+    });
+    for seed in 0..8 {
+        let growth = Growth { breadth: 0.5, depth: 0.0, seed };
+        let map = GrowingMap::grow(rows.view(), growth, &Progress::default()).unwrap();
+        assert!(map.units.iter().all(|unit| unit.rows.len() < 8 || unit.child.is_some()), "seed {seed}");
+    }
+}

@@ -43,6 +43,14 @@ fn seconds_playing(page: &mut Browser) -> f64 {
     page.evaluate("document.querySelector('audio').duration").as_f64().unwrap()
 }
 
+/// How many tracks the units on show say that they hold. Each must have a dot for each, up to twenty.
+fn tracks_on_map(page: &mut Browser) -> usize {
+    let count = |text: &String| text.trim_matches(|c: char| !c.is_ascii_digit()).parse::<usize>().unwrap();
+    let counts: Vec<usize> = page.texts(".unit .foot > :last-child").iter().map(count).collect();
+    assert_eq!(page.texts(".dot").len(), counts.iter().map(|&count| count.min(20)).sum::<usize>());
+    counts.iter().sum()
+}
+
 fn find(page: &mut Browser, query: &str) -> String {
     page.click("#search");
     page.type_text(query);
@@ -89,7 +97,8 @@ fn a_search_goes_to_the_track_in_its_child_map_and_back_leaves_that_map() {
     assert_eq!(page.readable("#tracks .chosen .title"), [NAME]);
 
     page.evaluate("history.back()");
-    page.wait_for("document.querySelectorAll('.dot').length == 31");
+    page.wait_for("document.querySelectorAll('#trail button').length == 1");
+    assert_eq!(tracks_on_map(&mut page), 31);
     page.click("#search");
     page.type_text("deja");
     assert_eq!(page.texts("#tracks .title"), [NAME]);

@@ -13,7 +13,7 @@ use crate::cli::page::library::LibraryPage;
 use crate::cli::report::{say, table, with_progress};
 use crate::files::{self, Batch, audio};
 use crate::library::{
-    Character, Characters, Clusters, Library, MOST_CLUSTERS, Method, Playlists, Space, Track,
+    Character, Characters, Clusters, FeatureSpace, Library, MOST_CLUSTERS, Method, Playlists, Track,
 };
 use crate::som::{GrowingMap, Growth};
 
@@ -71,7 +71,7 @@ impl Cluster {
             "{source}: too few tracks; ask for --clusters {count} or fewer"
         );
 
-        let space = Space::new(&library.tracks, self.collection.features);
+        let space = FeatureSpace::new(&library.tracks, self.collection.features);
         let growth = Growth { breadth: self.tau1, depth: self.tau2, seed: options.seed() };
         let (map, clusters) = with_progress("Sorting", |progress| -> anyhow::Result<_> {
             let needs_map = self.method == MethodName::Ghsom || self.output.is_some();

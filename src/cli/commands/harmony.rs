@@ -21,7 +21,7 @@ use crate::tonal::{
 /// Find the key and chords, complete the scale, and expect the next chord
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("input").required(true))]
-pub struct Harmony {
+pub struct FindHarmony {
     /// A MIDI or audio file
     #[arg(group = "input")]
     file: Option<PathBuf>,
@@ -75,7 +75,7 @@ struct Report {
     progression: Vec<Change>,
 }
 
-impl Harmony {
+impl FindHarmony {
     pub(crate) fn run(self, options: &Options) -> anyhow::Result<()> {
         let heard = match (&self.file, &self.chords, &self.tones) {
             (Some(file), ..) => hear_file(file, self.scales, &(&self.corrections).into())?,

@@ -14,9 +14,9 @@ use crate::som::Progress;
 use crate::sounds::{self, Heard, Listen, Listening, Response, Sound, SoundMap, listen_to_file};
 
 /// Shorter than the gaps of the fastest roll.
-const HIT_SECONDS: f64 = 0.03;
+const HIT_S: f64 = 0.03;
 /// About how long a flow sounds before it is named.
-const FLOW_LAG_SECONDS: f64 = 0.05;
+const FLOW_LAG_S: f64 = 0.05;
 
 /// Name the sounds in recordings
 #[derive(clap::Args)]
@@ -136,14 +136,12 @@ fn label<'a>(
             // A flow is named only once it has formed, or has outlasted the last name.
             let onset_s = match map.listen() {
                 Listen::Hits => onset_s,
-                Listen::Flow => {
-                    (sent_s - FLOW_LAG_SECONDS).max(events.last().map_or(0.0, |last| last.onset_s))
-                }
+                Listen::Flow => (sent_s - FLOW_LAG_S).max(events.last().map_or(0.0, |last| last.onset_s)),
             };
             if let Some(end_s) = events.last_mut().and_then(|last| last.end_s.as_mut()) {
                 *end_s = end_s.min(onset_s);
             }
-            let end_s = (map.listen() == Listen::Flow).then_some(sent_s + HIT_SECONDS);
+            let end_s = (map.listen() == Listen::Flow).then_some(sent_s + HIT_S);
             let label = sound.map(|sound| sound.name.as_str());
             let note = sound.filter(|sound| !sound.ignore).map(|sound| sound.note);
             events.push(Event {
@@ -175,7 +173,7 @@ fn take(files: &[Labelled]) -> Take {
     for file in files {
         for event in &file.events {
             let Some(sound) = event.sound.filter(|sound| !sound.ignore) else { continue };
-            let length = beats(event.end_s.map_or(HIT_SECONDS, |end_s| end_s - event.onset_s));
+            let length = beats(event.end_s.map_or(HIT_S, |end_s| end_s - event.onset_s));
             let beat = take.beats + beats(event.onset_s);
             take.notes.push(MidiNote {
                 beat,

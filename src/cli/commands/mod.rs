@@ -1,4 +1,4 @@
-//! One file a command.
+//! One file a command: its arguments, its work and its report. Main thread; imports what `cli` may.
 
 pub(super) mod check;
 pub(super) mod cluster;

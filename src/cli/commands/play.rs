@@ -86,7 +86,9 @@ impl Play {
             .unwrap_or(DEFAULT_BPM);
         let metre = preset.motifs.as_ref().map(|map| map.metre()).unwrap_or_default();
         let mut controls = preset.controls().with(Control::Preview, self.wav.is_some());
-        self.chain.iter().for_each(|_| controls.set(Control::Chain, ChainMode::On.into()));
+        if self.chain.is_some() {
+            controls.set(Control::Chain, ChainMode::On.into());
+        }
         self.settings.iter().for_each(|&(control, value)| controls.set(control, value));
         let chain_bars = Some(preset.chain.bars()).filter(|_| controls.is_on(Control::Chain));
         ensure!(
@@ -147,8 +149,8 @@ impl Play {
             preset.progression = Some(text.parse().context("--chords")?);
         }
         // Chords that are given here are the last touch, and outrank those of scenes.
-        for scene in preset.scenes.iter_mut().flatten().filter(|_| self.chords.is_some()) {
-            scene.chords = SceneChords::Presets;
+        if self.chords.is_some() {
+            preset.scenes.iter_mut().flatten().for_each(|scene| scene.chords = SceneChords::Presets);
         }
         if let Some(text) = &self.chain {
             preset.chain = Chain::parse(text, &preset.scenes).context("--chain")?;

@@ -181,16 +181,15 @@ pub(super) fn motif_table(map: &MotifMap) -> String {
     format!("{}\n{sources}", picture::motif_title(map))
 }
 
+pub(super) fn note_sent(sound: &Sound) -> String {
+    if sound.ignore { "none".to_owned() } else { format!("{} on channel {}", sound.note, sound.channel + 1) }
+}
+
 fn sound_table(map: &SoundMap) -> String {
     let row = |(index, sound): (usize, &Sound)| {
-        let sends = if sound.ignore {
-            "none".to_owned()
-        } else {
-            format!("{} on channel {}", sound.note, sound.channel + 1)
-        };
         let [x, y, _] = map.centre_of(index).map(|share| format!("{share:.3}"));
         let nodes = (0..map.lattice().node_count()).filter(|&node| map.label_of(node) == Some(index));
-        vec![sound.name.clone(), x, y, nodes.count().to_string(), sends]
+        vec![sound.name.clone(), x, y, nodes.count().to_string(), note_sent(sound)]
     };
     let sounds = table(&["Sound", "X", "Y", "Nodes", "Note"], map.sounds().iter().enumerate().map(row));
     format!("{}\n{sounds}", picture::sound_title(map))

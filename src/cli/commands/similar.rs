@@ -10,7 +10,7 @@ use crate::cli::Options;
 use crate::cli::collection::{Collection, listed};
 use crate::cli::report::table;
 use crate::files::audio::AudioReader;
-use crate::library::Space;
+use crate::library::FeatureSpace;
 
 /// Rank a collection by how much each track sounds like one
 #[derive(clap::Args)]
@@ -36,7 +36,7 @@ impl Similar {
             return Err(error.clone().into());
         }
         ensure!(library.tracks.len() > 1, "{}: holds no other audio that can be read", listed(&self.paths));
-        let nearest = Space::new(&library.tracks, self.collection.features).nearest(0);
+        let nearest = FeatureSpace::new(&library.tracks, self.collection.features).nearest(0);
         let matches = nearest.iter().take(self.count.get()).map(|&(track, distance)| {
             let track = &library.tracks[track];
             (track.path.to_string_lossy(), distance, track.analysis.tempo_bpm().map(|bpm| bpm.round() as u32))

@@ -21,7 +21,7 @@ use crate::timbre::{self, Averaging, FrontEnd, feature_distances, read_sound};
 
 /// Lay sounds out in a timbre space, and print their tree
 #[derive(clap::Args)]
-pub struct Space {
+pub struct LayOutSpace {
     /// Files of one sound each, or folders of them
     #[arg(required = true, value_name = "AUDIO")]
     paths: Vec<PathBuf>,
@@ -78,7 +78,7 @@ struct Report<'a> {
     tree: &'a str,
 }
 
-impl Space {
+impl LayOutSpace {
     pub(in crate::cli) fn files(&self) -> Files {
         Files::default()
             .searching(self.paths.iter().chain(&self.place), audio::EXTENSIONS)

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{bail, ensure};
 use serde_json::json;
 
+use super::show::note_sent;
 use crate::cli::Options;
 use crate::cli::maps::{self, Half, Training};
 use crate::cli::outputs::{Files, Kind};
@@ -122,9 +123,7 @@ fn readable(map: &SoundMap) -> String {
         Listen::Flow => (&["Right"], &[Response::Ms10]),
     };
     let row = |(index, sound): (usize, &Sound)| {
-        let sends = format!("{} on channel {}", sound.note, sound.channel + 1);
-        let sends = if sound.ignore { "none".to_owned() } else { sends };
-        let mut row = vec![sound.name.clone(), sends, sound.examples.len().to_string()];
+        let mut row = vec![sound.name.clone(), note_sent(sound), sound.examples.len().to_string()];
         let percent = |share: f32| format!("{:.0}%", 100.0 * share);
         row.extend(
             responses.iter().map(|&r| map.scores(r)[index].accuracy().map_or("-".to_owned(), percent)),

@@ -21,8 +21,8 @@ use crate::library::{Track, link};
 const PREVIEW_S: f64 = 8.0;
 /// Sounds up to this long keep their treble.
 const SHORT_S: f64 = 2.0;
-const FULL_RATE: u32 = 44_100;
-const LOW_RATE: u32 = 22_050;
+const FULL_RATE_HZ: u32 = 44_100;
+const LOW_RATE_HZ: u32 = 22_050;
 /// Not an ending of audio, so that a page kept inside the collection does not add its previews to it.
 const EXTENSION: &str = "tonotope-preview";
 
@@ -58,7 +58,7 @@ pub(super) fn previews(
 }
 
 fn rate_for(track: &Track) -> u32 {
-    if track.analysis.seconds <= SHORT_S { FULL_RATE } else { LOW_RATE }
+    if track.analysis.seconds <= SHORT_S { FULL_RATE_HZ } else { LOW_RATE_HZ }
 }
 
 /// An ending alone does not tell: a `.m4a` may hold ALAC, and a `.wav` ADPCM or Vorbis.

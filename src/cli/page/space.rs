@@ -13,10 +13,10 @@ use crate::timbre::{Space, read_sound};
 
 /// A sound whose share of the page is under this many seconds gives up treble before it gives up length.
 const SHORT_S: usize = 3;
-const FULL_RATE: u32 = 48_000;
-const LOW_RATE: u32 = 22_050;
+const FULL_RATE_HZ: u32 = 48_000;
+const LOW_RATE_HZ: u32 = 22_050;
 /// A sound that is cut short fades over this many samples.
-const FADE: usize = 512;
+const FADE_SAMPLES: usize = 512;
 
 #[derive(Serialize)]
 struct Data<'a> {
@@ -69,11 +69,11 @@ pub fn save(
 
 fn preview(file: &Path, most_samples: usize) -> Result<String, Unused> {
     let mut sound = read_sound(file)?;
-    let cramped = sound.samples.len() > most_samples && most_samples < SHORT_S * FULL_RATE as usize;
-    let rate = sound.sample_rate.min(if cramped { LOW_RATE } else { FULL_RATE });
+    let cramped = sound.samples.len() > most_samples && most_samples < SHORT_S * FULL_RATE_HZ as usize;
+    let rate = sound.sample_rate.min(if cramped { LOW_RATE_HZ } else { FULL_RATE_HZ });
     sound.samples.truncate(most_samples * sound.sample_rate as usize / rate as usize);
     let mut sound = sound.resampled(rate);
-    let fade = FADE.min(sound.samples.len() / 8);
+    let fade = FADE_SAMPLES.min(sound.samples.len() / 8);
     sound
         .samples
         .iter_mut()

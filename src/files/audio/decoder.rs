@@ -11,9 +11,9 @@ use super::header::{Cause, cause, damaged};
 use super::source::{Planes, deinterleave};
 
 /// Opus counts its samples at this rate, whatever was recorded.
-const OPUS_RATE: u32 = 48_000;
+const OPUS_RATE_HZ: u32 = 48_000;
 /// 120 ms.
-const LONGEST_OPUS_PACKET: usize = 5760;
+const MOST_OPUS_PACKET_SAMPLES: usize = 5760;
 
 pub enum Decoder {
     Symphonia(Box<dyn AudioDecoder>),
@@ -47,14 +47,14 @@ impl Decoder {
         if channels > 2 || header.and_then(|header| header.get(STREAM_COUNT_BYTE)) > Some(&1) {
             return Err("is multichannel Opus, which cannot be read; convert it to WAV or FLAC".into());
         }
-        let decoder = Box::new(OpusDecoder::new(OPUS_RATE as i32, channels).map_err(damaged)?);
-        Ok(Self::Opus { decoder, channels, samples: vec![0.0; LONGEST_OPUS_PACKET * channels] })
+        let decoder = Box::new(OpusDecoder::new(OPUS_RATE_HZ as i32, channels).map_err(damaged)?);
+        Ok(Self::Opus { decoder, channels, samples: vec![0.0; MOST_OPUS_PACKET_SAMPLES * channels] })
     }
 
     pub fn sample_rate(&self) -> u32 {
         match self {
             Self::Symphonia(decoder) => decoder.codec_params().sample_rate.unwrap_or(0),
-            Self::Opus { .. } => OPUS_RATE,
+            Self::Opus { .. } => OPUS_RATE_HZ,
         }
     }
 
@@ -71,7 +71,8 @@ impl Decoder {
                 Ok(decoded.frames())
             }
             Self::Opus { decoder, channels, samples } => {
-                let frames = decoder.decode(&packet.data, LONGEST_OPUS_PACKET, samples).map_err(damaged)?;
+                let frames =
+                    decoder.decode(&packet.data, MOST_OPUS_PACKET_SAMPLES, samples).map_err(damaged)?;
                 deinterleave(&samples[..frames * *channels], *channels, planes, |sample| sample);
                 Ok(frames)
             }

@@ -12,14 +12,14 @@ use symphonia::core::packet::Packet;
 use symphonia::core::units::Timestamp;
 
 use super::decoder::Decoder;
-use super::header::{Cause, LENGTH_TOLERANCE, cause, cut_short};
+use super::header::{Cause, LENGTH_TOLERANCE_SAMPLES, cause, cut_short};
 use super::m4a::{self, Edit};
 use super::source::{Planes, Source};
 
 /// What nearly every encoder adds, for a file that does not say.
-const USUAL_AAC_DELAY: u64 = 1024;
+const USUAL_AAC_DELAY_SAMPLES: u64 = 1024;
 /// A lossy packet builds on those before it, so a seek lands this many samples early.
-const PRE_ROLL: u64 = 16_384;
+const PRE_ROLL_SAMPLES: u64 = 16_384;
 
 /// Positions count decoded samples, the encoder's delay included.
 pub struct Encoded {
@@ -56,13 +56,13 @@ impl Encoded {
         let (delay, length, padding) = match (edit, container, params.codec) {
             (Some(edit), ..) => {
                 let length = (edit.seconds * f64::from(sample_rate)).round() as u64;
-                (samples(edit.start_ticks), Some(length), LENGTH_TOLERANCE)
+                (samples(edit.start_ticks), Some(length), LENGTH_TOLERANCE_SAMPLES)
             }
             // symphonia only guesses the length of raw AAC.
-            (_, FORMAT_ID_ADTS, _) => (USUAL_AAC_DELAY, None, 0),
+            (_, FORMAT_ID_ADTS, _) => (USUAL_AAC_DELAY_SAMPLES, None, 0),
             (_, FORMAT_ID_CAF, _) => (stated_delay, track.num_frames, track.padding.unwrap_or(0).into()),
             (_, _, CODEC_ID_AAC) => {
-                let delay = tagged_delay.unwrap_or(USUAL_AAC_DELAY);
+                let delay = tagged_delay.unwrap_or(USUAL_AAC_DELAY_SAMPLES);
                 (delay, track.num_frames.map(|ticks| samples(ticks).saturating_sub(delay)), 0)
             }
             (_, _, CODEC_ID_OPUS) => {
@@ -103,7 +103,7 @@ impl Encoded {
         // Demuxers step over damage without a word, and only the count shows it.
         let read = self.position.saturating_sub(self.delay);
         match self.length {
-            Some(length) if read + LENGTH_TOLERANCE < length => {
+            Some(length) if read + LENGTH_TOLERANCE_SAMPLES < length => {
                 Err(cut_short(read, length, self.sample_rate()))
             }
             _ if read == 0 => Err("holds no audio".into()),
@@ -133,9 +133,10 @@ impl Source for Encoded {
         if self.first < self.position {
             return Ok(false);
         }
-        if let Some(time_zero) = self.time_zero.filter(|_| self.first - self.position > 2 * PRE_ROLL) {
+        if let Some(time_zero) = self.time_zero.filter(|_| self.first - self.position > 2 * PRE_ROLL_SAMPLES)
+        {
             let is_lossless = matches!(self.codec, CODEC_ID_FLAC | CODEC_ID_ALAC);
-            let landing = self.first - if is_lossless { 0 } else { PRE_ROLL };
+            let landing = self.first - if is_lossless { 0 } else { PRE_ROLL_SAMPLES };
             let ts = Timestamp::new((landing as i64).saturating_sub(time_zero));
             let to = SeekTo::Timestamp { ts, track_id: self.track_id };
             let mut next_ts = self.format.seek(SeekMode::Accurate, to).map_err(cause)?.actual_ts;

@@ -1,4 +1,4 @@
-//! FLAC files, frame by frame through rusty_flac, which takes a third less time than symphonia.
+//! FLAC files, frame by frame through rusty_flac, which takes a quarter less time than symphonia.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use rusty_flac::{DecodeError, FrameDecoder, StreamInfo};
 
-use super::header::{Cause, LENGTH_TOLERANCE, MOST_CHUNKS, bytes_at, cut_short};
+use super::header::{Cause, LENGTH_TOLERANCE_SAMPLES, MOST_CHUNKS, bytes_at, cut_short};
 use super::source::{Planes, Source};
 
 /// Several frames of a CD.
@@ -34,6 +34,8 @@ pub struct Flac {
     next: Mark,
     /// The first sample to hand out.
     first: u64,
+    /// 1, or a whole frame's where the headers count frames.
+    samples_a_count: u64,
     /// A part of the file, from the byte `held_from` on.
     held: Vec<u8>,
     held_from: u64,
@@ -47,28 +49,32 @@ impl Flac {
         const LAST_BLOCK: u8 = 0x80;
         bytes_at(file, 0).filter(|name| name == b"fLaC")?;
         let info = StreamInfo::parse(&bytes_at::<34>(file, 8)?).ok().filter(|info| info.total_samples > 0)?;
-        let mut byte = 4;
-        for _ in 0..MOST_CHUNKS {
+        let block_end = |byte: u64| {
             let [kind, high, middle, low] = bytes_at(file, byte)?;
-            byte += 4 + u64::from(u32::from_be_bytes([0, high, middle, low]));
-            if kind & LAST_BLOCK != 0 {
-                let start = Mark { byte, sample: 0 };
-                let mut flac = Self {
-                    file: file.try_clone().ok()?,
-                    start,
-                    end: Mark { byte: size, sample: info.total_samples },
-                    next: start,
-                    first: 0,
-                    held: Vec::new(),
-                    held_from: 0,
-                    samples: vec![Vec::new(); info.channels as usize],
-                    decoder: FrameDecoder::new(info).ok()?,
-                };
-                // Jumps go by the frames' own numbers, which start elsewhere in a piece of a longer stream.
-                return (flac.decode(byte).ok()??.start.sample == 0).then_some(flac);
-            }
+            Some((byte + 4 + u64::from(u32::from_be_bytes([0, high, middle, low])), kind & LAST_BLOCK != 0))
+        };
+        let blocks = std::iter::successors(block_end(4), |&(byte, _)| block_end(byte));
+        let (byte, _) = blocks.take(MOST_CHUNKS).find(|&(_, is_last)| is_last)?;
+        let start = Mark { byte, sample: 0 };
+        let mut flac = Self {
+            file: file.try_clone().ok()?,
+            start,
+            end: Mark { byte: size, sample: info.total_samples },
+            next: start,
+            first: 0,
+            samples_a_count: 1,
+            held: Vec::new(),
+            held_from: 0,
+            samples: vec![Vec::new(); info.channels as usize],
+            decoder: FrameDecoder::new(info).ok()?,
+        };
+        // A piece of a longer stream does not count from 0.
+        let first = flac.decode(byte).ok()?.filter(|frame| frame.start.sample == 0)?;
+        // Not every encoder says truly whether it counts frames or samples, but the second frame shows it.
+        if flac.decode(first.end.byte).ok()?.is_some_and(|second| second.start.sample == 1) {
+            flac.samples_a_count = first.end.sample;
         }
-        None
+        Some(flac)
     }
 
     /// The file from `byte` on: `least` bytes or more, if there are so many.
@@ -84,7 +90,7 @@ impl Flac {
         Ok((byte - self.held_from) as usize..self.held.len())
     }
 
-    /// Decodes into `samples` the frame at `byte`, if a sound one starts there, and says what it spans.
+    /// Decodes into `samples` the frame at `byte`, if an intact one starts there, and says what it spans.
     fn decode(&mut self, byte: u64) -> io::Result<Option<Range<Mark>>> {
         let mut least = READ_BYTES / 4;
         loop {
@@ -93,7 +99,7 @@ impl Flac {
             self.samples.iter_mut().for_each(Vec::clear);
             match self.decoder.decode_frame(bytes, &mut self.samples) {
                 Ok((samples, used)) => {
-                    let sample = first_sample(bytes, self.decoder.streaminfo());
+                    let sample = count_before(bytes) * self.samples_a_count;
                     let end = Mark { byte: byte + used as u64, sample: sample + samples as u64 };
                     return Ok(Some(Mark { byte, sample }..end));
                 }
@@ -110,7 +116,8 @@ impl Flac {
         let mut byte = bytes.start;
         while byte + 1 < bytes.end {
             let held = self.hold(byte, 2)?;
-            let sync = self.held[held.clone()].array_windows().position(|pair| matches!(pair, [0xff, 0xf8 | 0xf9]));
+            let sync =
+                self.held[held.clone()].array_windows().position(|pair| matches!(pair, [0xff, 0xf8 | 0xf9]));
             byte += sync.unwrap_or(held.len() - 1) as u64;
             if sync.is_some() && byte < bytes.end {
                 if let Some(frame) = self.decode(byte)? {
@@ -123,15 +130,12 @@ impl Flac {
     }
 }
 
-/// From the header of a sound frame, which counts samples or frames in the code of UTF-8.
-fn first_sample(frame: &[u8], info: &StreamInfo) -> u64 {
+/// How many frames or samples come before an intact frame. Its header holds that in the code of UTF-8.
+fn count_before(frame: &[u8]) -> u64 {
     let (lead, rest) = (frame[4], &frame[5..]);
     let ones = lead.leading_ones();
     let tail = rest.iter().take(ones.saturating_sub(1) as usize);
-    let number = tail.fold(u64::from(lead) & 0x7f >> ones, |number, byte| number << 6 | u64::from(byte & 0x3f));
-    // Early encoders varied the size of their blocks without saying so in each frame.
-    let counts_samples = frame[1] & 1 == 1 || info.min_block_size != info.max_block_size;
-    if counts_samples { number } else { number * u64::from(info.max_block_size) }
+    tail.fold(u64::from(lead) & 0x7f >> ones, |count, byte| count << 6 | u64::from(byte & 0x3f))
 }
 
 impl Source for Flac {
@@ -166,8 +170,9 @@ impl Source for Flac {
     }
 
     fn read(&mut self, planes: &mut Planes) -> Result<Range<usize>, Cause> {
-        let next = |frame: &Range<Mark>, sample| frame.start.sample == sample;
-        while let Some(frame) = self.decode(self.next.byte)?.filter(|frame| next(frame, self.next.sample)) {
+        while let Some(frame) = self.decode(self.next.byte)?
+            && frame.start.sample == self.next.sample
+        {
             self.next = frame.end;
             if self.first < frame.end.sample {
                 let gain = 0.5_f32.powi(self.decoder.streaminfo().bits_per_sample as i32 - 1);
@@ -179,7 +184,7 @@ impl Source for Flac {
                 return Ok(self.first.saturating_sub(frame.start.sample) as usize..planes[0].len());
             }
         }
-        if self.next.sample + LENGTH_TOLERANCE < self.end.sample {
+        if self.next.sample + LENGTH_TOLERANCE_SAMPLES < self.end.sample {
             return Err(cut_short(self.next.sample, self.end.sample, self.sample_rate()));
         }
         Ok(0..0)

@@ -8,8 +8,8 @@ use symphonia::core::errors::Error;
 
 /// Real files have a dozen chunks or boxes side by side; this bounds the walk through a broken one.
 pub const MOST_CHUNKS: usize = 1000;
-/// Compressed files state their length only to within a packet of so many samples.
-pub const LENGTH_TOLERANCE: u64 = 4096;
+/// Compressed files state their length only to within a packet.
+pub const LENGTH_TOLERANCE_SAMPLES: u64 = 4096;
 
 /// Why a file cannot be read, before its name is added.
 pub type Cause = Box<dyn std::error::Error>;

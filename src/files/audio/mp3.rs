@@ -12,7 +12,7 @@ use super::layer3::Layer3;
 use super::source::{Planes, Source};
 
 /// What nearly every encoder adds, for a file that does not say.
-const USUAL_DELAY: u64 = 1105;
+const USUAL_DELAY_SAMPLES: u64 = 1105;
 /// Encoders differ by this much in how they count their frames.
 const MISCOUNTED_FRAMES: u64 = 2;
 /// A frame may keep its sound in this many bytes of those before it, not counting their headers.
@@ -135,7 +135,7 @@ impl Mp3 {
         }
 
         let frame_samples = frame_samples(opening.sample_rate);
-        let delay = track.delay.map_or(USUAL_DELAY, u64::from);
+        let delay = track.delay.map_or(USUAL_DELAY_SAMPLES, u64::from);
         let mut end = frames.len() as u64 * frame_samples;
         if let (Some(_), Some(length @ 1..)) = (track.delay, track.num_frames) {
             let tolerance = MISCOUNTED_FRAMES * frame_samples;

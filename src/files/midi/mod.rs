@@ -1,4 +1,4 @@
-//! Standard MIDI files in and out.
+//! Standard MIDI files in and out. Never on the audio thread; imports `files` and `music`.
 
 mod events;
 mod reader;

@@ -186,16 +186,16 @@ impl Score {
     fn into_song(mut self, division: Division) -> Song {
         self.tempos.entry(0).or_insert(DEFAULT_BPM);
         self.metres.entry(0).or_default();
-        let ruler = Ruler::new(&self.tempos, division);
+        let scale = TickScale::new(&self.tempos, division);
         let track = |TickTrack { name, number, channel, program, ticks, notes }| {
             let note = |&TickNote { start, end, pitch, velocity, .. }| MidiNote {
-                beat: ruler.beat(start),
-                length: ruler.length(start, end),
+                beat: scale.beat(start),
+                length: scale.length(start, end),
                 pitch,
                 velocity,
                 channel,
             };
-            let beats = ruler.beat(ticks.start)..ruler.beat(ticks.end);
+            let beats = scale.beat(ticks.start)..scale.beat(ticks.end);
             Track {
                 name,
                 drums: notes[0].drums,
@@ -206,17 +206,17 @@ impl Score {
             }
         };
         let tracks = self.tracks.into_iter().map(track).collect();
-        let (tempos, metres) = (ruler.changes(self.tempos), ruler.changes(self.metres));
-        let mut song = Song::new(tracks, tempos, metres, ruler.changes(self.key_signatures));
+        let (tempos, metres) = (scale.changes(self.tempos), scale.changes(self.metres));
+        let mut song = Song::new(tracks, tempos, metres, scale.changes(self.key_signatures));
         song.controls =
-            self.controls.into_iter().map(|(tick, message)| (ruler.beat(tick), message)).collect();
+            self.controls.into_iter().map(|(tick, message)| (scale.beat(tick), message)).collect();
         song
     }
 }
 
 /// Turns ticks into beats. Under SMPTE time a tick is a fixed time, so its share of a beat follows
 /// the tempo.
-struct Ruler(Vec<Stretch>);
+struct TickScale(Vec<Stretch>);
 
 struct Stretch {
     tick: u64,
@@ -224,14 +224,14 @@ struct Stretch {
     ticks_per_beat: f64,
 }
 
-impl Ruler {
+impl TickScale {
     fn new(tempos: &BTreeMap<u64, f64>, division: Division) -> Self {
         match division {
             Division::PerBeat(ticks_per_beat) => Self(vec![Stretch { tick: 0, beat: 0.0, ticks_per_beat }]),
-            Division::PerSecond(rate) => tempos.iter().fold(Self(Vec::new()), |mut ruler, (&tick, bpm)| {
-                let beat = if tick == 0 { 0.0 } else { ruler.beat(tick) };
-                ruler.0.push(Stretch { tick, beat, ticks_per_beat: rate * 60.0 / bpm });
-                ruler
+            Division::PerSecond(rate) => tempos.iter().fold(Self(Vec::new()), |mut scale, (&tick, bpm)| {
+                let beat = if tick == 0 { 0.0 } else { scale.beat(tick) };
+                scale.0.push(Stretch { tick, beat, ticks_per_beat: rate * 60.0 / bpm });
+                scale
             }),
         }
     }

@@ -92,7 +92,8 @@ impl WithSimd for Take<'_> {
     /// The compiler vectorises these loops for whichever instructions were chosen.
     #[inline(always)]
     fn with_simd<S: Simd>(self, _: S) -> usize {
-        let Spectrum { fft, unpairing, window, recent, filled, windowed, bins, scratch, magnitudes, .. } = self.spectrum;
+        let Spectrum { fft, unpairing, window, recent, filled, windowed, bins, scratch, magnitudes, .. } =
+            self.spectrum;
         let count = self.samples.len().min(recent.len() - *filled);
         for (kept, &sample) in recent[*filled..].iter_mut().zip(self.samples) {
             *kept = if AUDIBLE.contains(&sample.abs()) { sample } else { 0.0 };
@@ -115,7 +116,10 @@ impl WithSimd for Take<'_> {
             if is_paired {
                 unpairing.magnitudes(bins, magnitudes);
             } else {
-                magnitudes.iter_mut().zip(bins).for_each(|(magnitude, bin)| *magnitude = size(bin.re, bin.im));
+                magnitudes
+                    .iter_mut()
+                    .zip(bins)
+                    .for_each(|(magnitude, bin)| *magnitude = size(bin.re, bin.im));
             }
         }
         count
@@ -138,7 +142,8 @@ impl Unpairing {
     fn new(frame: usize) -> Self {
         let angles = || (1..=frame / 4).map(|bin| -TAU / frame as f64 * bin as f64);
         Self {
-            twiddles: [f64::cos, f64::sin].map(|part| angles().map(|angle| part(angle) as f32 / 2.0).collect()),
+            twiddles: [f64::cos, f64::sin]
+                .map(|part| angles().map(|angle| part(angle) as f32 / 2.0).collect()),
             parts: [vec![0.0; frame / 2], vec![0.0; frame / 2]],
             highs: vec![0.0; frame / 4],
         }
@@ -159,7 +164,8 @@ impl Unpairing {
         let (up, down) = (1..1 + count, last - count..last);
         let (low_reals, low_imaginaries) = (&reals[up.clone()], &imaginaries[up.clone()]);
         let (high_reals, high_imaginaries) = (&reals[down.clone()], &imaginaries[down.clone()]);
-        let (cosines, sines, lows, highs) = (&cosines[..count], &sines[..count], &mut magnitudes[up], &mut highs[..count]);
+        let (cosines, sines, lows, highs) =
+            (&cosines[..count], &sines[..count], &mut magnitudes[up], &mut highs[..count]);
         for at in 0..count {
             let bin = Complex32::new(low_reals[at], low_imaginaries[at]);
             let mirror = Complex32::new(high_reals[count - 1 - at], high_imaginaries[count - 1 - at]);

@@ -5,7 +5,7 @@ use std::path::Path;
 use ndarray::Array2;
 use tonotope::files::audio::{self, Audio};
 use tonotope::files::table;
-use tonotope::library::{Cache, Clusters, FeatureSet, Library, Method, Space};
+use tonotope::library::{Cache, Clusters, FeatureSet, FeatureSpace, Library, Method};
 use tonotope::som::{GrowingMap, Growth, Progress};
 use tonotope::stats::{Fitting, Mixture, silhouettes};
 
@@ -54,7 +54,7 @@ fn analyse(folder: &Path) -> anyhow::Result<Library> {
 fn sort(library: &Library) {
     let progress = &Progress::default();
     let seconds = best_seconds(1, || {
-        let space = Space::new(&library.tracks, FeatureSet::Full);
+        let space = FeatureSpace::new(&library.tracks, FeatureSet::Full);
         let map = GrowingMap::grow(space.rows(), Growth::default(), progress);
         (map, Clusters::find(space.rows(), Method::Mixture { seed: 0 }, None, progress))
     });

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::Context;
 use tonotope::files::stem;
-use tonotope::library::{Clusters, FeatureSet, Library, Method, Space};
+use tonotope::library::{Clusters, FeatureSet, FeatureSpace, Library, Method};
 use tonotope::som::{GrowingMap, Growth, Progress};
 
 const SETS: [&str; 4] = ["genres-gtzan", "genres-8k", "drum-one-shots", "instrument-notes"];
@@ -59,7 +59,7 @@ fn clusters(data: &Path) -> anyhow::Result<()> {
         let folders: Vec<_> = library.tracks.iter().map(|track| &track.folder).collect();
         let classes = folders.iter().collect::<std::collections::BTreeSet<_>>().len();
         for features in [FeatureSet::Full, FeatureSet::Thesis] {
-            let space = Space::new(&library.tracks, features);
+            let space = FeatureSpace::new(&library.tracks, features);
             let alike = |track| {
                 space.nearest(track)[..NEIGHBOURS]
                     .iter()
