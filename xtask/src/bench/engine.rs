@@ -1,63 +1,66 @@
-//! The whole engine as a host drives it: its share of a core, its worst blocks, and its size.
+//! The whole engine as a host drives it: its share of a core, and its worst blocks.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use cpu_time::ThreadTime;
 use tonotope::controls::{ClockSource, Control, Controls, KeyMode, Output, PathMode};
 use tonotope::engine::{Block, Engine, Program, Transport};
-use tonotope::files::audio::Audio;
+use tonotope::files::audio::{self, Audio};
 use tonotope::preset::{Preset, factory};
-use xtask::bundle::{Bundle, bundled};
-use xtask::host::{Clap, Cycle, Host, Setup, drummer};
+use xtask::host::drummer;
 
 use super::{best_seconds, print};
 
 const BLOCK: usize = 64;
 const BPM: f64 = 126.0;
-const INSTANCES: usize = 50;
+/// A shorter recording is repeated while the worst blocks are sought.
+const TIMED_SECONDS: usize = 150;
+/// Each factory preset hears only so much of the recording.
+const PRESET_SECONDS: usize = 30;
 
-pub fn run() -> anyhow::Result<()> {
-    let folder = tempfile::tempdir()?;
-    let drums = drummer(16, 133.0, &folder.path().join("drums.wav"))?;
+pub fn run(input: Option<&Path>) -> anyhow::Result<()> {
+    let band = recording(input)?;
     let busy = Controls::default()
         .with(Control::Output, Output::Both)
         .with(Control::KeyMode, KeyMode::FollowAudio)
         .with(Control::Path, PathMode::Loop)
         .with(Control::Follow, 0.5)
         .with(Control::Variation, 0.3);
-    // A band for it to follow: the drums under a tour of the default preset.
-    let band = folder.path().join("band.wav");
-    let take = folder.path().join("band.mid");
-    xtask::tonotope(
-        "play --set path=loop",
-        &[("", &folder.path().join("drums.wav")), ("-o", &take), ("--wav", &band)],
-    )?;
-    let band = tonotope::files::audio::read(&band)?;
-
-    for (name, controls) in [("", busy), (" and Preview", busy.with(Control::Preview, true))] {
-        let shares = presets().map(|preset| core_share(preset, &controls, &band));
-        let (least, most) =
-            shares.fold((f64::MAX, 0.0_f64), |(least, most), share| (least.min(share), most.max(share)));
-        print(&format!("engine with labels, motifs, key following{name}: lightest"), least, "% of a core");
-        print(&format!("engine with labels, motifs, key following{name}: heaviest"), most, "% of a core");
-    }
     let duet = busy
         .with(Control::Clock, ClockSource::Player)
         .with(Control::Match, true)
         .with(Control::Path, PathMode::Off);
-    for (name, controls) in [("", duet), (" and Preview", duet.with(Control::Preview, true))] {
+    for (name, controls) in [("", duet), (", Preview", duet.with(Control::Preview, true))] {
         let share = core_share(factory::default_preset(), &controls, &band);
-        print(
-            &format!("the default band, also with the player's clock and Match{name}"),
-            share,
-            "% of a core",
-        );
+        print(&format!("default band: player's clock, Match, labels, chords{name}"), share, "% of a core");
     }
-    worst_blocks(&duet.with(Control::Preview, true), &band);
-    Bundle::release(false).run()?;
-    instances()?;
-    eight_hours(&drums)
+    let previewed = duet.with(Control::Preview, true);
+    worst_blocks("default band", [factory::default_preset()].into_iter(), &previewed, &band);
+    worst_blocks("all presets in turn", presets(), &previewed, &band);
+
+    let opening = Audio { samples: band.samples.into_iter().take(PRESET_SECONDS * 48_000).collect(), ..band };
+    for (name, controls) in [("", busy), (", Preview", busy.with(Control::Preview, true))] {
+        let shares = presets().map(|preset| core_share(preset, &controls, &opening));
+        let (least, most) =
+            shares.fold((f64::MAX, 0.0_f64), |(least, most), share| (least.min(share), most.max(share)));
+        print(&format!("lightest preset: host's clock, labels, chords{name}"), least, "% of a core");
+        print(&format!("heaviest preset: host's clock, labels, chords{name}"), most, "% of a core");
+    }
+    Ok(())
+}
+
+/// A band to follow, at 48 kHz: the `input`, or else drums under a tour of the default preset.
+pub fn recording(input: Option<&Path>) -> anyhow::Result<Audio> {
+    if let Some(path) = input {
+        return Ok(audio::read(path)?.resampled(48_000));
+    }
+    let folder = tempfile::tempdir()?;
+    let [drums, take, band] = ["drums.wav", "band.mid", "band.wav"].map(|name| folder.path().join(name));
+    drummer(16, 133.0, &drums)?;
+    xtask::tonotope("play --set path=loop", &[("", &drums), ("-o", &take), ("--wav", &band)])?;
+    Ok(audio::read(&band)?)
 }
 
 /// Every factory motif map, each with a factory sound map.
@@ -88,10 +91,11 @@ fn core_share(preset: Preset, controls: &Controls, audio: &Audio) -> f64 {
 }
 
 /// Onsets, map swaps, scene changes and silence after sound, while another thread trains.
-fn worst_blocks(controls: &Controls, audio: &Audio) {
-    let programs: Vec<_> = presets().map(|preset| Arc::new(Program::new(preset))).collect();
+fn worst_blocks(name: &str, presets: impl Iterator<Item = Preset>, controls: &Controls, audio: &Audio) {
+    let programs: Vec<_> = presets.map(|preset| Arc::new(Program::new(preset))).collect();
     let (mut engine, remote) = Engine::new(programs[0].clone(), 48_000.0);
-    let samples = [&audio.samples[..], &[0.0; 10 * 48_000]].concat().repeat(4);
+    let song = [&audio.samples[..], &[0.0; 10 * 48_000]].concat();
+    let samples = song.repeat((TIMED_SECONDS * 48_000).div_ceil(song.len()));
     let done = AtomicBool::new(false);
     let mut shares: Vec<f64> = std::thread::scope(|scope| {
         scope.spawn(|| {
@@ -117,58 +121,7 @@ fn worst_blocks(controls: &Controls, audio: &Audio) {
         shares
     });
     shares.sort_by(f64::total_cmp);
-    print("blocks of 64: 99.9% take at most", shares[shares.len() * 999 / 1000], "% of their duration");
-    print("blocks of 64: the worst takes", shares[shares.len() - 1], "% of its duration");
-}
-
-/// A figure of this process's from Linux, such as `VmRSS` in kB.
-fn process_status(field: &str) -> f64 {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let figure =
-        status.lines().find_map(|line| line.strip_prefix(field)?.split_whitespace().nth(1)?.parse().ok());
-    figure.unwrap_or(f64::NAN)
-}
-
-fn instances() -> anyhow::Result<()> {
-    let load = || Clap::load(&bundled("clap"), Setup::effect(48_000));
-    let (threads, memory_kb) = (process_status("Threads"), process_status("VmRSS"));
-    let mut first = load()?;
-    let state = first.save()?;
-    let start = std::time::Instant::now();
-    let restore = |_| load().and_then(|mut plugin| plugin.load(&state).map(|()| plugin));
-    let plugins: Vec<Clap> = (0..INSTANCES).map(restore).collect::<Result<_, _>>()?;
-    print("50 CLAP instances created, activated and restored", start.elapsed().as_secs_f64(), "s");
-    print("an instance", (process_status("VmRSS") - memory_kb) / 1024.0 / plugins.len() as f64, "MB");
-    print("threads that 50 instances start", process_status("Threads") - threads, "");
-    Ok(())
-}
-
-fn eight_hours(drums: &Audio) -> anyhow::Result<()> {
-    const HOUR: u64 = 3600 * 48_000;
-    let mut plugin = Clap::load(&bundled("clap"), Setup::effect(48_000))?;
-    let (mut sample, mut first_hour_kb, mut worst_samples) = (0, None, 0.0_f64);
-    plugin.perform(drums, 133.3, 4096, &[(Control::Output, Output::Both.into()), (Control::Follow, 1.0)])?;
-    for audio in drums.samples.chunks(4096).cycle() {
-        let transport = Transport::steady(133.3, sample, 48_000.0);
-        for (offset, message) in plugin.process(&Cycle { audio, transport, ..Cycle::default() })?.midi {
-            if let tonotope::music::Message::NoteOn { channel: 0, .. } = message {
-                // The default motifs lie on sixteenths.
-                let (at, step) = ((sample + offset as u64) as f64, 48_000.0 * 15.0 / 133.3);
-                worst_samples = worst_samples.max((at - (at / step).round() * step).abs());
-            }
-        }
-        sample += audio.len() as u64;
-        match sample / HOUR {
-            0 => {}
-            1..8 => _ = first_hour_kb.get_or_insert_with(|| process_status("VmRSS")),
-            _ => break,
-        }
-    }
-    print(
-        "eight hours in the CLAP: memory grown after the first",
-        process_status("VmRSS") - first_hour_kb.unwrap_or(0.0),
-        "kB",
-    );
-    print("eight hours at 133.3 BPM: the note furthest from its beat", worst_samples, "samples");
-    Ok(())
+    let nearly_all = shares[shares.len() * 999 / 1000];
+    print(&format!("blocks of 64, {name}: 99.9% take at most"), nearly_all, "% of their duration");
+    print("  the worst takes", shares[shares.len() - 1], "% of its duration");
 }

@@ -1,9 +1,11 @@
 //! Speed and memory, one file an area.
 
+mod beat;
 mod descriptors;
 mod engine;
 mod library;
 mod motifs;
+mod plugin;
 mod som;
 mod sounds;
 mod space;
@@ -15,7 +17,7 @@ use cpu_time::ProcessTime;
 pub struct Bench {
     /// Only these areas [default: all]
     areas: Vec<Area>,
-    /// A table for `som` or `library`, a recording for `descriptors`, or a folder for `library` [default: made up]
+    /// A table for `som` or `library`, a recording for `descriptors`, `beat` or `engine`, or a folder for `library` [default: made up]
     #[arg(long, value_name = "FILE")]
     input: Option<std::path::PathBuf>,
 }
@@ -28,7 +30,9 @@ enum Area {
     Motifs,
     Space,
     Library,
+    Beat,
     Engine,
+    Plugin,
     Editor,
 }
 
@@ -44,7 +48,9 @@ impl Bench {
                 Area::Motifs => motifs::run()?,
                 Area::Space => space::run()?,
                 Area::Library => library::run(self.input.as_deref())?,
-                Area::Engine => engine::run()?,
+                Area::Beat => beat::run(self.input.as_deref())?,
+                Area::Engine => engine::run(self.input.as_deref())?,
+                Area::Plugin => plugin::run()?,
                 Area::Editor => xtask::run(&mut xtask::cargo("run --release --example editor_speed"))?,
             }
         }

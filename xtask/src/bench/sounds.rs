@@ -4,6 +4,7 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use tonotope::files::audio::Audio;
+use tonotope::hearing::BANDS;
 use tonotope::preset::{Preset, factory};
 use tonotope::som::Progress;
 use tonotope::sounds::{Draft, Listen, Listener, Listening, Response, SoundMap, train};
@@ -35,7 +36,14 @@ pub fn run() -> anyhow::Result<()> {
         }
     }
     print("Listener::new", 1e6 * best_seconds(9, || Listener::new(48_000.0)), "µs");
-    teach(8, 20)?;
+    let kit = teach(8, 20)?;
+    add_sound("cowbell", "that kit", &kit)?;
+    let drums = factory::SOUNDS[0].preset().sounds.expect("a factory sound map");
+    add_sound("cowbell", "the factory drums", &drums)?;
+    add_sound("snare", "the factory drums", &drums)?;
+    sound_check(&kit, 10)?;
+    sound_check(&kit, 100)?;
+    teach(8, 200)?;
     save_and_open(teach(16, 200)?);
     Ok(())
 }
@@ -58,24 +66,42 @@ fn listen(audio: &Audio, map: Option<&SoundMap>, listening: &Listening) -> (f64,
     (100.0 * seconds / audio.seconds(), least_s.into_iter().fold(0.0, f64::max))
 }
 
-/// Hearing the takes from files, training and cross-validation.
+/// A lesson is heard while it is played, so only training lies between Done and the new map.
 fn teach(sounds: u8, count: usize) -> anyhow::Result<SoundMap> {
     let takes: Vec<Audio> = (0..sounds).map(|sound| hits(sound..sound + 1, count, 44_100)).collect();
-    let teach = || -> anyhow::Result<SoundMap> {
+    let hear = || {
         let mut draft = Draft::new(Listen::Hits);
         for (sound, take) in takes.iter().enumerate() {
-            draft.teach(
-                Some(&format!("{} {sound}", DRUMS[sound % DRUMS.len()])),
-                &examples_of(take, Listen::Hits),
-            );
+            let name = format!("{} {sound}", DRUMS[sound % DRUMS.len()]);
+            draft.teach(Some(&name), &examples_of(take, Listen::Hits));
         }
-        Ok(train(&draft, None, 0, &Progress::default())?)
+        draft
     };
-    let map = teach()?;
-    let seconds = best_seconds(3, teach);
-    print(&format!("Teaching {sounds} × {count} hits"), seconds, "s");
-    print("  of their duration", 100.0 * seconds / takes.iter().map(Audio::seconds).sum::<f64>(), "%");
+    let map = retrain(&format!("Training {sounds} × {count} hits"), &hear(), None)?;
+    let takes_s = takes.iter().map(Audio::seconds).sum::<f64>();
+    print("  finding them in their takes", 100.0 * best_seconds(2, hear) / takes_s, "% of a core");
     Ok(map)
+}
+
+fn add_sound(name: &str, to: &str, map: &SoundMap) -> anyhow::Result<()> {
+    let mut draft = map.draft();
+    draft.teach(Some(name), &examples_of(&hits(8..9, 20, 44_100), Listen::Hits));
+    retrain(&format!("Teaching 20 hits of {name} to {to}"), &draft, Some(map)).map(drop)
+}
+
+/// On one thread, as the plugin trains.
+fn retrain(what: &str, draft: &Draft, previous: Option<&SoundMap>) -> anyhow::Result<SoundMap> {
+    let work = || train(draft, previous, 0, &Progress::default());
+    print(what, 1e3 * best_seconds(3, work), "ms");
+    Ok(work()?)
+}
+
+fn sound_check(map: &SoundMap, count: usize) -> anyhow::Result<()> {
+    let played = examples_of(&hits(0..8, count, 44_100), Listen::Hits);
+    let check = || map.checked([0.0; BANDS], &played);
+    check()?;
+    print(&format!("A sound check of {} hits", played.len()), 1e3 * best_seconds(3, check), "ms");
+    Ok(())
 }
 
 fn save_and_open(map: SoundMap) {
