@@ -145,6 +145,27 @@ fn a_save_just_after_a_lesson_holds_its_sound_and_one_during_the_next_holds_the_
 }
 
 #[test]
+fn a_lesson_that_is_cancelled_once_it_is_heard_leaves_the_engine_with_the_documents_sounds() {
+    let (mut engine, session) = instance();
+    let cowbell = session.program().preset().sounds.as_ref().unwrap().sounds().len();
+    let hears_cowbell = |engine: &mut Engine| {
+        session.remote().flashes().for_each(drop);
+        play(engine, &taps([Tap::Ring], 2));
+        session.remote().flashes().any(|flash| flash.sound == Some(cowbell))
+    };
+    let purpose = Purpose::Teach { name: Some("cowbell".to_owned()), replaces: false };
+    let lesson = Lesson::begin(&session, purpose, Listen::Hits);
+    play(&mut engine, &taps([Tap::Ring; 20], 1));
+    drop(lesson);
+    while session.work().is_some() && !hears_cowbell(&mut engine) {}
+    assert!(hears_cowbell(&mut engine));
+    session.cancel();
+    session.run(Job::new("Nothing", Subject::Chords, |_, _| Err("so that it hands nothing over".into())));
+    finish(&session);
+    assert_eq!(hears_cowbell(&mut engine), session.preset().sounds.unwrap().sounds().len() > cowbell);
+}
+
+#[test]
 fn a_panic_in_a_job_is_a_message_and_the_next_job_runs() {
     let (mut engine, session) = instance();
     let before = bar(&mut engine);

@@ -3,16 +3,16 @@
 use crate::music::{Metre, STEP_BEATS};
 use crate::tonal::{Chord, Progression};
 
-const BARS: usize = 16;
+const KEPT_BARS: usize = 16;
 /// A bar is logged in this many parts at most: by its beats, or else by its halves.
-const PARTS: usize = 4;
+const MOST_PARTS: usize = 4;
 /// The follower holds its last chord for ever, so the log ends after this many bars without playing.
 const RESTING_BARS: usize = 4;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct ChordLog {
     /// Round and round, by the number of bars logged.
-    bars: [[Option<Chord>; PARTS]; BARS],
+    bars: [[Option<Chord>; MOST_PARTS]; KEPT_BARS],
     parts: usize,
     /// The song's bar on which it began.
     first_bar: i64,
@@ -38,7 +38,7 @@ impl ChordLog {
     /// Takes the chord of a step. The one in the middle of each part counts, so that a late chord does too.
     pub(super) fn write(&mut self, beat: f64, metre: Metre, chord: Chord) {
         let pulses = (metre.beats_per_bar() / metre.pulse_beats()) as usize;
-        let parts = if (1..=PARTS).contains(&pulses) { pulses } else { 2 - pulses % 2 };
+        let parts = if (1..=MOST_PARTS).contains(&pulses) { pulses } else { 2 - pulses % 2 };
         let (bar, part_steps) =
             ((beat + STEP_BEATS / 2.0) / metre.beats_per_bar(), (metre.steps_per_bar() / parts).max(1));
         let step = (bar.rem_euclid(1.0) * metre.steps_per_bar() as f64) as usize;
@@ -57,10 +57,10 @@ impl ChordLog {
             return;
         }
         if is_new_bar {
-            self.bars[self.begun % BARS] = [None; PARTS];
+            self.bars[self.begun % KEPT_BARS] = [None; MOST_PARTS];
             self.begun += 1;
         }
-        self.bars[(self.begun - 1) % BARS][part] = Some(chord);
+        self.bars[(self.begun - 1) % KEPT_BARS][part] = Some(chord);
         if is_playing {
             self.played = self.begun;
         }
@@ -76,10 +76,10 @@ impl ChordLog {
         // A last chord that is held completes its phrase.
         let end = self.played.next_multiple_of(4).min(self.begun);
         let end = if end.is_multiple_of(4) { end } else { self.played };
-        let first = self.begun.saturating_sub(BARS);
+        let first = self.begun.saturating_sub(KEPT_BARS);
         let chords = |bar: usize| {
             let at = move |part: usize| (bar - first) as f64 + part as f64 / self.parts as f64;
-            self.bars[bar % BARS]
+            self.bars[bar % KEPT_BARS]
                 .into_iter()
                 .enumerate()
                 .filter_map(move |(part, chord)| Some((at(part), chord?)))

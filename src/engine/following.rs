@@ -8,9 +8,13 @@ use super::chord_log::ChordLog;
 use super::time::{Clock, Motion, Step};
 use crate::controls::{Control, Controls, KeyMode, ScaleChoice};
 use crate::music::{DRUM_CHANNEL, Message, SUSTAIN_PEDAL};
+use crate::preset::SCENES;
 use crate::tonal::{Chord, Follower, Harmony, Key, Layers, Remembered, ScaleNet, Tones, Triad};
 
 const MIDDLE_C: i16 = 60;
+/// A bass that plays this near above the scene notes, and under the C below middle C, will go down among them.
+const NEAR_SCENE_SEMITONES: usize = 5;
+const LOW_BASS_BELOW: u8 = 48;
 const TICK_SECONDS: f64 = 0.01;
 /// Long enough for the follower to take the notes that are down as a whole chord.
 const SETTLE_SECONDS: f32 = 0.03;
@@ -38,10 +42,14 @@ pub(super) struct Following {
     keys_down: ArrayVec<u8, 16>,
     next_tick: u64,
     last_note: Option<u64>,
+    /// By channel: whether it has played a bass line down to the scene notes.
+    plays_low_bass: [bool; 16],
     /// What a start or a seek goes back to.
     pub lasting: Option<Remembered>,
     /// Something was played since the transport last rolled.
     playing_alone: bool,
+    /// The follower is as it was when `lasting` was taken from it, which is too slow to do in every block.
+    is_remembered: bool,
 }
 
 fn scale_net(controls: &Controls) -> Option<ScaleNet> {
@@ -63,9 +71,13 @@ fn midi_plays_chords(controls: &Controls) -> bool {
 
 impl Following {
     pub fn receive(&mut self, now: u64, message: Message, controls: &Controls) {
+        self.is_remembered = false;
         match message {
             _ if message.channel() == DRUM_CHANNEL => {}
-            Message::NoteOn { pitch, .. } if midi_plays_chords(controls) => {
+            Message::NoteOn { channel, pitch, .. } if midi_plays_chords(controls) => {
+                let above_scenes = controls[Control::SceneNote] as usize + SCENES;
+                let is_near = (above_scenes..above_scenes + NEAR_SCENE_SEMITONES).contains(&pitch.into());
+                self.plays_low_bass[usize::from(channel & 0x0f)] |= is_near && pitch < LOW_BASS_BELOW;
                 self.follower.note_on(pitch);
                 self.last_note = Some(now);
                 self.playing_alone = true;
@@ -87,12 +99,19 @@ impl Following {
         }
     }
 
+    /// Whether a scene note on this channel is only the bottom of a bass line that is being followed.
+    pub fn plays_low_bass(&self, channel: u8, controls: &Controls) -> bool {
+        self.plays_low_bass[usize::from(channel & 0x0f)] && midi_plays_chords(controls)
+    }
+
     pub fn release_keys(&mut self) {
+        self.is_remembered = false;
         self.follower.release_all();
         self.keys_down.clear();
     }
 
     pub fn hear(&mut self, chroma: &Tones, layers: &Layers) {
+        self.is_remembered = false;
         let before = self.follower.chord();
         self.follower.hear(chroma, layers);
         self.playing_alone |= self.follower.chord() != before;
@@ -101,7 +120,7 @@ impl Following {
     /// Call after each block. What is played while the transport is stopped lasts.
     pub fn remember(&mut self, rolling: bool) {
         self.playing_alone &= !rolling;
-        if self.playing_alone {
+        if self.playing_alone && !std::mem::replace(&mut self.is_remembered, true) {
             // The transport may start before a chord that was just struck has been named.
             let mut settled = self.follower.clone();
             settled.elapse(SETTLE_SECONDS);
@@ -122,6 +141,7 @@ impl Following {
             return u64::MAX;
         }
         if now >= self.next_tick {
+            self.is_remembered = false;
             if controls.key_mode() != KeyMode::FollowAudio {
                 self.follower.hear_silence();
             }
@@ -133,6 +153,7 @@ impl Following {
 
     /// Call as each step begins. A chord that is played on it counts for it.
     pub fn step(&mut self, now: u64, step: Step, clock: &Clock, controls: &Controls) {
+        self.is_remembered = false;
         let is_moving = clock.motion != Motion::Stopped;
         if is_moving && step.is_strong {
             self.follower.mark_strong_beat(step.on_bar);

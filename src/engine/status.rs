@@ -1,7 +1,6 @@
 //! What the engine is doing, as the editor is told it.
 
-use super::Pass;
-use super::{Count, Course, Cue, Motion, Phrase, Tonality};
+use super::{Count, Course, Cue, Motion, Pass, Phrase, Tonality};
 use crate::controls::Overrides;
 use crate::sounds::Heard;
 

@@ -22,16 +22,19 @@ fn spacing() -> f32 {
 }
 
 pub fn centres_hz() -> Bands {
-    from_fn(|band| (LOWEST_HZ + KNEE_HZ) * (spacing() * band as f32).exp() - KNEE_HZ)
+    let spacing = spacing();
+    from_fn(|band| (LOWEST_HZ + KNEE_HZ) * (spacing * band as f32).exp() - KNEE_HZ)
 }
 
 pub fn widths_hz() -> Bands {
-    centres_hz().map(|centre| WIDTH_IN_SPACINGS * (centre + KNEE_HZ) * spacing())
+    let (centres_hz, spacing) = (centres_hz(), spacing());
+    from_fn(|band| WIDTH_IN_SPACINGS * (centres_hz[band] + KNEE_HZ) * spacing)
 }
 
-/// How many independent values each band takes in `frames` of noise. Few make a restless level.
-pub fn freedoms(frames: usize) -> Bands {
-    widths_hz().map(|width| 1.0 + width * frames as f32 / FRAMES_PER_SECOND as f32)
+/// How many independent values a band takes in `frames` of noise. Few make a restless level.
+#[inline(always)]
+pub fn freedom(width_hz: f32, frames: usize) -> f32 {
+    1.0 + width_hz * frames as f32 / FRAMES_PER_SECOND as f32
 }
 
 /// The sum over the bands, in an order that vectorises.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::bands::{BANDS, BandHistory, Bands, larger, power};
 use super::delay::DelayFinder;
 use super::filter_bank::FilterBank;
-use super::spectral::AUDIBLE;
+use super::input::audible;
 
 /// Frames between looks at the bands: 3 ms.
 const PERIOD_FRAMES: usize = 6;
@@ -42,10 +42,10 @@ struct Band {
 
 impl Band {
     fn follow(&mut self, heard: f32, played: f32) {
-        let audible = |power: f32| if power > SILENCE { power } else { 0.0 };
-        self.heard = audible(self.heard + SMOOTHING * (heard - self.heard));
-        self.played = audible(self.played + SMOOTHING * (played - self.played));
-        self.ringing = larger(audible(self.ringing * ROOM_DECAY), self.played);
+        let flushed = |power: f32| if power > SILENCE { power } else { 0.0 };
+        self.heard = flushed(self.heard + SMOOTHING * (heard - self.heard));
+        self.played = flushed(self.played + SMOOTHING * (played - self.played));
+        self.ringing = larger(flushed(self.ringing * ROOM_DECAY), self.played);
         if self.played == 0.0 {
             return;
         }
@@ -55,7 +55,8 @@ impl Band {
         }
         let ratio = larger(self.heard / self.ringing, SILENCE);
         if self.coupling == 0.0 {
-            (self.coupling, self.step_db) = (ratio, STEP_DB.0);
+            self.coupling = ratio;
+            self.step_db = STEP_DB.0;
         }
         self.coupling *= power(self.step_db * if ratio > self.coupling { QUANTILE } else { QUANTILE - 1.0 });
         self.step_db = larger(self.step_db * STEP_DECAY, STEP_DB.1);
@@ -95,7 +96,9 @@ impl Echo {
     pub fn reset(&mut self) {
         self.finder.reset();
         self.bank.reset();
-        (self.on, self.now, self.bands) = (0..0, 0, Default::default());
+        self.on = 0..0;
+        self.now = 0;
+        self.bands = Default::default();
     }
 
     /// Takes the preview for the samples that were heard last.
@@ -104,7 +107,7 @@ impl Echo {
         let goes_on = start == self.on.end;
         self.on = if goes_on { self.on.start } else { start }..self.now;
         for (at, sample) in (start..).zip(mono) {
-            self.ring[at as usize & mask] = if AUDIBLE.contains(&sample.abs()) { sample } else { 0.0 };
+            self.ring[at as usize & mask] = audible(sample);
         }
     }
 
@@ -117,6 +120,11 @@ impl Echo {
             return;
         }
         let recall = |frame: &mut [f32], from: u64| {
+            let is_all_on = on.contains(&from) && from + frame.len() as u64 <= on.end;
+            let unbroken = ring[from as usize & (ring.len() - 1)..].get(..frame.len());
+            if let Some(samples) = unbroken.filter(|_| is_all_on) {
+                return frame.copy_from_slice(samples);
+            }
             for (index, sample) in frame.iter_mut().enumerate() {
                 let at = from.wrapping_add(index as u64);
                 *sample = if on.contains(&at) { ring[at as usize & (ring.len() - 1)] } else { 0.0 };

@@ -4,7 +4,7 @@ use std::array::from_fn;
 use std::f32::consts::{PI, TAU};
 
 use super::bands::{BANDS, BandHistory, Bands, FRAMES_PER_SECOND, centres_hz, vectorised, widths_hz};
-use super::spectral::AUDIBLE;
+use super::input::audible;
 
 /// Two equal poles pass a band this much narrower than one does.
 const NARROWING: f32 = 0.644;
@@ -111,8 +111,7 @@ impl FilterBank {
     /// Takes samples up to the end of a frame. Returns how many, and whether they completed it.
     pub fn take(&mut self, samples: &[f32]) -> (usize, bool) {
         let taken = samples.len().min(self.frame_length - self.samples.len());
-        let audible = |&sample: &f32| if AUDIBLE.contains(&sample.abs()) { sample } else { 0.0 };
-        self.samples.extend(samples[..taken].iter().map(audible));
+        self.samples.extend(samples[..taken].iter().map(|&sample| audible(sample)));
         let complete = self.samples.len() == self.frame_length;
         if complete {
             vectorised(
@@ -139,8 +138,10 @@ impl FilterBank {
                     (poles.re[band] * re - poles.im[band] * im, poles.re[band] * im + poles.im[band] * re)
                 };
                 let (a, b) = (turn(&first), turn(&second));
-                (first.re[band], first.im[band]) = (a.0 + step * gains[band], a.1);
-                (second.re[band], second.im[band]) = (b.0 + first.re[band], b.1 + a.1);
+                first.re[band] = a.0 + step * gains[band];
+                first.im[band] = a.1;
+                second.re[band] = b.0 + first.re[band];
+                second.im[band] = b.1 + a.1;
                 powers[band] += second.re[band] * second.re[band] + second.im[band] * second.im[band];
             }
         }

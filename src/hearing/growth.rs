@@ -7,7 +7,7 @@ use super::bands::larger;
 /// The fourth root of each band's power, which grows about as loudness does.
 #[inline(always)]
 pub fn loudness<const N: usize>(powers: &[f32; N]) -> [f32; N] {
-    powers.map(|power| power.sqrt().sqrt())
+    from_fn(|band| powers[band].sqrt().sqrt())
 }
 
 /// Each band at its loudest in these frames.

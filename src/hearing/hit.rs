@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::bands::{BANDS, BandHistory, Bands, decibels, freedoms, larger, mean_excess_db, sum};
+use super::bands::{BANDS, BandHistory, Bands, decibels, freedom, larger, mean_excess_db, sum, widths_hz};
 use super::character::brightness;
 use super::onset::Onset;
 
@@ -52,9 +52,11 @@ impl Response {
 
     /// Each band's mean power over the slices that it hears.
     pub fn mean(self, slices: &Slices) -> Bands {
-        let energy =
-            |band| (0..self.slices()).map(move |slice| slices[slice][band] * frames_in(slice) as f32);
-        from_fn(|band: usize| energy(band).sum::<f32>() / self.frames() as f32)
+        let mut energies = [0.0; BANDS];
+        for (slice, powers) in slices.iter().enumerate().take(self.slices()) {
+            energies.iter_mut().zip(powers).for_each(|(sum, power)| *sum += power * frames_in(slice) as f32);
+        }
+        from_fn(|band| energies[band] / self.frames() as f32)
     }
 
     pub(super) fn slices(self) -> usize {
@@ -141,7 +143,8 @@ impl Hit {
 
     /// What it adds to the ringing.
     pub fn fresh(&self) -> Slices {
-        self.slices.map(|powers| without(&powers, &self.sounding()))
+        let sounding = self.sounding();
+        each(|slice, band| without(self.slices[slice][band], sounding[band]))
     }
 
     /// What came before it, unless it is an opening: before that lies only the start of the same sound.
@@ -165,18 +168,27 @@ pub fn delayed(slices: &Slices, frames: f32) -> Slices {
 
 /// How many independent values each band takes in each slice.
 pub fn slice_freedoms() -> Slices {
-    from_fn(|slice| freedoms(frames_in(slice)))
+    let widths_hz = widths_hz();
+    each(|slice, band| freedom(widths_hz[band], frames_in(slice)))
 }
 
+/// The `value` of each slice and band, in loops that vectorise.
 #[inline(always)]
 pub fn each(value: impl Fn(usize, usize) -> f32) -> Slices {
-    from_fn(|slice| from_fn(|band| value(slice, band)))
+    let mut slices = [[0.0; BANDS]; SLICES];
+    for (slice, values) in slices.iter_mut().enumerate() {
+        for (band, own) in values.iter_mut().enumerate() {
+            *own = value(slice, band);
+        }
+    }
+    slices
 }
 
 fn frames_in(slice: usize) -> usize {
     EDGE_FRAMES[slice + 1] - EDGE_FRAMES[slice]
 }
 
-pub(super) fn without(powers: &Bands, ringing: &Bands) -> Bands {
-    from_fn(|band| larger(powers[band] - ringing[band], LEAST_FRESH_SHARE * powers[band]))
+#[inline(always)]
+pub(super) fn without(power: f32, ringing: f32) -> f32 {
+    larger(power - ringing, LEAST_FRESH_SHARE * power)
 }

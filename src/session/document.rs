@@ -8,6 +8,7 @@ use super::queue::Queue;
 use crate::controls::{Controls, Settings};
 use crate::engine::{Engine, Program, Remote};
 use crate::preset::{Memory, Preset, PresetError};
+use crate::sounds::SoundMap;
 
 /// Many times what a live take needs to train, and still no hang for the host that is saving.
 const LONGEST_SAVE_WAIT: Duration = Duration::from_secs(3);
@@ -27,6 +28,8 @@ pub(super) struct State {
     pub history: History,
     /// The controls that the last edit wants moved, until the editor takes them.
     pub moves: Settings,
+    /// The engine has a sound map that the job in hand has yet to finish.
+    plays_early: bool,
     edits: u64,
     notice: Option<Notice>,
 }
@@ -81,9 +84,27 @@ impl Shared {
         Some(step.settings)
     }
 
+    /// Lets a sound be heard while its job goes on, unless that job has been given up.
+    pub fn play_early(&self, sounds: SoundMap) {
+        let mut state = self.state();
+        if state.queue.running().is_some() {
+            let preset = state.program.preset().clone().with_sounds(Some(Arc::new(sounds)));
+            self.remote.hand_over(Arc::new(Program::new(preset)));
+            state.plays_early = true;
+        }
+    }
+
+    /// The engine goes back to the document, if a job has ended without changing it.
+    pub fn stop_playing_early(&self, state: &mut State) {
+        if std::mem::take(&mut state.plays_early) {
+            self.remote.hand_over(state.program.clone());
+        }
+    }
+
     /// Returns the program that played until now.
     fn play(&self, state: &mut State, program: Arc<Program>) -> Arc<Program> {
         self.remote.hand_over(program.clone());
+        state.plays_early = false;
         state.moves.clear();
         std::mem::replace(&mut state.program, program)
     }
@@ -108,6 +129,7 @@ impl Session {
             queue: Queue::default(),
             history: History::default(),
             moves: Settings::new(),
+            plays_early: false,
             edits: 0,
             notice: None,
         };

@@ -7,10 +7,13 @@ use std::sync::Arc;
 use crate::controls::Settings;
 use crate::preset::Preset;
 use crate::som::Progress;
+use crate::sounds::SoundMap;
 
 pub(super) type Failure = Box<dyn Error + Send + Sync>;
 type Once = dyn FnOnce(&Preset, &Progress) -> Result<Outcome, Failure> + Send;
-type Again = dyn Fn(&Preset, &Progress) -> Result<Outcome, Failure> + Send + Sync;
+type Again = dyn Fn(&Preset, &Progress, PlayEarly) -> Result<Outcome, Failure> + Send + Sync;
+/// Has the engine listen by this map until the job ends. The document never holds it.
+pub(super) type PlayEarly<'a> = &'a dyn Fn(SoundMap);
 
 /// Returns what the musician should be told.
 type Change = dyn FnOnce(&mut Preset) -> Vec<String> + Send;
@@ -63,6 +66,15 @@ impl Job {
         subject: Subject,
         task: impl Fn(&Preset, &Progress) -> Result<Outcome, Failure> + Send + Sync + 'static,
     ) -> Self {
+        Self::live_in_stages(title, subject, move |preset, progress, _| task(preset, progress))
+    }
+
+    /// The same, for one that has something to be heard by before it is done.
+    pub(super) fn live_in_stages(
+        title: impl Into<String>,
+        subject: Subject,
+        task: impl Fn(&Preset, &Progress, PlayEarly) -> Result<Outcome, Failure> + Send + Sync + 'static,
+    ) -> Self {
         Self { title: title.into(), subject, task: Task::Live(Arc::new(task)) }
     }
 
@@ -72,10 +84,15 @@ impl Job {
         Some(Self { title: self.title.clone(), subject: self.subject, task: Task::Live(task.clone()) })
     }
 
-    pub(super) fn run(self, preset: &Preset, progress: &Progress) -> Result<Outcome, Failure> {
+    pub(super) fn run(
+        self,
+        preset: &Preset,
+        progress: &Progress,
+        early: PlayEarly,
+    ) -> Result<Outcome, Failure> {
         match self.task {
             Task::Once(task) => task(preset, progress),
-            Task::Live(task) => task(preset, progress),
+            Task::Live(task) => task(preset, progress, early),
         }
     }
 }

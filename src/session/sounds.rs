@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::job::{Failure, Job, Outcome, Subject, explained};
+use super::job::{Failure, Job, Outcome, PlayEarly, Subject, explained};
 use crate::files::{self, audio::Unused};
 use crate::hearing::Bands;
 use crate::preset::Preset;
@@ -39,7 +39,7 @@ impl Job {
         replaces: bool,
     ) -> Self {
         let title = name.as_ref().map_or("Find sounds".to_owned(), |name| format!("Teach {name}"));
-        Self::live(title, Subject::Sounds, move |preset, progress| {
+        Self::live_in_stages(title, Subject::Sounds, move |preset, progress, early| {
             // A preset may have been loaded during the lesson.
             let other_kind = preset.sounds.as_ref().is_some_and(|map| map.listen() != listen);
             let base = if other_kind { &Preset::default() } else { preset };
@@ -49,7 +49,8 @@ impl Job {
             }
             draft.teach(name.as_deref(), &examples);
             let replaced = "the sound map listened for another kind of sound, so the lesson began a new one; Undo brings it back";
-            Ok(train(&draft, base, &[], progress)?.leaving_out(other_kind.then_some(replaced).as_slice()))
+            Ok(train_in_stages(&draft, base, &[], progress, early)?
+                .leaving_out(other_kind.then_some(replaced).as_slice()))
         })
     }
 
@@ -136,10 +137,21 @@ fn draft_of(preset: &Preset, listen: Listen) -> Draft {
 }
 
 fn train(draft: &Draft, before: &Preset, unused: &[Unused], progress: &Progress) -> Result<Outcome, Failure> {
+    train_in_stages(draft, before, unused, progress, &drop)
+}
+
+fn train_in_stages(
+    draft: &Draft,
+    before: &Preset,
+    unused: &[Unused],
+    progress: &Progress,
+    early: PlayEarly,
+) -> Result<Outcome, Failure> {
     let previous = before.sounds.as_deref();
     let map = match previous.and_then(|map| map.renamed(draft)) {
         Some(map) => map,
-        None => sounds::train(draft, previous, SEED, progress).map_err(|error| explained(error, unused))?,
+        None => sounds::train_in_stages(draft, previous, SEED, progress, early)
+            .map_err(|error| explained(error, unused))?,
     };
     Ok(Outcome::telling(|preset| preset.set_sounds(Some(Arc::new(map)))).leaving_out(unused))
 }

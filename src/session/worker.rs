@@ -110,7 +110,7 @@ fn attend(shared: &Shared) {
             wanted: true,
         });
         drop(state);
-        let outcome = on_own_pool(|| job.run(program.preset(), &progress));
+        let outcome = on_own_pool(|| job.run(program.preset(), &progress, &|map| shared.play_early(map)));
 
         state = shared.state();
         if let Some(job) = state.queue.latest.as_mut().filter(|job| job.wanted) {
@@ -128,6 +128,7 @@ fn attend(shared: &Shared) {
                 state.queue.set_aside.extend(live_copy);
             }
         }
+        shared.stop_playing_early(&mut state);
         shared.job_ended.notify_all();
     }
     state.queue.attended = false;

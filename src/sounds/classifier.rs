@@ -37,7 +37,7 @@ pub fn feature_rows<'a, I: Input + ?Sized + 'a>(inputs: impl ExactSizeIterator<I
 }
 
 /// Only [`Classifier::fit`] allocates.
-pub trait Classifier: Sized + Sync {
+pub trait Classifier: Clone + Sync {
     type Input: Input + Copy + Send + Sync;
     /// The responses that hear differently.
     const RESPONSES: &[Response];
@@ -94,15 +94,23 @@ impl Naming {
 type Trial<I> = (Labelled<I>, Vec<Vote>);
 
 impl<C: Classifier> Scored<C> {
-    /// Examples come sound by sound.
+    /// Examples come sound by sound. `untested` gets the classifier ahead of its cross-validation.
     pub fn train(
         layout: &Layout,
         examples: &[Labelled<C::Input>],
         progress: &Progress,
+        untested: impl FnOnce(Self),
     ) -> Result<Self, Cancelled> {
         let classifier = C::fit(layout, examples, &progress.stage(0.0, 0.3))?;
+        let mut scores: Vec<_> = C::RESPONSES.iter().map(|&response| levels(examples, response)).collect();
+        untested(Self { classifier: classifier.clone(), scores: scores.clone() });
         let trials = cross_validate::<C>(layout, examples, &progress.stage(0.3, 1.0))?;
-        let scores = (0..C::RESPONSES.len()).map(|index| untallied::<C>(examples, &trials, index)).collect();
+        for (index, scores) in scores.iter_mut().enumerate() {
+            for (sound, score) in scores.iter_mut().enumerate() {
+                let own = trials.iter().filter(|(example, _)| example.sound == sound);
+                score.spread = quantile(own.map(|(_, votes)| votes[index].distance), 0.75);
+            }
+        }
         let mut scored = Self { classifier, scores };
         for (example, votes) in &trials {
             for (index, &response) in C::RESPONSES.iter().enumerate() {
@@ -188,20 +196,11 @@ fn cross_validate<C: Classifier>(
     Ok(folds.into_iter().flatten().collect())
 }
 
-/// Each sound's spread and levels at the response with this `index`.
-fn untallied<C: Classifier>(
-    examples: &[Labelled<C::Input>],
-    trials: &[Trial<C::Input>],
-    index: usize,
-) -> Vec<Score> {
-    let response = C::RESPONSES[index];
-    let score = |own: &[Labelled<C::Input>]| {
-        let own_trials = trials.iter().filter(|(example, _)| example.sound == own[0].sound);
-        Score {
-            spread: quantile(own_trials.map(|(_, votes)| votes[index].distance), 0.75),
-            levels_db: level_range_db(own.iter().map(|example| example.input.level_db(response))),
-            ..Score::default()
-        }
+/// Each sound's score, with nothing in it but its levels.
+fn levels<I: Input>(examples: &[Labelled<I>], response: Response) -> Vec<Score> {
+    let score = |own: &[Labelled<I>]| {
+        let levels_db: Vec<f32> = own.iter().map(|example| example.input.level_db(response)).collect();
+        Score { levels_db: level_range_db(levels_db.into_iter()), ..Score::default() }
     };
     by_sound(examples).map(score).collect()
 }

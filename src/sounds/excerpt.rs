@@ -1,6 +1,6 @@
 //! The audio of one example.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use crate::files::audio::Audio;
 
@@ -52,6 +52,8 @@ fn compressed(step: f32) -> i8 {
 }
 
 fn expanded(step: i8) -> f32 {
-    let share = f32::from(step) / 127.0;
-    (2.0 * (share.abs() * COMPANDING.ln_1p()).exp_m1() / COMPANDING).copysign(share)
+    static SIZES: LazyLock<[f32; 129]> = LazyLock::new(|| {
+        std::array::from_fn(|size| 2.0 * (size as f32 / 127.0 * COMPANDING.ln_1p()).exp_m1() / COMPANDING)
+    });
+    SIZES[usize::from(step.unsigned_abs())].copysign(step.into())
 }

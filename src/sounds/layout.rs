@@ -1,6 +1,6 @@
 //! From labelled points to a lattice of labelled nodes.
 
-use ndarray::{Array2, ArrayView1, ArrayView2, Axis, aview1, aview2};
+use ndarray::{Array2, ArrayView1, ArrayView2, Axis, Zip, aview1, aview2, s};
 
 use super::nodes::Nodes;
 use crate::som::{Cancelled, Lattice, Progress, Som, Start, Training};
@@ -43,7 +43,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// `points` has a row for each example. Every sound needs an example, and the lattice a node for
+    /// `points` has a row for each example, and they come sound by sound. Every sound needs an example, and the lattice a node for
     /// every sound. Nodes are drawn to their sound's mean as if `shrinkage` more points lay there.
     pub fn train<I>(
         &self,
@@ -57,16 +57,23 @@ impl Layout {
         let distances = squared_distances(som.weights().view(), points);
         let labels = self.label(&distances, &sounds);
         let centres = (0..self.sound_count).map(|sound| self.centre(sound, &labels, examples)).collect();
-        let own = |(node, row)| {
-            if labels[node] == sounds[row] { f32::powi(distances[(node, row)], -3) } else { 0.0 }
-        };
-        let own_sound = blend(Array2::from_shape_fn(distances.dim(), own), points);
-        let mut weights = own_sound * OWN_SOUND_PULL + som.weights() * (1.0 - OWN_SOUND_PULL);
-        if shrinkage > 0.0 {
-            let is_own =
-                Array2::from_shape_fn(distances.dim(), |(node, row)| f32::from(labels[node] == sounds[row]));
-            let shares = shrinkage / (is_own.sum_axis(Axis(1)) + shrinkage);
-            weights += &((blend(is_own, points) - &weights) * shares.insert_axis(Axis(1)));
+        let mut weights = som.weights() * (1.0 - OWN_SOUND_PULL);
+        let mut first = 0;
+        for own in by_sound(examples) {
+            let rows = first..first + own.len();
+            first = rows.end;
+            let nodes: Vec<usize> = (0..labels.len()).filter(|&node| labels[node] == own[0].sound).collect();
+            let (points, distances) = (points.slice(s![rows.clone(), ..]), distances.slice(s![.., rows]));
+            let nearby =
+                blend(distances.select(Axis(0), &nodes).mapv_into(|squared| squared.powi(-3)), points);
+            let mean = points.sum_axis(Axis(0)) / own.len() as f32;
+            let shrunk_share = shrinkage / (own.len() as f32 + shrinkage);
+            for (&node, nearby) in nodes.iter().zip(nearby.rows()) {
+                Zip::from(weights.row_mut(node)).and(nearby).and(&mean).for_each(|weight, nearby, mean| {
+                    *weight += OWN_SOUND_PULL * nearby;
+                    *weight += shrunk_share * (mean - *weight);
+                });
+            }
         }
         Ok(Nodes { som: Som::new(self.lattice, weights.mapv(rounded)), labels, centres })
     }
@@ -133,19 +140,37 @@ pub fn rounded(weight: f32) -> f32 {
 
 /// Up to `count` of the least distances, each with its index, in no order.
 pub fn nearest(distances: ArrayView1<f32>, count: usize) -> Vec<(usize, f32)> {
-    let mut near: Vec<(usize, f32)> = distances.iter().copied().enumerate().collect();
-    if count < near.len() {
-        near.select_nth_unstable_by(count, |a, b| a.1.total_cmp(&b.1));
+    let keep_nearest = |near: &mut Vec<(usize, f32)>| {
+        let (_, &mut (_, first_dropped), _) = near.select_nth_unstable_by(count, |a, b| a.1.total_cmp(&b.1));
         near.truncate(count);
+        first_dropped
+    };
+    // Most distances are further than one that has been dropped, and cost only a comparison.
+    let (mut near, mut bar) = (Vec::with_capacity(3 * count + 1), f32::INFINITY);
+    for (index, &distance) in distances.iter().enumerate() {
+        if distance < bar {
+            near.push((index, distance));
+            if near.len() > 3 * count {
+                bar = keep_nearest(&mut near);
+            }
+        }
+    }
+    if near.len() > count {
+        keep_nearest(&mut near);
     }
     near
 }
 
 /// From each row of `from` to each of `to`, and never quite 0.
 pub fn squared_distances(from: ArrayView2<f32>, to: ArrayView2<f32>) -> Array2<f32> {
-    let lengths = |rows: ArrayView2<f32>| rows.pow2().sum_axis(Axis(1));
-    (from.dot(&to.t()) * -2.0 + lengths(from).insert_axis(Axis(1)) + lengths(to))
-        .mapv_into(|d| d.max(0.0) + 1e-4)
+    let lengths = |rows: ArrayView2<f32>| rows.map_axis(Axis(1), |row| row.dot(&row));
+    let (mut distances, to_lengths) = (from.dot(&to.t()), lengths(to));
+    for (mut row, length) in distances.rows_mut().into_iter().zip(lengths(from)) {
+        row.zip_mut_with(&to_lengths, |entry, other| {
+            *entry = (length + other - 2.0 * *entry).max(0.0) + 1e-4
+        });
+    }
+    distances
 }
 
 /// One mean of the points for each row of shares.

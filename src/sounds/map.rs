@@ -6,7 +6,7 @@ use super::classifier::{Naming, Scored};
 use super::drum::Drum;
 use super::flow::FlowClassifier;
 use super::hits::HitClassifier;
-use super::nodes::{Nodes, Vote};
+use super::nodes::{MOST_SOUNDS, Nodes, Vote};
 use super::sound::BlendEnd;
 use super::{Draft, Example, Listen, Response, Score, Sound};
 use crate::hearing::Bands;
@@ -31,7 +31,7 @@ pub enum Model {
 }
 
 impl SoundMap {
-    pub const MAX_SOUNDS: usize = 256;
+    pub const MAX_SOUNDS: usize = MOST_SOUNDS;
 
     pub fn listen(&self) -> Listen {
         match *self.model {

@@ -2,7 +2,7 @@
 //!
 //! `hits` and `flow` are the two classifiers, and the files beside them hold what they share.
 //! [`Listener`] runs on the audio thread, and [`SoundMap`] may be read there; `teaching` never does.
-//! Imports `hearing`, `files`, `timbre`, `som` and `stats`.
+//! Imports `hearing`, `files`, `timbre`, `music`, `som` and `stats`.
 
 mod classifier;
 mod drum;
@@ -29,7 +29,9 @@ pub use listener::Listener;
 pub use map::SoundMap;
 pub use scores::Score;
 pub use sound::{BlendEnd, Sound};
-pub use teaching::{CheckError, Draft, ExampleFinder, Found, Room, TrainError, listen_to_file, train};
+pub use teaching::{
+    CheckError, Draft, ExampleFinder, Found, Room, TrainError, listen_to_file, train, train_in_stages,
+};
 
 // What a preset saves.
 pub(crate) use {classifier::Scored, map::Model, nodes::Nodes, packed::Packed};

@@ -2,9 +2,11 @@
 
 use crate::som::{Match, Som};
 
+pub const MOST_SOUNDS: usize = 256;
 /// A voter's weight falls with this power of its distance.
 const DISTANCE_EXPONENT: i32 = 8;
 
+#[derive(Clone)]
 pub struct Nodes {
     pub som: Som,
     /// Each node's sound.
@@ -38,11 +40,9 @@ impl Nodes {
     /// Voters come nearest first.
     pub fn vote(&self, voters: &[Voter]) -> Vote {
         let total: f32 = voters.iter().map(|voter| voter.weight).sum();
-        let share_of = |sound: usize| -> f32 {
-            let agreeing = voters.iter().filter(|voter| self.labels[voter.found.node] == sound);
-            agreeing.map(|voter| voter.weight / total).sum()
-        };
-        let ballots = voters.iter().map(|voter| (voter.found.node, share_of(self.labels[voter.found.node])));
+        let (sound_of, mut shares) = (|voter: &Voter| self.labels[voter.found.node], [0.0; MOST_SOUNDS]);
+        voters.iter().for_each(|voter| shares[sound_of(voter)] += voter.weight / total);
+        let ballots = voters.iter().map(|voter| (voter.found.node, shares[sound_of(voter)]));
         let (node, share) =
             ballots.fold((voters[0].found.node, 0.0), |won, next| if next.1 > won.1 { next } else { won });
         let mut place = [0.0; 3];

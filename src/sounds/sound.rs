@@ -5,9 +5,8 @@ use std::sync::Arc;
 use super::Example;
 use super::drum::Drum;
 use super::scores::is_level_range;
+use crate::music::DRUM_CHANNEL;
 
-/// Channel 10, where General MIDI keeps its drums.
-const DRUM_CHANNEL: u8 = 9;
 /// Sounds that are no drum count up from middle C.
 const FIRST_FREE_NOTE: u8 = 60;
 

@@ -1,6 +1,6 @@
 //! Which chord some tones speak for: first its root and third, and then its full name.
 
-use super::{Chord, Tones, Triad, peak, strongest};
+use super::{Chord, Tones, Triad, peak, strongest, weighed_from};
 
 // What a tone says for a triad, beside 1 for its root. A seventh or a ninth says little either way, so a
 // rich chord keeps its root.
@@ -48,11 +48,10 @@ impl Evidence {
         ];
         let mut fits = [0.0; 24];
         for (fit, triad) in fits.iter_mut().zip(Triad::all()) {
-            let from_root = self.tones.iter().cycle().skip(triad.root.into());
             let [root, third, fifth] = triad.tones();
             let [_, other_third, _] = Triad { minor: !triad.minor, ..triad }.tones();
             let weights = if triad.minor { minor } else { major };
-            *fit = weights.iter().zip(from_root).map(|(weight, level)| weight * level).sum::<f32>()
+            *fit = weighed_from(triad.root, &self.tones, &weights)
                 + ROOT_IN_BASS * self.bass[root]
                 + INVERSION * (self.bass[third] + self.bass[fifth])
                 + CONTEXT * (context[root] + context[third] - context[other_third]);

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use super::{Chord, ChordScale, Key, NoChord};
 
 /// A position this near below a change, in bars, is on it.
-const SAME_BAR: f64 = 1e-6;
+pub(crate) const SAME_BAR: f64 = 1e-6;
 /// The most equal parts that a typed bar has: the sixteenths of the longest bar.
 const MOST_PARTS: usize = 64;
 

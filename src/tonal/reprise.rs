@@ -29,8 +29,8 @@ type Slice = [i8; 24];
 pub(super) struct Reprise {
     frame: usize,
     gathered: [Tones; 2],
-    /// Round and round.
-    slices: [Slice; SLICES],
+    /// Tone by tone, so that all are compared at once, and round and round.
+    slices: [[i8; SLICES]; 24],
     triads: [Option<Triad>; FRAMES],
     /// How like this passage is the one so many slices ago.
     likeness: [f32; SLICES],
@@ -45,7 +45,7 @@ impl Default for Reprise {
         Self {
             frame: FRAMES,
             gathered: Default::default(),
-            slices: [[0; 24]; SLICES],
+            slices: [[0; SLICES]; 24],
             triads: [None; FRAMES],
             likeness: [0.0; SLICES],
             likest: NEAREST_SLICES,
@@ -94,11 +94,19 @@ impl Reprise {
         let length = centred.iter().map(|level| level * level).sum::<f32>().sqrt().max(f32::EPSILON);
         let slice: Slice = std::array::from_fn(|tone| (full * centred[tone] / length).round() as i8);
         let now = self.frame / SLICE_FRAMES;
-        self.slices[now % SLICES] = slice;
-        for (ago, likeness) in self.likeness.iter_mut().enumerate().skip(NEAREST_SLICES) {
-            let pairs = slice.iter().zip(&self.slices[(now - ago) % SLICES]);
-            let product: i32 = pairs.map(|(&one, &other)| i32::from(one) * i32::from(other)).sum();
-            *likeness = fade(*likeness, 1.0 - NEWEST_SHARE) + NEWEST_SHARE * product as f32 / (full * full);
+        // No product of two slices passes the square of their length by much, so all fit 16 bits.
+        let mut products = [0_i16; SLICES];
+        for (past, level) in self.slices.iter_mut().zip(slice) {
+            past[now % SLICES] = level;
+            for (product, &then) in products.iter_mut().zip(&*past) {
+                *product += i16::from(level) * i16::from(then);
+            }
+        }
+        products.reverse();
+        products.rotate_right((now + 1) % SLICES);
+        for (likeness, product) in self.likeness.iter_mut().zip(products).skip(NEAREST_SLICES) {
+            *likeness =
+                fade(*likeness, 1.0 - NEWEST_SHARE) + NEWEST_SHARE * f32::from(product) / (full * full);
         }
         self.likest = strongest(self.likeness.iter().copied().enumerate().skip(NEAREST_SLICES))
             .unwrap_or(NEAREST_SLICES);

@@ -20,6 +20,17 @@ pub(super) fn strongest<T>(units: impl IntoIterator<Item = (T, f32)>) -> Option<
     units.into_iter().reduce(|best, unit| if unit.1 > best.1 { unit } else { best }).map(|(unit, _)| unit)
 }
 
+/// The sum of the `tones`, each weighed by its interval above `root`.
+#[inline]
+pub(super) fn weighed_from(root: u8, tones: &Tones, weights: &Tones) -> f32 {
+    let twice = [*tones; 2];
+    weights
+        .iter()
+        .zip(&twice.as_flattened()[usize::from(root % 12)..])
+        .map(|(weight, tone)| weight * tone)
+        .sum()
+}
+
 pub(super) fn peak(units: &[f32]) -> f32 {
     units.iter().copied().fold(0.0, f32::max)
 }

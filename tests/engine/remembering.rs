@@ -85,6 +85,16 @@ fn a_scene_note_and_a_chord_outlast_a_loop_but_not_a_start() {
 }
 
 #[test]
+fn a_followed_bass_line_that_goes_down_among_the_scene_notes_recalls_no_scene() {
+    let mut rig = on("walk");
+    rig.set(Control::KeyMode, KeyMode::FollowMidi).press(&[33]).play(4.0);
+    rig.lift(&[33]).press(&[25]).play(4.0);
+    assert_eq!(beats(&rig.lift(&[25]).play(4.0)), beats(&written("walk")));
+    rig.stop().start_at_top().press(&[25]).play(4.0);
+    assert_eq!(beats(&rig.lift(&[25]).play(4.0)), beats(&written("run")));
+}
+
+#[test]
 fn the_path_gets_the_puck_back_from_a_scene_and_from_automation() {
     let mut rig = on("walk");
     assert_eq!(rig.set(Control::Path, PathMode::Loop).play(4.0), written("long"));

@@ -48,6 +48,16 @@ fn notes_panic_and_the_switch_itself_do_not_click() {
 }
 
 #[test]
+fn a_band_sounds_the_same_at_any_block_size() {
+    let [short, long] = [37, 1000].map(|block| {
+        let mut rig = Rig { block, ..Rig::new(&BAND) };
+        rig.set(Control::Preview, true).set(Control::Density, 1.0).play(8.0);
+        rig.preview
+    });
+    assert!(short == long && short.iter().any(|frame| frame[0].abs() > 0.1));
+}
+
+#[test]
 fn every_factory_preset_previews_at_a_healthy_level() {
     for preset in factory::MOTIFS.iter().map(factory::Factory::preset) {
         let mut rig = Rig::new(&preset);

@@ -1,7 +1,9 @@
 use serde_json::Value;
 use tonotope::preset::Preset;
 use tonotope::som::{Lattice, Progress};
-use tonotope::sounds::{Draft, Listen, Listening, Response, Sound, SoundMap, TrainError, train};
+use tonotope::sounds::{
+    Draft, Listen, Listening, Response, Sound, SoundMap, TrainError, train, train_in_stages,
+};
 
 use crate::synth::{Drum, RATE, take};
 use crate::{KIT, draft_of, examples, kit, lesson, names, trained};
@@ -36,6 +38,21 @@ fn cross_validation_tells_which_sounds_are_confused() {
     let [kick, _, twin] = map.scores(Response::Ms10) else { panic!("three scores") };
     assert_eq!((kick.tried, kick.accuracy()), (20, Some(1.0)));
     assert!(twin.accuracy() < Some(0.85) && twin.taken_for[0].0 == 1, "{twin:?}");
+}
+
+#[test]
+fn a_new_sound_is_named_before_its_map_is_scored_and_on_the_same_nodes() {
+    let mut early = None;
+    let previous = trained(&draft_of(&KIT[..3]));
+    let whole =
+        train_in_stages(&draft_of(&KIT), Some(&previous), 0, &Progress::default(), |map| early = Some(map));
+    let (early, whole) = (early.unwrap(), whole.unwrap());
+    assert_eq!(names(&each_drum(), RATE, &early, Listening::default()), KIT.map(Drum::name));
+    assert_eq!(early.som().weights(), whole.som().weights());
+    assert_eq!(
+        [&early, &whole].map(|map| (map.scores(Response::Ms10)[3].tried, map.is_kit())),
+        [(0, false), (20, true)]
+    );
 }
 
 #[test]

@@ -1,12 +1,10 @@
 //! The key and chord that a phrase is played over, when no player is followed.
 
 use crate::music::Metre;
-use crate::tonal::{Chart, Chord, ChordScale, Key};
+use crate::tonal::{Chart, Chord, ChordScale, Key, SAME_BAR};
 
 /// The sixteenths of the longest bar.
 const MOST_STEPS: usize = 64;
-/// A position this near below a step, in bars, is on it.
-const SAME_BAR: f64 = 1e-6;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Backing {

@@ -32,14 +32,13 @@ pub(crate) struct Ensemble {
 
 impl Default for Ensemble {
     fn default() -> Self {
-        let (landed, pinned, phrase, harmony, settled, holds) = Default::default();
         Self {
-            landed,
-            pinned,
-            phrase,
-            harmony,
-            settled,
-            holds,
+            landed: None,
+            pinned: None,
+            phrase: Phrase::default(),
+            harmony: None,
+            settled: None,
+            holds: Default::default(),
             sequencers: Role::ALL.map(Sequencer::new),
             seed: 0,
         }

@@ -1,5 +1,5 @@
 //! The parts as they play. The `ensemble` lands one `phrase` for them all, which gives each its `line`, and
-//! a `sequencer` sends that on the part's channel. Runs on the audio thread.
+//! a `sequencer` sends that on the part's channel. Runs on the audio thread. Imports `steering`, `time` and `output`.
 
 mod backing;
 mod ensemble;

@@ -6,14 +6,13 @@ use super::backing::{BarChart, Position};
 use super::line::Line;
 use crate::controls::Microtones;
 use crate::engine::output::{HeldNote, Holder, Outlet, Port};
-use crate::engine::time::{Clock, SLACK_BEATS, Time};
+use crate::engine::time::{Clock, SAME_BEAT, SLACK_BEATS, Time};
 use crate::motifs::Note;
 use crate::music::{Message, Pitches, Role, STEP_BEATS};
 
 /// More notes than this in a sixteenth are not music.
 const MOST_PLANNED: usize = 96;
 const LANES: usize = 128;
-const SAME_BEAT: f64 = 1e-6;
 /// A note that has no longer than this to go when the chord changes is left to end.
 const ENDING_BEATS: f64 = 0.3;
 

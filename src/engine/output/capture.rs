@@ -1,14 +1,13 @@
 //! Cuts whole bars off the tape. Never on the audio thread.
 
 use super::tape::{LoopBar, Mark, Tape};
+use crate::engine::time::SAME_BEAT;
 use crate::motifs::MOST_LOOP_BARS;
 use crate::music::{EARLY_BEATS, Message, Metre, STEP_BEATS, Take, take_of, take_of_parts};
 
 /// Bars read beyond those asked for: a loop that is unfinished, one to round up to, and one more for a
 /// hit that was sent in the take but played ahead of it.
 const SPARE_BARS: usize = 2 * MOST_LOOP_BARS + 1;
-/// Rounding aside, a bar that is marked twice has one line.
-const SAME_BEAT: f64 = 1e-6;
 
 struct Bar {
     line: f64,

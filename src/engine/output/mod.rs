@@ -1,5 +1,5 @@
 //! Where notes go: the host, the capture tape and the preview synth. Runs on the audio thread, except
-//! for `capture`, which reads the tape from any other.
+//! for `capture`, which reads the tape from any other. Imports `time`.
 
 pub(super) mod capture;
 mod delivery;

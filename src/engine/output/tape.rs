@@ -151,7 +151,8 @@ impl Recorder {
         let left = (-clock.beats_into_bar(beat)).rem_euclid(clock.metre.beats_per_bar());
         let numerator = ((beat + self.ahead + left - bar_line) * f64::from(metre.denominator) / 4.0).round();
         let odd = Metre { numerator: numerator as u8, ..metre };
-        (self.bar, self.is_odd) = (Some((bar_line, odd)), true);
+        self.bar = Some((bar_line, odd));
+        self.is_odd = true;
         self.write(bar_line - self.ahead, Mark::Bar(odd, self.in_loop));
     }
 

@@ -26,6 +26,7 @@ impl Player {
             Message::NoteOn { channel, pitch, .. }
                 if channel != DRUM_CHANNEL
                     && !plays_bass
+                    && !self.following.plays_low_bass(channel, &self.panel.controls)
                     && self.panel.follow_scene_note(pitch, mover, program.preset()) => {}
             Message::NoteOn { .. } => {
                 self.player_clock.receive(message);

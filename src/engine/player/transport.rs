@@ -7,13 +7,10 @@ use crate::engine::Transport;
 use crate::engine::output::{Labels, Outlet};
 use crate::engine::panel::{Mover, Panel};
 use crate::engine::remote::Requests;
-use crate::engine::time::{Break, FreeRun, Motion};
+use crate::engine::time::{Break, FreeRun, Motion, SAME_BEAT};
 use crate::engine::{Block, Program};
 use crate::music::{EARLY_BEATS, STEP_BEATS};
 use crate::preset::{HOLDING, Memory};
-
-/// A position this near below a step is on it.
-const SAME_BEAT: f64 = 1e-6;
 
 impl Player {
     pub fn memory(&self) -> Memory {
@@ -146,7 +143,8 @@ impl Player {
         self.clock.start_with_player(now, bpm);
         self.jump(now, 0.0, outlet);
         self.band.enter_at(-EARLY_BEATS);
-        (self.starting, self.panel.path_restarts) = (true, true);
+        self.starting = true;
+        self.panel.path_restarts = true;
     }
 
     pub(super) fn follow_buttons(&mut self, was_panicked: bool, outlet: &mut Outlet) {

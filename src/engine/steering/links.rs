@@ -1,6 +1,6 @@
 //! Where the links between the two maps say that the live sound belongs.
 
-use super::manner::Average;
+use super::expression::Average;
 use crate::engine::Program;
 use crate::hearing::Character;
 use crate::som::Place;
@@ -13,8 +13,8 @@ const DECAYED_DB: f32 = 9.0;
 const PEAK_FALL_DB: f32 = 10.0 * Character::PERIOD_SECONDS;
 const DECAYED_SHARE: f32 = 0.5;
 /// A band's steady place moves only by more than these: in that share, and across the map.
-const SHARE_SLACK: f32 = 0.05;
-const PLACE_SLACK: f32 = 0.15;
+const SHARE_HYSTERESIS: f32 = 0.05;
+const PLACE_HYSTERESIS: f32 = 0.15;
 
 pub(super) struct Links {
     /// For the last sound.
@@ -46,9 +46,9 @@ impl Links {
         let Some([x, y]) = self.latest else { return };
         let [across, up, decayed] = &mut self.averages;
         let place = [across.hear(x), up.hear(y)];
-        let slack = if self.steady.is_some() { SHARE_SLACK } else { -SHARE_SLACK };
+        let slack = if self.steady.is_some() { SHARE_HYSTERESIS } else { -SHARE_HYSTERESIS };
         let is_struck = decayed.hear((level_db < self.peak_db - DECAYED_DB).into()) + slack > DECAYED_SHARE;
-        let stays = |steady: &Place| (steady[0] - place[0]).hypot(steady[1] - place[1]) < PLACE_SLACK;
+        let stays = |steady: &Place| (steady[0] - place[0]).hypot(steady[1] - place[1]) < PLACE_HYSTERESIS;
         self.steady = is_struck.then(|| self.steady.filter(stays).unwrap_or(place));
     }
 }

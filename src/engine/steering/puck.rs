@@ -1,7 +1,7 @@
 //! Moves the puck, a step at a time.
 
+use super::expression::Expression;
 use super::links::Links;
-use super::manner::Manner;
 use super::matching::Matching;
 use crate::controls::{Control, PathMode};
 use crate::engine::Program;
@@ -43,7 +43,7 @@ impl Default for Course {
 
 #[derive(Default)]
 pub(crate) struct Steering {
-    manner: Manner,
+    expression: Expression,
     links: Links,
     pub matching: Matching,
     /// Where Match has put the puck, and where the hand had it then.
@@ -59,8 +59,8 @@ impl Steering {
     pub fn hear(&mut self, now: u64, heard: &Heard, program: &Program) {
         self.matching.hear(now, heard, program);
         if let Heard::Character { brightness, busyness, loudness, level_db, threshold_db } = *heard {
-            self.manner.hear(brightness, busyness, loudness, level_db > threshold_db);
-            if self.manner.is_playing() {
+            self.expression.hear(brightness, busyness, loudness, level_db > threshold_db);
+            if self.expression.is_playing() {
                 self.links.elapse(level_db);
             }
         } else if let Some(label) = heard.main_label() {
@@ -106,17 +106,19 @@ impl Steering {
                 Spot::at([0, 1].map(|axis| centre.place[axis] + follow * (to[axis] - centre.place[axis])))
                     .place
             }
-            None => program
-                .pushed(centre, [self.manner.brightness(), self.manner.busyness()].map(|push| follow * push)),
+            None => program.pushed(
+                centre,
+                [self.expression.brightness(), self.expression.busyness()].map(|push| follow * push),
+            ),
         };
         // Links replace the default rule, but an opposing line still makes room.
-        let manner = if linked.is_some() { follow.min(0.0) } else { follow };
+        let strength = if linked.is_some() { follow.min(0.0) } else { follow };
         self.course = Course {
             centre: centre.place,
             is_matched: self.matched.is_some(),
             spot: self.glide(centre, target, controls[Control::Glide].into()),
-            added_density: manner * self.manner.busyness() * BUSYNESS_DENSITY,
-            velocity_gain: 1.0 + manner * self.manner.loudness() * LOUDNESS_VELOCITY,
+            added_density: strength * self.expression.busyness() * BUSYNESS_DENSITY,
+            velocity_gain: 1.0 + strength * self.expression.loudness() * LOUDNESS_VELOCITY,
         };
     }
 

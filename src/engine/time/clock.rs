@@ -59,6 +59,8 @@ pub(crate) enum Break {
     Stop,
 }
 
+/// Beats that are nearer than this differ only by rounding.
+pub(crate) const SAME_BEAT: f64 = 1e-6;
 /// Hosts round their positions; a smaller jump than this is no seek.
 pub(crate) const SLACK_BEATS: f64 = 1.0 / 32.0;
 const SLOWEST_FREE_BPM: f64 = 20.0;
@@ -171,13 +173,16 @@ impl Clock {
         if self.motion != Motion::WithPlayer || metre != self.metre {
             self.motion = Motion::Stopped;
         }
-        (self.last_sync, self.looped, self.metre) = (now, None, metre);
+        self.last_sync = now;
+        self.looped = None;
+        self.metre = metre;
     }
 
     /// The bar lines count from beat 0, to which the caller then jumps.
     pub fn start_with_player(&mut self, now: u64, bpm: f64) {
         self.set_bpm(now, bpm);
-        (self.motion, self.bar_line) = (Motion::WithPlayer, 0.0);
+        self.motion = Motion::WithPlayer;
+        self.bar_line = 0.0;
     }
 
     /// From now on every beat counts as so many `beats` later in its bar.

@@ -16,7 +16,7 @@ pub enum Pace {
 }
 
 /// A bar line is taken when it is this near: more than a frame, so that none slips by.
-const NOTICE_S: f64 = 0.025;
+const ENTRY_WINDOW_S: f64 = 0.025;
 /// The band does not come in after a longer rest than this, unless such rests are the player's habit.
 const PAUSE_PULSES: f64 = 2.2;
 /// The longest rest that is played through: from the last beat of one bar to the end of the next.
@@ -24,9 +24,9 @@ const BREAK_BARS: f64 = 1.28;
 /// The same for a player who holds each chord for a bar. It is less than two bars and a sixteenth, so that
 /// the band ends within two bars of the last bar played, however late in it the last chord came.
 const HELD_BARS: f64 = 2.04;
-/// The band stops after this many bars of sound in which it is less sure than `LOST` of any beat.
+/// The band stops after this many bars of sound in which it is less sure than `LOST_SURENESS` of any beat.
 const LOST_BARS: f64 = 2.0;
-const LOST: f32 = 0.1;
+const LOST_SURENESS: f32 = 0.1;
 
 /// Over how many pulses an error in time is worked off, at the loosest and at the tightest.
 const CATCH_UP_PULSES: (f64, f64) = (2.0, 0.2);
@@ -58,7 +58,7 @@ impl Followed {
             return None;
         }
         let wait_s = wrapped(-belief.into_bar, pulses) * 60.0 / belief.bpm - age_s;
-        (wait_s.abs() <= NOTICE_S).then(|| {
+        (wait_s.abs() <= ENTRY_WINDOW_S).then(|| {
             *self = Self { bpm: belief.bpm, lost_pulses: 0.0 };
             (wait_s.max(0.0), belief.bpm)
         })
@@ -76,7 +76,7 @@ impl Followed {
         let pulses = hints.pulses_per_bar.max(1) as f64;
         let step_pulses = if hints.is_compound { 1.0 / 6.0 } else { 0.25 };
         let is_on = |every: f64| wrapped(into_bar, every).abs() < step_pulses / 2.0;
-        self.lost_pulses = if belief.sureness < LOST { self.lost_pulses + step_pulses } else { 0.0 };
+        self.lost_pulses = if belief.sureness < LOST_SURENESS { self.lost_pulses + step_pulses } else { 0.0 };
         if is_on(pulses) && self.is_over(belief, pulses) {
             return Pace::Stop;
         }

@@ -50,7 +50,8 @@ impl PlayerClock {
 
     pub fn forget(&mut self) {
         self.tracker.reset();
-        (self.next_look, self.entry) = (0, None);
+        self.next_look = 0;
+        self.entry = None;
     }
 
     pub fn hear(&mut self, now: u64, accent: &Accent, metre: Metre, controls: &Controls) {

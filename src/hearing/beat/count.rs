@@ -20,7 +20,8 @@ impl Count {
         if self.beats == 0 || !GAPS_S.contains(&gap_s) {
             self.beats = 1;
         } else if self.beats == 1 || (gap_s / self.gap_s - 1.0).abs() > uneven {
-            (self.beats, self.gap_s) = (2, gap_s);
+            self.beats = 2;
+            self.gap_s = gap_s;
         } else {
             self.gap_s += (gap_s - self.gap_s) / self.beats.min(4) as f64;
             self.beats += 1;

@@ -34,7 +34,8 @@ impl Grid {
             Self::Straight | Self::SwungSixteenths => [1.7, 0.1, 1.0, 0.16],
             Self::Triplets => [1.7, 0.15, 0.77, 0.015],
         };
-        odds.map(|odds| odds * per_pulse.clamp(0.03, 4.0)).map(|odds| odds / (1.0 + odds))
+        let per_pulse = per_pulse.clamp(0.03, 4.0);
+        std::array::from_fn(|slot| odds[slot] * per_pulse / (1.0 + odds[slot] * per_pulse))
     }
 
     pub fn place_of(self, slot: usize) -> f64 {

@@ -2,9 +2,9 @@
 
 use std::f32::consts::TAU;
 
-use super::clues::Clue;
 use super::grid::{Grid, SLOTS};
 use super::hints::{Hints, MOST_PULSES};
+use super::observations::Observation;
 use super::pattern::Pattern;
 use super::pulse::{Feel, Pulse};
 use super::stroke::{Stroke, distance};
@@ -14,9 +14,9 @@ use super::style::Style;
 pub const TIGHT_S: f64 = 0.013;
 pub const SLOPPY_S: f64 = 0.022;
 /// How many strokes a second are on no slot at all.
-const STRAYS: f32 = 0.17;
+const STRAYS_PER_SECOND: f32 = 0.17;
 /// A slot is not considered for a stroke that is more than this many deviations away.
-const FURTHEST: f32 = 3.75;
+const FURTHEST_DEVIATIONS: f32 = 3.75;
 /// Bounds the work that a long gap brings.
 const MOST_RESTS: usize = 2 * MOST_PULSES * SLOTS;
 /// The least and most that one stroke's sound says, so that a fill does little harm.
@@ -51,8 +51,9 @@ pub struct Guess {
     /// Whether the player has said so.
     pub is_marked: bool,
     /// Log odds in its favour from a count-in or taps.
-    pub vouched: f32,
-    pub merit: f32,
+    pub given_odds: f32,
+    /// All that speaks for it, as log odds. The highest leads.
+    pub score: f32,
 }
 
 /// Where a stroke belongs.
@@ -78,8 +79,8 @@ impl Guess {
             opening: None,
             one: 0,
             is_marked: false,
-            vouched: 0.0,
-            merit: 0.0,
+            given_odds: 0.0,
+            score: 0.0,
         }
     }
 
@@ -90,10 +91,10 @@ impl Guess {
         self.next += 1;
     }
 
-    pub fn hear(&mut self, clue: &Clue) {
-        let Stroke { at_s, weight, ref marks, .. } = clue.stroke;
+    pub fn hear(&mut self, observation: &Observation) {
+        let Stroke { at_s, weight, ref marks, .. } = observation.stroke;
         self.pulse.advance(at_s);
-        let priors = self.grid.chances(clue.per_second / self.pulse.rate as f32);
+        let priors = self.grid.chances(observation.per_second / self.pulse.rate as f32);
         let jitter = (self.jitter_s * self.pulse.rate).powi(2);
         let before = self.grid.slot_before(self.pulse.place);
         let Landing { slot, odds, total } = self.landing(before, jitter, &priors);
@@ -106,12 +107,13 @@ impl Guess {
             self.pattern.rest(slot);
         }
         self.next = self.next.max(before);
-        self.timing = clue.kept * self.timing + weight * total.ln() + rests.max(1e-20).ln() - clue.by_chance;
-        self.likeness *= clue.kept;
+        self.timing = observation.kept * self.timing + weight * total.ln() + rests.max(1e-20).ln()
+            - observation.by_chance;
+        self.likeness *= observation.kept;
         if let Some(slot) = slot {
-            let nearer =
-                distance(marks, &clue.usual) - distance(marks, &self.pattern.sound(slot, &clue.usual));
-            self.likeness += weight * (nearer / clue.spread).clamp(LIKENESS.0, LIKENESS.1);
+            let nearer = distance(marks, &observation.usual)
+                - distance(marks, &self.pattern.sound(slot, &observation.usual));
+            self.likeness += weight * (nearer / observation.spread).clamp(LIKENESS.0, LIKENESS.1);
             // A faint stroke, or one that may belong elsewhere, pulls less.
             self.pulse.correct(self.grid.place_of(slot), jitter * f64::from(total / odds / weight));
             self.pattern.learn(slot, weight, marks);
@@ -122,10 +124,10 @@ impl Guess {
     fn landing(&self, before: usize, jitter: f64, priors: &[f32; SLOTS]) -> Landing {
         let variance = (self.pulse.variance() + jitter) as f32;
         let height = self.pulse.rate as f32 / (TAU * variance).sqrt();
-        let mut landing = Landing { slot: None, odds: STRAYS, total: STRAYS };
+        let mut landing = Landing { slot: None, odds: STRAYS_PER_SECOND, total: STRAYS_PER_SECOND };
         for slot in before.max(self.next)..=before + 1 {
             let off = (self.grid.place_of(slot) - self.pulse.place).powi(2) as f32 / variance;
-            if off < FURTHEST * FURTHEST {
+            if off < FURTHEST_DEVIATIONS * FURTHEST_DEVIATIONS {
                 let chance = self.pattern.chance(slot, priors);
                 let odds = height * (-0.5 * off).exp() * chance / (1.0 - chance);
                 landing.total += odds;
@@ -154,8 +156,8 @@ impl Guess {
         let heard = TIMING_WEIGHT * timing + LIKENESS_WEIGHT * self.likeness;
         let loose = if self.pulse.feel == Feel::Loose { LOOSE_COST } else { 0.0 };
         let swing = if self.grid == Grid::written(hints) { 0.0 } else { SWING_COST };
-        self.merit =
-            heard + fits[self.one] + style.tempo(self.pulse.bpm(), hints) - loose - swing + self.vouched;
+        self.score =
+            heard + fits[self.one] + style.tempo(self.pulse.bpm(), hints) - loose - swing + self.given_odds;
     }
 
     /// Takes over what a guess that beats with it knows from before the strokes that it was tried on.
@@ -165,7 +167,7 @@ impl Guess {
         self.opening = self.opening.or(kin.opening.map(|slot| slot + ahead * SLOTS));
         self.one = (kin.one + ahead) % hints.pulses_per_bar;
         self.is_marked = kin.is_marked;
-        self.vouched = kin.vouched;
+        self.given_odds = kin.given_odds;
     }
 
     pub fn pulses_into_bar(&self, seconds: f64, hints: &Hints) -> f64 {

@@ -1,15 +1,16 @@
 //! The beat and the bar line of live playing. Runs on the audio thread, and allocates only when built.
+//! Imports the bands and `music`.
 //!
 //! Audio and MIDI both become strokes. Many guesses at the beat follow those, each with its own tempo and
 //! its own memory of the bar. The one that foresees them best, and makes the most usual bar of them, leads.
 
 mod accents;
-mod clues;
 mod count;
 mod grid;
 mod guess;
 mod hints;
 mod notes;
+mod observations;
 mod pattern;
 mod pulse;
 mod rivals;

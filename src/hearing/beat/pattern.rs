@@ -18,6 +18,7 @@ pub struct Tally {
 }
 
 impl Tally {
+    #[inline]
     pub fn add(&mut self, kept: f32, weight: f32, marks: &Marks) {
         self.marks = from_fn(|mark| kept * self.marks[mark] + weight * marks[mark] + TINY);
         self.visits = kept * self.visits + 1.0;
@@ -29,6 +30,7 @@ impl Tally {
     }
 
     /// What its strokes are like, as if `prior` had been heard in so many more `strokes`.
+    #[inline]
     pub fn sound(&self, prior: &Marks, strokes: f32) -> Marks {
         let share = 1.0 / (self.marks[STRUCK] + strokes);
         from_fn(|mark| (self.marks[mark] + strokes * prior[mark]) * share)
@@ -50,29 +52,34 @@ impl Pattern {
     }
 
     /// How likely a stroke is on this slot.
+    #[inline]
     pub fn chance(&self, slot: usize, priors: &[f32; SLOTS]) -> f32 {
         let on_any_pulse = self.pulse[slot % SLOTS].chance(priors[slot % SLOTS], 6.0);
         self.bar[slot % self.slots].chance(on_any_pulse, 1.3)
     }
 
     /// What it is likely to sound like, for a player whose strokes are `usual` on the whole.
+    #[inline]
     pub fn sound(&self, slot: usize, usual: &Marks) -> Marks {
         self.bar[slot % self.slots].sound(&self.pulse[slot % SLOTS].sound(usual, 1.5), 0.67)
     }
 
+    #[inline]
     pub fn learn(&mut self, slot: usize, weight: f32, marks: &Marks) {
         self.bar[slot % self.slots].add(KEPT_A_BAR, weight, marks);
         self.pulse[slot % SLOTS].add(KEPT_A_PULSE, weight, marks);
     }
 
+    #[inline]
     pub fn rest(&mut self, slot: usize) {
         self.learn(slot, 0.0, &[0.0; MARKS]);
     }
 
     /// The mean marks of a slot of the bar, rests included. One that has seldom come round counts for less.
+    #[inline]
     pub fn mean(&self, slot: usize) -> Marks {
         let tally = &self.bar[slot];
         let share = 1.0 / (tally.visits + 0.5);
-        tally.marks.map(|mark| mark * share)
+        from_fn(|mark| tally.marks[mark] * share)
     }
 }

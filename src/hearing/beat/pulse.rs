@@ -1,5 +1,7 @@
 //! A Kalman filter of a player's place, tempo, and change of tempo.
 
+use std::array::from_fn;
+
 /// How freely a player's tempo moves.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Feel {
@@ -45,6 +47,7 @@ pub struct Pulse {
 }
 
 /// A place, a rate and a push, so many seconds later.
+#[inline]
 fn moved([place, rate, push]: [f64; 3], gap_s: f64) -> [f64; 3] {
     let push = push * (PUSH_S / (PUSH_S + gap_s.abs()));
     [place + gap_s * (rate + 0.5 * gap_s * push), rate + gap_s * push, push]
@@ -97,8 +100,8 @@ impl Pulse {
         let gap_s = (to_s - self.at_s).max(-FURTHEST_BACK_S);
         [self.place, self.rate, self.push] = self.state_at(self.at_s + gap_s);
         self.at_s += gap_s;
-        let rows = self.covariance.map(|row| moved(row, gap_s));
-        self.covariance = [0, 1, 2].map(|column| moved(rows.map(|row| row[column]), gap_s));
+        let rows: [_; 3] = from_fn(|row| moved(self.covariance[row], gap_s));
+        self.covariance = from_fn(|column| moved(from_fn(|row| rows[row][column]), gap_s));
         self.blur(self.feel.drifts(), gap_s.abs());
     }
 
@@ -106,7 +109,7 @@ impl Pulse {
     pub fn correct(&mut self, place: f64, variance: f64) {
         let shared = self.covariance[0];
         let scale = 1.0 / (shared[0] + variance);
-        let gains = shared.map(|shared| shared * scale);
+        let gains: [_; 3] = from_fn(|index| shared[index] * scale);
         let error = place - self.place;
         self.place += gains[0] * error;
         self.rate += gains[1] * error;

@@ -1,9 +1,9 @@
 //! The guesses that are kept, and which of them leads.
 
-use super::clues::Clues;
 use super::grid::Grid;
 use super::guess::{Guess, SLOPPY_S};
 use super::hints::Hints;
+use super::observations::Observations;
 use super::pulse::Pulse;
 use super::search::Search;
 use super::stroke::Stroke;
@@ -11,18 +11,18 @@ use super::style::Style;
 
 const GUESSES: usize = 24;
 /// Of two guesses with one feel that agree this closely, only the better is kept.
-const TWINS: f64 = 0.026;
+const TWIN_TOLERANCE: f64 = 0.026;
 /// Guesses that agree this closely are the same beat to a listener.
-const KIN: f64 = 0.06;
+const SAME_BEAT_TOLERANCE: f64 = 0.06;
 /// Taps are less exact than that.
-const TAPPED: f64 = 0.08;
+const TAP_TOLERANCE: f64 = 0.08;
 /// By how much another beat must be better to take the lead.
-const HYSTERESIS: f32 = 1.6;
+const LEAD_HYSTERESIS: f32 = 1.6;
 
 pub struct Rivals {
     /// The leader comes first.
     pub guesses: Vec<Guess>,
-    pub clues: Box<Clues>,
+    pub observations: Box<Observations>,
     /// Until then no guess is taken that does not beat with one that is kept.
     pub closed_until_s: f64,
     style: Style,
@@ -31,13 +31,19 @@ pub struct Rivals {
 
 impl Rivals {
     pub fn new() -> Self {
-        let (guesses, clues) = (Vec::with_capacity(GUESSES), Box::default());
-        Self { guesses, clues, closed_until_s: 0.0, style: Style::default(), search: Search::default() }
+        let (guesses, observations) = (Vec::with_capacity(GUESSES), Box::default());
+        Self {
+            guesses,
+            observations,
+            closed_until_s: 0.0,
+            style: Style::default(),
+            search: Search::default(),
+        }
     }
 
     pub fn clear(&mut self) {
         self.guesses.clear();
-        *self.clues = Clues::default();
+        *self.observations = Observations::default();
         self.closed_until_s = 0.0;
         self.search = Search::default();
     }
@@ -47,10 +53,10 @@ impl Rivals {
     }
 
     pub fn hear(&mut self, stroke: Stroke, hints: &Hints) {
-        let clue = self.clues.add(stroke, self.leader().map(|leader| leader.pulse.bpm()));
-        self.style = Style::new(&clue, &self.clues.first);
+        let observation = self.observations.add(stroke, self.leader().map(|leader| leader.pulse.bpm()));
+        self.style = Style::new(&observation, &self.observations.first);
         for (rank, guess) in self.guesses.iter_mut().enumerate() {
-            guess.hear(&clue);
+            guess.hear(&observation);
             guess.judge(hints, &self.style, rank == 0);
         }
         self.elect(hints);
@@ -59,7 +65,7 @@ impl Rivals {
     /// Tries a frame's worth of new guesses.
     pub fn search(&mut self, hints: &Hints) {
         self.search.begin_frame();
-        while let Some(guess) = self.search.next(&self.clues, hints) {
+        while let Some(guess) = self.search.next(&self.observations, hints) {
             self.admit(guess, hints);
         }
     }
@@ -70,8 +76,10 @@ impl Rivals {
         let twin = self
             .guesses
             .iter()
-            .position(|kept| kept.pulse.feel == pulse.feel && kept.pulse.agrees(&pulse, TWINS));
-        match twin.or_else(|| self.guesses.iter().position(|kept| kept.pulse.agrees(&pulse, KIN))) {
+            .position(|kept| kept.pulse.feel == pulse.feel && kept.pulse.agrees(&pulse, TWIN_TOLERANCE));
+        match twin
+            .or_else(|| self.guesses.iter().position(|kept| kept.pulse.agrees(&pulse, SAME_BEAT_TOLERANCE)))
+        {
             Some(kin) => guess.inherit(&self.guesses[kin], hints),
             None if pulse.at_s < self.closed_until_s => return,
             None => {}
@@ -80,9 +88,9 @@ impl Rivals {
         if twin.is_none() && self.guesses.len() < GUESSES {
             self.guesses.push(guess);
         } else {
-            let merit = |index: &usize| self.guesses[*index].merit;
-            let worst = || (1..GUESSES).min_by(|a, b| merit(a).total_cmp(&merit(b)));
-            let Some(index) = twin.or_else(worst).filter(|index| merit(index) < guess.merit) else { return };
+            let score = |index: &usize| self.guesses[*index].score;
+            let worst = || (1..GUESSES).min_by(|a, b| score(a).total_cmp(&score(b)));
+            let Some(index) = twin.or_else(worst).filter(|index| score(index) < guess.score) else { return };
             self.guesses[index] = guess;
         }
         self.elect(hints);
@@ -93,12 +101,13 @@ impl Rivals {
         let Some(leader) = self.leader() else { return };
         let (pulse, is_marked) = (leader.pulse, leader.is_marked);
         let into_bar = leader.pulses_into_bar(pulse.at_s, hints);
-        let claim =
-            |guess: &Guess| guess.merit + if guess.pulse.agrees(&pulse, KIN) { HYSTERESIS } else { 0.0 };
+        let claim = |guess: &Guess| {
+            guess.score + if guess.pulse.agrees(&pulse, SAME_BEAT_TOLERANCE) { LEAD_HYSTERESIS } else { 0.0 }
+        };
         let best = self.guesses.iter().map(claim).enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
         let Some((best @ 1.., _)) = best else { return };
         self.guesses.swap(0, best);
-        if self.guesses[0].pulse.agrees(&pulse, KIN) {
+        if self.guesses[0].pulse.agrees(&pulse, SAME_BEAT_TOLERANCE) {
             self.guesses[0].recount(pulse.at_s, into_bar, hints);
             self.guesses[0].is_marked = is_marked;
         }
@@ -106,8 +115,8 @@ impl Rivals {
 
     /// Keeps only sound guesses that beat with `pulse`, which has to be on a beat, or else makes one of it.
     /// They all gain these log `odds` for good.
-    pub fn vouch(&mut self, pulse: Pulse, odds: f32, hints: &Hints) -> &mut [Guess] {
-        self.guesses.retain(|guess| guess.evidence() > 0.0 && guess.pulse.agrees(&pulse, TAPPED));
+    pub fn impose(&mut self, pulse: Pulse, odds: f32, hints: &Hints) -> &mut [Guess] {
+        self.guesses.retain(|guess| guess.evidence() > 0.0 && guess.pulse.agrees(&pulse, TAP_TOLERANCE));
         if self.guesses.is_empty() {
             self.guesses.push(Guess::new(pulse, Grid::written(hints), SLOPPY_S, hints));
         }
@@ -117,12 +126,12 @@ impl Rivals {
     /// Keeps only the guesses that beat with the leader. They all gain these log `odds` for good.
     pub fn favour(&mut self, odds: f32) -> &mut [Guess] {
         if let Some(pulse) = self.leader().map(|leader| leader.pulse) {
-            self.guesses.retain(|guess| guess.pulse.agrees(&pulse, KIN));
+            self.guesses.retain(|guess| guess.pulse.agrees(&pulse, SAME_BEAT_TOLERANCE));
         }
         for guess in &mut self.guesses {
-            let gain = (odds - guess.vouched).max(0.0);
-            guess.merit += gain;
-            guess.vouched += gain;
+            let gain = (odds - guess.given_odds).max(0.0);
+            guess.score += gain;
+            guess.given_odds += gain;
         }
         &mut self.guesses
     }

@@ -1,9 +1,9 @@
 //! New guesses, each tried on the last strokes.
 
-use super::clues::Clues;
 use super::grid::Grid;
 use super::guess::{Guess, SLOPPY_S, TIGHT_S};
 use super::hints::Hints;
+use super::observations::Observations;
 use super::pulse::{Feel, Pulse};
 
 /// How many strokes may be replayed in a frame, on average.
@@ -35,21 +35,23 @@ impl Search {
     }
 
     /// Another guess, until the frame's work is done.
-    pub fn next(&mut self, clues: &Clues, hints: &Hints) -> Option<Guess> {
-        let [.., _, newest] = &clues.last[..] else { return None };
+    pub fn next(&mut self, observations: &Observations, hints: &Hints) -> Option<Guess> {
+        let [.., _, newest] = &observations.last[..] else { return None };
         if self.credit <= 0 {
             return None;
         }
         self.tries = self.tries.wrapping_add(1);
-        let latest = clues.last.len() - 2;
-        let oldest = clues.last.partition_point(|clue| clue.stroke.at_s < newest.stroke.at_s - REPLAYED_S);
-        let is_opening = clues.last[oldest.min(latest)].stroke.at_s == clues.first.at_s;
+        let latest = observations.last.len() - 2;
+        let oldest = observations
+            .last
+            .partition_point(|observation| observation.stroke.at_s < newest.stroke.at_s - REPLAYED_S);
+        let is_opening = observations.last[oldest.min(latest)].stroke.at_s == observations.first.at_s;
         // Any one stroke may be a stray, and so a bad start.
         let from = if is_opening { 0 } else { (oldest + self.tries as usize % 4).min(latest) };
-        let (first, later) = clues.last[from..].split_first()?;
+        let (first, later) = observations.last[from..].split_first()?;
         let mut guess = self.guess(first.stroke.at_s, first.bpm.filter(|_| !is_opening), hints);
         guess.begin(&first.stroke, is_opening);
-        later.iter().for_each(|clue| guess.hear(clue));
+        later.iter().for_each(|observation| guess.hear(observation));
         self.credit -= 1 + later.len() as isize + OVERHEAD_STROKES;
         Some(guess)
     }

@@ -2,22 +2,22 @@
 
 use std::array::from_fn;
 
-use super::clues::Clue;
 use super::grid::SLOTS;
 use super::hints::{Hints, MOST_PULSES};
+use super::observations::Observation;
 use super::pattern::Pattern;
 use super::stroke::{DRY, LOW, Marks, RING, Stroke};
-use super::tables::{CHORDS, DRUMS, Table, role};
+use super::tables::{CHORDS, DRUMS, ROLES, Table, role};
 
 /// What the drums' table counts for with drums alone, and with notes, among which there may be drums.
 const DRUM_WEIGHTS: (f32, f32) = (1.6, 0.25);
-/// With fewer strokes a second than the second of these each says more, down to the first.
-const SPARSE: (f32, f32) = (0.625, 2.5);
+/// Each stroke of a sparse player says more: most at the lower of these rates, and no more above the higher.
+const SPARSE_PER_SECOND: (f32, f32) = (0.625, 2.5);
 
 /// The log odds that a first stroke is the one and not off the beat, and what a kick and notes add to that.
-const OPENING: f32 = 2.4;
-const LOW_OPENING: f32 = 2.8;
-const PITCHED_OPENING: f32 = 1.5;
+const OPENING_ODDS: f32 = 2.4;
+const LOW_OPENING_ODDS: f32 = 2.8;
+const PITCHED_OPENING_ODDS: f32 = 1.5;
 /// The share of that which goes to the other beats.
 const PICKUP_SHARE: f32 = 0.4;
 /// It has halved by then.
@@ -38,18 +38,20 @@ pub struct Style {
 }
 
 impl Style {
-    /// As of this clue, for a player who began with the stroke `first`.
-    pub fn new(clue: &Clue, first: &Stroke) -> Self {
-        let pitched = (clue.usual[RING] / DRY - 1.0).clamp(0.0, 1.0);
+    /// As of this observation, for a player who began with the stroke `first`.
+    pub fn new(observation: &Observation, first: &Stroke) -> Self {
+        let pitched = (observation.usual[RING] / DRY - 1.0).clamp(0.0, 1.0);
         let drums = DRUM_WEIGHTS.0 + pitched * (DRUM_WEIGHTS.1 - DRUM_WEIGHTS.0);
-        let sparse = (SPARSE.1 / clue.per_second.clamp(SPARSE.0, SPARSE.1)).sqrt();
+        let sparse = (SPARSE_PER_SECOND.1
+            / observation.per_second.clamp(SPARSE_PER_SECOND.0, SPARSE_PER_SECOND.1))
+        .sqrt();
         let blend = |role: usize, slot: usize| {
             from_fn(|mark| sparse * (drums * DRUMS[role][slot][mark] + pitched * CHORDS[role][slot][mark]))
         };
-        let opening = OPENING + LOW_OPENING * first.marks[LOW] + PITCHED_OPENING * pitched;
+        let opening = OPENING_ODDS + LOW_OPENING_ODDS * first.marks[LOW] + PITCHED_OPENING_ODDS * pitched;
         Self {
             table: from_fn(|role| from_fn(|slot| blend(role, slot))),
-            opening: opening / (1.0 + (clue.stroke.at_s - first.at_s) as f32 / OPENING_S),
+            opening: opening / (1.0 + (observation.stroke.at_s - first.at_s) as f32 / OPENING_S),
         }
     }
 
@@ -72,11 +74,14 @@ impl Style {
         }
         for pulse in 0..pulses {
             let means: [Marks; SLOTS] = from_fn(|slot| pattern.mean(pulse * SLOTS + slot));
-            let by_role = self.table.each_ref().map(|odds| {
-                let by_mark: Marks =
-                    from_fn(|mark| (0..SLOTS).map(|slot| odds[slot][mark] * means[slot][mark]).sum());
-                by_mark.iter().sum::<f32>()
-            });
+            let mut by_role = [0.0; ROLES];
+            for (fit, odds) in by_role.iter_mut().zip(&self.table) {
+                let mut by_mark = Marks::default();
+                for (odds, means) in odds.iter().zip(&means) {
+                    by_mark = from_fn(|mark| by_mark[mark] + odds[mark] * means[mark]);
+                }
+                *fit = by_mark.iter().sum();
+            }
             let ones = (0..=pulse).rev().chain((pulse + 1..pulses).rev());
             ones.enumerate().for_each(|(into_bar, one)| fits[one] += by_role[role(into_bar, pulses)]);
         }

@@ -4,7 +4,8 @@ use super::grid::SLOTS;
 use super::stroke::{CHANGE, FORCE, LOW, MARKS, Marks, STRUCK};
 
 /// The log odds that each mark brings on each slot, for each [`role`] that a pulse can have.
-pub type Table = [[Marks; SLOTS]; 4];
+pub type Table = [[Marks; SLOTS]; ROLES];
+pub const ROLES: usize = 4;
 
 const ONE: usize = 0;
 const WEAK: usize = 1;
@@ -58,7 +59,7 @@ pub const CHORDS: Table = {
     pulse[1][STRUCK] = -1.5;
     pulse[2][STRUCK] = -0.43;
     pulse[3][STRUCK] = -0.66;
-    let mut table = [pulse; 4];
+    let mut table = [pulse; ROLES];
     table[ONE][0][CHANGE] = 2.8;
     table[ONE][0][LOW] = 0.8;
     table[STRONG][0][CHANGE] = 0.67;

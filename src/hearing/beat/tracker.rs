@@ -15,7 +15,7 @@ const USUAL_PULSE_S: f64 = 0.6;
 /// The search rests this long after a stroke, when it has little more to find.
 const SEARCH_S: f64 = 1.0;
 /// A fainter stroke does not show that the player is still playing.
-const FAINT: f32 = 0.3;
+const FAINT_WEIGHT: f32 = 0.3;
 /// What is heard this soon after a stroke over MIDI is that stroke again.
 const DOUBLED_S: f64 = 0.1;
 
@@ -65,7 +65,7 @@ pub struct BeatTracker {
     frames: u64,
     hints: Hints,
     notes: Notes,
-    noted_s: f64,
+    last_midi_s: f64,
     taps: Count,
     rivals: Rivals,
     song: Song,
@@ -91,7 +91,7 @@ impl BeatTracker {
             frames: 0,
             hints: Hints::default(),
             notes: Notes::default(),
-            noted_s: f64::MIN,
+            last_midi_s: f64::MIN,
             taps: Count::default(),
             rivals: Rivals::new(),
             song: Song::default(),
@@ -102,7 +102,7 @@ impl BeatTracker {
         self.end_song();
         self.frames = 0;
         self.notes = Notes::default();
-        self.noted_s = f64::MIN;
+        self.last_midi_s = f64::MIN;
         self.taps = Count::default();
     }
 
@@ -137,9 +137,9 @@ impl BeatTracker {
         }
         self.hints = Hints { bpm: self.song.tapped_bpm.or(hints.bpm), ..hints };
         if let Some(stroke) = self.notes.stroke(now_s) {
-            self.noted_s = now_s;
+            self.last_midi_s = now_s;
             self.strike(stroke);
-        } else if let Some(struck) = accent.struck.filter(|_| now_s - self.noted_s > DOUBLED_S) {
+        } else if let Some(struck) = accent.struck.filter(|_| now_s - self.last_midi_s > DOUBLED_S) {
             if struck.is_first && !self.belief().is_sure() {
                 self.end_song();
             }
@@ -150,7 +150,7 @@ impl BeatTracker {
     }
 
     fn strike(&mut self, stroke: Stroke) {
-        if stroke.weight > FAINT {
+        if stroke.weight > FAINT_WEIGHT {
             let rest_s = self.song.active_s.replace(stroke.at_s).map_or(0.0, |last_s| stroke.at_s - last_s);
             // One break does not make long rests usual.
             let usual_s = self.song.usual_rest_s;
@@ -159,7 +159,7 @@ impl BeatTracker {
             return;
         }
         self.rivals.hear(stroke, &self.hints);
-        if stroke.marks[RING] < CLICK_RING && stroke.resembles(&self.rivals.clues.first) {
+        if stroke.marks[RING] < CLICK_RING && stroke.resembles(&self.rivals.observations.first) {
             self.click(stroke.at_s);
         }
     }
@@ -167,13 +167,13 @@ impl BeatTracker {
     /// A song that opens with a bar of even clicks on one drum, and nothing else, has been counted in.
     fn click(&mut self, at_s: f64) {
         let clicks = self.song.clicks.add(at_s, UNEVEN_CLICKS);
-        if clicks != self.hints.count_in() || clicks != self.rivals.clues.last.len() {
+        if clicks != self.hints.count_in() || clicks != self.rivals.observations.last.len() {
             return;
         }
         let pulse = self.song.clicks.pulse();
         if self.hints.bpm.map_or(pulse.bpm() < FASTEST_COUNT_BPM, |bpm| (pulse.bpm() / bpm).ln().abs() < 0.3)
         {
-            for guess in self.rivals.vouch(pulse, CLICKED_ODDS, &self.hints) {
+            for guess in self.rivals.impose(pulse, CLICKED_ODDS, &self.hints) {
                 guess.recount(at_s, -1.0, &self.hints);
             }
             self.song.counted_until_s = at_s + COUNTED_PULSES / pulse.rate;
@@ -192,7 +192,7 @@ impl BeatTracker {
             return;
         }
         let pulse = self.taps.pulse();
-        for guess in self.rivals.vouch(pulse, TAPPED_ODDS, &self.hints) {
+        for guess in self.rivals.impose(pulse, TAPPED_ODDS, &self.hints) {
             guess.recount(now_s, if was.is_sure() { was.into_bar } else { pulse.place }, &self.hints);
             guess.is_marked |= !was.is_sure();
         }
@@ -218,8 +218,8 @@ impl BeatTracker {
             return Belief { pulses_per_bar, ..Belief::default() };
         };
         let rate = leader.pulse.rate_at(now_s);
-        let evidence = (leader.evidence() + leader.vouched).max(0.0);
-        let doubt = self.rivals.clues.doubt(&self.hints);
+        let evidence = (leader.evidence() + leader.given_odds).max(0.0);
+        let doubt = self.rivals.observations.doubt(&self.hints);
         Belief {
             bpm: 60.0 * rate,
             into_bar: leader.pulses_into_bar(now_s, &self.hints),

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use crate::hearing::bands::{BANDS, BandHistory, Bands, freedoms, larger, sum};
+use crate::hearing::bands::{BANDS, BandHistory, Bands, freedom, larger, sum, widths_hz};
 
 /// A rise is measured over this many frames.
 const WINDOW_FRAMES: usize = 10;
@@ -62,7 +62,7 @@ pub struct Rise {
 
 impl Default for Rise {
     fn default() -> Self {
-        let freedoms = freedoms(WINDOW_FRAMES);
+        let freedoms = widths_hz().map(|width_hz| freedom(width_hz, WINDOW_FRAMES));
         let weights = freedoms.map(|freedom| freedom.powf(FREEDOM_EXPONENT));
         Self {
             weights: weights.map(|weight| weight / sum(&weights)),

@@ -4,8 +4,8 @@ use std::array::from_fn;
 use std::f32::consts::TAU;
 
 use super::hum::Hum;
-use super::spectrum::AUDIBLE;
 use crate::hearing::bands::{decibels, power};
+use crate::hearing::input::audible;
 use crate::hearing::{Description, Descriptors, MEL_BANDS, MFCCS, cepstrum};
 
 const FRAME_SECONDS: f32 = 0.0232;
@@ -108,7 +108,7 @@ impl Flow {
         let (mut ended, mut centred) = (false, [0.0; 32]);
         for samples in samples.chunks(centred.len()) {
             for (centred, &sample) in centred.iter_mut().zip(samples) {
-                let sample = if AUDIBLE.contains(&sample.abs()) { sample } else { 0.0 };
+                let sample = audible(sample);
                 let dc = self.dc.get_or_insert(sample);
                 *centred = sample - *dc;
                 // It rests just above 0, and so never decays into denormals.

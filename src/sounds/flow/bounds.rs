@@ -1,6 +1,6 @@
 //! What a taught flow is like in the respects that its map passes over.
 //!
-//! A map's axes keep only what tells the taught sounds distance, and on them hiss can pass for a violin.
+//! A map's axes keep only what tells the taught sounds apart, and on them hiss can pass for a violin.
 
 use ndarray::{ArrayView1, Axis, aview1};
 

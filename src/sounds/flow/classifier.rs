@@ -25,6 +25,7 @@ const LEAST_REACH: f32 = 2.5;
 /// Flow is heard alike at every response.
 const RESPONSE: Response = Response::Ms10;
 
+#[derive(Clone)]
 pub struct FlowClassifier {
     /// A node's weights are a point on the axes.
     pub nodes: Nodes,

@@ -1,11 +1,12 @@
 //! Naming a hit by the templates that fit it best.
 
 use arrayvec::ArrayVec;
+use ndarray::{Array2, Axis, aview1};
 
 use super::{Kit, Weighting};
-use crate::hearing::{Comparison, Hit, Response, Template, vectorised};
+use crate::hearing::{Comparison, Hit, Response, Template};
 use crate::som::{Cancelled, Match, Progress};
-use crate::sounds::classifier::{Classifier, Input, feature_rows};
+use crate::sounds::classifier::{Classifier, Input};
 use crate::sounds::drum::Drum;
 use crate::sounds::layout::{Labelled, Layout, by_sound, sounds_of};
 use crate::sounds::nodes::{Nodes, Vote, Voter, closeness};
@@ -31,6 +32,7 @@ const STROKE_FRAMES: u8 = 64;
 /// or within this many if it rebounds, as a clap or a half-open hat does.
 const REBOUND_FRAMES: u8 = 180;
 
+#[derive(Clone)]
 pub struct HitClassifier {
     /// A node's weights are a hit's template.
     pub nodes: Nodes,
@@ -72,11 +74,14 @@ impl Classifier for HitClassifier {
         let rebounds =
             |own| (share_repeating(own, STROKE_FRAMES) >= REBOUNDING_SHARE).then_some(REBOUND_FRAMES);
         let (rebound_frames, is_voice) = (by_sound(examples).map(rebounds).collect(), is_voice(examples));
-        let with_late_copy = |example: &Labelled<Hit>| {
-            [*example, Labelled { input: example.input.later(LATE_ONSET_FRAMES), ..*example }]
-        };
-        let examples: Vec<_> = examples.iter().flat_map(with_late_copy).collect();
-        let templates = feature_rows(examples.iter().map(|example| &example.input));
+        let mut templates = Array2::zeros((2 * examples.len(), Hit::FEATURES));
+        for (example, mut rows) in examples.iter().zip(templates.axis_chunks_iter_mut(Axis(0), 2)) {
+            rows.row_mut(0).assign(&aview1(&example.input.template()));
+            rows.row_mut(1).assign(&aview1(&example.input.later(LATE_ONSET_FRAMES).template()));
+        }
+        let twice =
+            |&Labelled { sound, place, .. }: &Labelled<Hit>| [Labelled { input: (), sound, place }; 2];
+        let examples: Vec<_> = examples.iter().flat_map(twice).collect();
         let shrinkage = if is_voice { VOICE_SHRINKAGE } else { 0.0 };
         let nodes = layout.train(&examples, templates.view(), shrinkage, progress)?;
         let sounds = sounds_of(&examples);
@@ -133,30 +138,26 @@ impl HitClassifier {
         response: Response,
         may_vote: impl Fn(usize) -> bool,
     ) -> ArrayVec<Voter, VOTERS> {
-        let (templates, mut voters) = (self.templates(), ArrayVec::<Voter, VOTERS>::new());
-        vectorised(
-            #[inline(always)]
-            || {
-                for (node, template) in templates.iter().enumerate() {
-                    if !may_vote(self.nodes.labels[node]) {
-                        continue;
-                    }
-                    let found = Match { node, distance: comparison.misfit(template) };
-                    if voters.get(VOTERS - 1).is_none_or(|last| found.distance < last.found.distance) {
-                        voters.truncate(VOTERS - 1);
-                        let rank = voters.partition_point(|better| better.found.distance <= found.distance);
-                        voters.insert(rank, Voter { found, weight: closeness(found.distance) });
-                    }
-                }
-                let Some(weightings) = &self.weightings else { return };
-                let weighting = &weightings[response as usize];
-                for Voter { found: Match { node, .. }, weight } in &mut voters {
-                    let distance = weighting.distance(comparison, &templates[*node], response);
-                    *weight = (weighting.node_weights[*node] + 1e-4) * closeness(distance);
-                }
-            },
-        );
-        voters
+        let templates = self.templates();
+        let nodes =
+            (0..templates.len().min(Self::MOST_NODES)).filter(|&node| may_vote(self.nodes.labels[node]));
+        // A misfit orders as its bits do, and of two alike the lower node comes first.
+        let rank = |node: usize| u64::from(comparison.misfit(&templates[node]).to_bits()) << 32 | node as u64;
+        let mut ranks: ArrayVec<u64, { Self::MOST_NODES }> = nodes.map(rank).collect();
+        if ranks.len() > VOTERS {
+            ranks.select_nth_unstable(VOTERS);
+            ranks.truncate(VOTERS);
+        }
+        ranks.sort_unstable();
+        let voter = |&rank: &u64| {
+            let (node, distance) = (rank as u32 as usize, f32::from_bits((rank >> 32) as u32));
+            let weight = match &self.weightings {
+                Some(all) => all[response as usize].weight(node, &templates[node], comparison),
+                None => closeness(distance),
+            };
+            Voter { found: Match { node, distance }, weight }
+        };
+        ranks.iter().map(voter).collect()
     }
 }
 

@@ -15,6 +15,7 @@ use crate::stats::Network;
 const STROKES_AN_EXAMPLE: usize = 24;
 const STROKES: [usize; 2] = [16_000, 48_000];
 
+#[derive(Clone)]
 pub struct Kit {
     /// Each sound's, as it was when the network was trained.
     pub drums: Vec<Option<Drum>>,
@@ -72,5 +73,6 @@ fn inputs(hit: &Hit) -> [f32; Kit::INPUTS] {
     inputs[..BANDS].copy_from_slice(&hit.sounding());
     inputs.iter_mut().for_each(|power| *power = (*power + 1e-20).sqrt().sqrt().sqrt());
     let scale = Hit::FEATURES as f32 / aview1(&inputs[BANDS..]).sum();
-    inputs.map(|root| root * scale)
+    inputs.iter_mut().for_each(|root| *root *= scale);
+    inputs
 }

@@ -64,21 +64,18 @@ impl Mixer {
                 if index == 0 { hit.fresh() } else { delayed(&hit.fresh(), LAG_FRAMES * normal(rng).abs()) };
             let fade_db = FADE_DB * normal(rng);
             let gains: [f32; SLICES] = from_fn(|slice| power(fade_db * (slice as f32 - (SLICES / 2) as f32)));
-            add(
-                &mut slices,
-                &each(|slice, band| gains[slice] * own[slice][band]).map(|powers| vary(&powers)),
-            );
+            let faded = each(|slice, band| gains[slice] * own[slice][band]);
+            slices.iter_mut().zip(&faded).for_each(|(sum, powers)| add(sum, &vary(powers)));
             // The first drum keeps what rang under it, and so does a cymbal, which is seldom still.
             if index == 0 || *drum == Drum::Cymbal {
-                add(std::array::from_mut(&mut before), &[vary(&hit.before)]);
-                add(&mut slices, &hit.ringing().map(|powers| vary(&powers)));
+                add(&mut before, &vary(&hit.before));
+                slices.iter_mut().zip(&hit.ringing()).for_each(|(sum, powers)| add(sum, &vary(powers)));
             }
         }
         let mut ring = |level_db: f32, powers: fn(&Hit) -> Bands, rng: &mut Rng| {
             let hits = &self.lessons[rng.usize(..self.lessons.len())].1;
             let tail = self.variation(level_db, rng)(&powers(&hits[rng.usize(..hits.len())]));
-            add(std::array::from_mut(&mut before), &[tail]);
-            add(&mut slices, &[tail; SLICES]);
+            slices.iter_mut().chain([&mut before]).for_each(|sum| add(sum, &tail));
         };
         for _ in 0..2 {
             if struck.is_empty() || rng.f32() < TAIL_SHARE {
@@ -121,9 +118,13 @@ impl Mixer {
         let (gain, shift) = (power(level_db + LEVEL_DB * normal(rng)), TUNING_BANDS * normal(rng));
         let tone = &self.tones[rng.usize(..PATTERNS)];
         move |powers| {
-            let neighbour =
-                |band: usize| if shift > 0.0 { band.saturating_sub(1) } else { (band + 1).min(BANDS - 1) };
-            let tuned = |band: usize| powers[band] + shift.abs() * (powers[neighbour(band)] - powers[band]);
+            let mut neighbours = *powers;
+            if shift > 0.0 {
+                neighbours[1..].copy_from_slice(&powers[..BANDS - 1]);
+            } else {
+                neighbours[..BANDS - 1].copy_from_slice(&powers[1..]);
+            }
+            let tuned = |band: usize| powers[band] + shift.abs() * (neighbours[band] - powers[band]);
             from_fn(|band| gain * tone[band] * tuned(band))
         }
     }
@@ -135,6 +136,6 @@ fn tone(rng: &mut Rng) -> Bands {
     from_fn(|band| power(ripples.iter().map(|(step, depth_db)| depth_db * (step * band as f32).cos()).sum()))
 }
 
-fn add<const ROWS: usize>(sum: &mut [Bands; ROWS], powers: &[Bands; ROWS]) {
-    sum.as_flattened_mut().iter_mut().zip(powers.as_flattened()).for_each(|(sum, power)| *sum += power);
+fn add(sum: &mut Bands, powers: &Bands) {
+    sum.iter_mut().zip(powers).for_each(|(sum, power)| *sum += power);
 }

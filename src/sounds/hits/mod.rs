@@ -1,4 +1,5 @@
 //! The classifier of hits: a name for each drum of a stroke, from templates of its first milliseconds.
+//! Trained off the audio thread, and read on it. Imports the files that it shares with `flow`.
 
 mod classifier;
 mod companions;

@@ -1,10 +1,10 @@
 //! How the votes of a map of hits are weighted at one response, beyond the fit of its templates.
 
-use ndarray::{Array2, ArrayView1, ArrayView2, Axis, aview1, s};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, s};
 
-use crate::hearing::{BANDS, Comparison, Response};
+use crate::hearing::{BANDS, Comparison, Response, Template};
 use crate::sounds::layout::{nearest, rounded, squared_distances};
-use crate::sounds::nodes::Nodes;
+use crate::sounds::nodes::{Nodes, closeness};
 use crate::stats::Pca;
 
 /// The principal axes of the sounds' variation from hit to hit that are allowed for,
@@ -18,6 +18,7 @@ const AGREEMENT_OFFSET: f32 = 0.05;
 /// The sum is raised to this power, so that a node among mixed examples loses more than its share.
 const AGREEMENT_EXPONENT: f32 = 1.5;
 
+#[derive(Clone)]
 pub struct Weighting {
     /// One after another. A misfit along them counts for less, as in a shrunk discriminant.
     pub variation_axes: Vec<f32>,
@@ -37,14 +38,9 @@ impl Weighting {
         }
     }
 
-    /// The misfit that the sounds' own variety does not explain.
-    #[inline(always)]
-    pub fn distance(&self, comparison: &Comparison, template: &[f32], response: Response) -> f32 {
-        let errors = comparison.errors(template);
-        let errors = aview1(&errors.as_flattened()[..response.features()]);
-        let explained =
-            self.variation_axes.chunks_exact(errors.len()).map(|axis| aview1(axis).dot(&errors).powi(2));
-        (errors.dot(&errors) - explained.sum::<f32>()).max(0.0).sqrt()
+    /// Of a node's vote, by the misfit that the sounds' own variety does not explain.
+    pub fn weight(&self, node: usize, template: &Template, comparison: &Comparison) -> f32 {
+        (self.node_weights[node] + 1e-4) * closeness(comparison.misfit_beyond(template, &self.variation_axes))
     }
 
     pub fn is_valid(&self, nodes: usize) -> bool {
@@ -57,11 +53,13 @@ impl Weighting {
 
 /// The features that the response hears, with their loudness divided out again.
 fn as_heard(templates: ArrayView2<f32>, response: Response) -> Array2<f32> {
-    let (mut heard, emphases) =
-        (templates.slice(s![.., ..response.features()]).to_owned(), response.emphases());
-    heard.indexed_iter_mut().for_each(|((_, column), feature)| *feature *= emphases[column / BANDS]);
-    let lengths = heard.pow2().sum_axis(Axis(1)).sqrt() + 1e-12;
-    heard / lengths.insert_axis(Axis(1))
+    let emphases = response.emphases();
+    let emphases = Array1::from_shape_fn(response.features(), |column| emphases[column / BANDS]);
+    let mut heard = &templates.slice(s![.., ..response.features()]) * &emphases;
+    for mut row in heard.rows_mut() {
+        row /= row.dot(&row).sqrt() + 1e-12;
+    }
+    heard
 }
 
 fn variation_axes(mut examples: Array2<f32>, sounds: &[usize]) -> Vec<f32> {

@@ -1,4 +1,4 @@
-//! From recordings and examples to a trained map. Never on the audio thread.
+//! From recordings and examples to a trained map. Never on the audio thread. Imports the rest of `sounds`.
 
 mod check;
 mod cluster_names;
@@ -16,4 +16,4 @@ pub use draft::Draft;
 pub use finder::ExampleFinder;
 pub use recordings::listen_to_file;
 pub use strokes::Found;
-pub use training::{TrainError, train};
+pub use training::{TrainError, train, train_in_stages};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Draft, clusters};
 use crate::hearing::{Hit, Response};
 use crate::som::{Cancelled, LatticeError, Progress};
-use crate::sounds::classifier::Scored;
+use crate::sounds::classifier::{Classifier, Scored};
 use crate::sounds::hits::{HitClassifier, Kit};
 use crate::sounds::layout::{Labelled, Layout};
 use crate::sounds::map::Model;
@@ -52,6 +52,18 @@ pub fn train(
     seed: u64,
     progress: &Progress,
 ) -> Result<SoundMap, TrainError> {
+    train_in_stages(draft, previous, seed, progress, drop)
+}
+
+/// As [`train`]. Most of its time goes on cross-validation and on the drums that are struck together, so
+/// `early` first gets the same nodes without those: a map to be heard by until the whole one is ready.
+pub fn train_in_stages(
+    draft: &Draft,
+    previous: Option<&SoundMap>,
+    seed: u64,
+    progress: &Progress,
+    early: impl FnOnce(SoundMap),
+) -> Result<SoundMap, TrainError> {
     let previous = previous.filter(|previous| previous.listen() == draft.listen);
     let draft = settle(draft, previous)?;
     if let Some(same) = previous.filter(|map| map.seed == seed).and_then(|map| map.renamed(&draft)) {
@@ -63,38 +75,48 @@ pub fn train(
     let place = |sound: &Sound, example: &Example| {
         if pinned { sound.place } else { Some(previous?.name(example)?.vote.place) }
     };
-    let model = match listen {
+    let map_of = |model| SoundMap { sounds: sounds.clone(), seed, bleed, model: Arc::new(model) };
+    Ok(map_of(match listen {
         Listen::Hits => {
-            Model::Hits(train_hits(layout, &sounds, &labelled(&sounds, Example::hit, place), progress)?)
+            let examples = labelled(&sounds, Example::hit, place);
+            let untested = |hits| early(map_of(Model::Hits(hits)));
+            let mut hits =
+                Scored::<HitClassifier>::train(layout, &examples, &progress.stage(0.0, 0.6), untested)?;
+            hits.classifier.kit = train_kit(&hits.classifier, &sounds, &examples, seed).map(Box::new);
+            progress.report(1.0)?;
+            Model::Hits(hits)
         }
         Listen::Flow => {
-            Model::Flow(Scored::train(layout, &labelled(&sounds, Example::texture, place), progress)?)
+            let untested = |flow| early(map_of(Model::Flow(flow)));
+            Model::Flow(Scored::train(
+                layout,
+                &labelled(&sounds, Example::texture, place),
+                progress,
+                untested,
+            )?)
         }
-    };
-    Ok(SoundMap { sounds, seed, bleed, model: Arc::new(model) })
+    }))
 }
 
-fn train_hits(
-    layout: &Layout,
+/// `None` for a voice, or where no two sounds can be struck together.
+fn train_kit(
+    classifier: &HitClassifier,
     sounds: &[Sound],
     examples: &[Labelled<Hit>],
-    progress: &Progress,
-) -> Result<Scored<HitClassifier>, Cancelled> {
-    let mut hits = Scored::<HitClassifier>::train(layout, examples, &progress.stage(0.0, 0.5))?;
-    if !hits.classifier.is_voice {
-        let drums: Vec<_> = sounds.iter().map(Sound::drum).collect();
-        // A stray in another drum's lesson would teach that the two sound together.
-        let own = |&Labelled { input, sound, .. }: &Labelled<Hit>| {
-            let (drum, is_short) = (drums[sound]?, sounds[sound].examples.len() <= SHORT_LESSON);
-            let is_stray = is_short && drums[hits.name(&input, Response::Ms25).vote.sound] != Some(drum);
-            (!is_stray).then_some((drum, input))
-        };
-        let lone_hits: Vec<_> = examples.iter().filter_map(own).collect();
-        hits.classifier.kit =
-            Kit::train(&lone_hits, drums, &hits.classifier.nodes, layout.seed).map(Box::new);
+    seed: u64,
+) -> Option<Kit> {
+    if classifier.is_voice {
+        return None;
     }
-    progress.report(1.0)?;
-    Ok(hits)
+    let drums: Vec<_> = sounds.iter().map(Sound::drum).collect();
+    // A stray in another drum's lesson would teach that the two sound together.
+    let own = |&Labelled { input, sound, .. }: &Labelled<Hit>| {
+        let (drum, is_short) = (drums[sound]?, sounds[sound].examples.len() <= SHORT_LESSON);
+        let is_stray = is_short && drums[classifier.vote(&input, Response::Ms25).sound] != Some(drum);
+        (!is_stray).then_some((drum, input))
+    };
+    let lone_hits: Vec<_> = examples.iter().filter_map(own).collect();
+    Kit::train(&lone_hits, drums, &classifier.nodes, seed)
 }
 
 /// The examples that give an `input`, sound by sound.
@@ -115,11 +137,12 @@ fn labelled<I>(
 /// The draft as the map will keep it: checked, clustered and thinned.
 fn settle(draft: &Draft, previous: Option<&SoundMap>) -> Result<Draft, TrainError> {
     let usable = |examples: &[Example], most: usize| -> Vec<Example> {
-        let mut usable: Vec<_> = examples.iter().filter(|example| example.listen() == draft.listen).collect();
-        let loudest_db = usable.iter().map(|example| example.level_db()).fold(f32::MIN, f32::max);
-        usable.retain(|example| example.level_db() > loudest_db - STRAY_DB);
+        let of_kind = examples.iter().filter(|example| example.listen() == draft.listen);
+        let mut usable: Vec<_> = of_kind.map(|example| (example, example.level_db())).collect();
+        let loudest_db = usable.iter().map(|&(_, level_db)| level_db).fold(f32::MIN, f32::max);
+        usable.retain(|&(_, level_db)| level_db > loudest_db - STRAY_DB);
         let kept = usable.len().min(most);
-        (0..kept).map(|index| usable[index * usable.len() / kept].clone()).collect()
+        (0..kept).map(|index| usable[index * usable.len() / kept].0.clone()).collect()
     };
     let nodes = draft.lattice.check()?.node_count();
     let unlabelled = usable(&draft.unlabelled, MOST_EXAMPLES / 2);

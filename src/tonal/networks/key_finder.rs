@@ -3,7 +3,7 @@
 //! MUSACT's key units know no minor keys and nothing ever inhibits them. These 24 units add both: a
 //! tone speaks for the keys whose scale holds it, and louder for those whose tonic triad does.
 
-use crate::tonal::{Key, Scale, Tones};
+use crate::tonal::{Key, Scale, Tones, strongest, weighed_from};
 
 const MAJOR: Tones = [1.4, 0.0, 1.0, 0.0, 1.27, 1.0, 0.0, 1.27, 0.0, 1.0, 0.0, 1.0];
 /// Minor keys borrow the raised sixth and seventh.
@@ -19,15 +19,30 @@ const OPENING_FIT: f32 = 0.05;
 /// Longer notes are drones, and say no more about the key.
 const LONGEST_BEATS: f64 = 4.0;
 
+/// The beats for which each pitch class sounds, and the classes of the first note and the last.
+#[derive(Default)]
+struct Tally {
+    heard: Tones,
+    first: Option<u8>,
+    last: Option<u8>,
+}
+
+impl Tally {
+    fn of(notes: impl IntoIterator<Item = (u8, f64)>) -> Self {
+        let mut tally = Self::default();
+        for (pitch, beats) in notes {
+            tally.heard[usize::from(pitch % 12)] += beats.min(LONGEST_BEATS) as f32;
+            tally.last = Some(pitch % 12);
+            tally.first = tally.first.or(tally.last);
+        }
+        tally
+    }
+}
+
 impl Key {
     /// The major or minor key of (pitch, length in beats) pairs, given in the order of playing.
     pub fn of_notes(notes: impl IntoIterator<Item = (u8, f64)>) -> Self {
-        let (mut heard, mut first, mut last) = ([0.0; 12], None, None);
-        for (pitch, beats) in notes {
-            heard[usize::from(pitch % 12)] += beats.min(LONGEST_BEATS) as f32;
-            last = Some(pitch % 12);
-            first = first.or(last);
-        }
+        let Tally { heard, first, last } = Tally::of(notes);
         Self::best(|key| {
             let bonus = |note, fit| if note == Some(key.tonic) { fit } else { 0.0 };
             key.fit(&heard) + bonus(first, FIRST_NOTE_FIT) + bonus(last, LAST_NOTE_FIT)
@@ -41,11 +56,7 @@ impl Key {
 
     /// As [`Self::of_loop`], with `evidence` from elsewhere added to each key's fit, which is about 1.
     pub fn likeliest(notes: impl IntoIterator<Item = (u8, f64)>, evidence: impl Fn(Self) -> f32) -> Self {
-        let (mut heard, mut first) = ([0.0; 12], None);
-        for (pitch, beats) in notes {
-            heard[usize::from(pitch % 12)] += beats.min(LONGEST_BEATS) as f32;
-            first = first.or(Some(pitch % 12));
-        }
+        let Tally { heard, first, .. } = Tally::of(notes);
         Self::best(|key| key.fit(&heard) + OPENING_FIT * f32::from(first == Some(key.tonic)) + evidence(key))
     }
 
@@ -74,14 +85,12 @@ impl Key {
     /// From 0, when every tone is foreign to the key, to 1.4 for its tonic alone.
     pub(crate) fn fit(self, tones: &Tones) -> f32 {
         let links = if self.scale.is_minor() { MINOR } else { MAJOR };
-        let from_tonic = tones.iter().cycle().skip(usize::from(self.tonic));
-        let sum: f32 = links.iter().zip(from_tonic).map(|(link, tone)| link * tone).sum();
-        sum / tones.iter().sum::<f32>().max(f32::MIN_POSITIVE)
+        weighed_from(self.tonic, tones, &links) / tones.iter().sum::<f32>().max(f32::MIN_POSITIVE)
     }
 
     pub(crate) fn best(fit: impl Fn(Self) -> f32) -> Self {
         let on_every_tonic = |scale| (0..12).map(move |tonic| Self { tonic, scale });
         let keys = [Scale::MAJOR, Scale::MINOR].into_iter().flat_map(on_every_tonic);
-        crate::tonal::strongest(keys.map(|key| (key, fit(key)))).unwrap_or_default()
+        strongest(keys.map(|key| (key, fit(key)))).unwrap_or_default()
     }
 }

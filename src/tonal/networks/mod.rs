@@ -1,4 +1,5 @@
-//! Bharucha's networks: they hear keys, complete scales and expect chords.
+//! Bharucha's networks: they hear keys, complete scales and expect chords. `triad_net` is not his.
+//! Only their training allocates, so they run on the audio thread. Imports keys, scales and triads.
 
 mod chord_net;
 mod history;

@@ -33,16 +33,18 @@ pub fn run(input: Option<&Path>) -> anyhow::Result<()> {
         .with(Control::Match, true)
         .with(Control::Path, PathMode::Off);
     for (name, controls) in [("", duet), (", Preview", duet.with(Control::Preview, true))] {
-        let share = core_share(factory::default_preset(), &controls, &band);
+        let share = core_share(factory::default_preset(), &controls, &band, rolling);
         print(&format!("default band: player's clock, Match, labels, chords{name}"), share, "% of a core");
     }
+    let alone = core_share(factory::default_preset(), &duet, &band, |_| Transport::default());
+    print("  with neither Preview nor a transport", alone, "% of a core");
     let previewed = duet.with(Control::Preview, true);
     worst_blocks("default band", [factory::default_preset()].into_iter(), &previewed, &band);
     worst_blocks("all presets in turn", presets(), &previewed, &band);
 
     let opening = Audio { samples: band.samples.into_iter().take(PRESET_SECONDS * 48_000).collect(), ..band };
     for (name, controls) in [("", busy), (", Preview", busy.with(Control::Preview, true))] {
-        let shares = presets().map(|preset| core_share(preset, &controls, &opening));
+        let shares = presets().map(|preset| core_share(preset, &controls, &opening, rolling));
         let (least, most) =
             shares.fold((f64::MAX, 0.0_f64), |(least, most), share| (least.min(share), most.max(share)));
         print(&format!("lightest preset: host's clock, labels, chords{name}"), least, "% of a core");
@@ -69,8 +71,11 @@ fn presets() -> impl Iterator<Item = Preset> {
     pairs.map(|(motifs, sounds)| sounds.preset().combined_with(motifs.preset()))
 }
 
-fn play_block(engine: &mut Engine, controls: &Controls, audio: &[f32], index: usize) {
-    let transport = Transport::steady(BPM, (index * BLOCK) as u64, 48_000.0);
+fn rolling(block: usize) -> Transport {
+    Transport::steady(BPM, (block * BLOCK) as u64, 48_000.0)
+}
+
+fn play_block(engine: &mut Engine, controls: &Controls, audio: &[f32], transport: Transport) {
     engine.process(
         &Block { audio, transport, controls, midi: &[] },
         &mut [[0.0; 2]; BLOCK][..audio.len()],
@@ -78,14 +83,14 @@ fn play_block(engine: &mut Engine, controls: &Controls, audio: &[f32], index: us
     );
 }
 
-fn core_share(preset: Preset, controls: &Controls, audio: &Audio) -> f64 {
+fn core_share(preset: Preset, controls: &Controls, audio: &Audio, transport: fn(usize) -> Transport) -> f64 {
     let (mut engine, _remote) = Engine::new(Program::new(preset), 48_000.0);
     let seconds = best_seconds(3, || {
         audio
             .samples
             .chunks(BLOCK)
             .enumerate()
-            .for_each(|(index, block)| play_block(&mut engine, controls, block, index));
+            .for_each(|(index, block)| play_block(&mut engine, controls, block, transport(index)));
     });
     100.0 * seconds / audio.seconds()
 }
@@ -113,7 +118,7 @@ fn worst_blocks(name: &str, presets: impl Iterator<Item = Preset>, controls: &Co
             }
             let controls = controls.with(Control::Scene, (index / 700 % 9) as f32);
             let start = ThreadTime::now();
-            play_block(&mut engine, &controls, block, index);
+            play_block(&mut engine, &controls, block, rolling(index));
             100.0 * start.elapsed().as_secs_f64() * 48_000.0 / BLOCK as f64
         };
         let shares = samples.chunks(BLOCK).enumerate().map(time).collect();

@@ -3,11 +3,12 @@
 use std::hint::black_box;
 use std::time::Instant;
 
+use cpu_time::ProcessTime;
 use tonotope::files::audio::Audio;
 use tonotope::hearing::BANDS;
 use tonotope::preset::{Preset, factory};
 use tonotope::som::Progress;
-use tonotope::sounds::{Draft, Listen, Listener, Listening, Response, SoundMap, train};
+use tonotope::sounds::{Draft, Listen, Listener, Listening, Response, SoundMap, train_in_stages};
 
 use super::{best_seconds, print};
 use crate::soundfont::examples_of;
@@ -91,9 +92,16 @@ fn add_sound(name: &str, to: &str, map: &SoundMap) -> anyhow::Result<()> {
 
 /// On one thread, as the plugin trains.
 fn retrain(what: &str, draft: &Draft, previous: Option<&SoundMap>) -> anyhow::Result<SoundMap> {
-    let work = || train(draft, previous, 0, &Progress::default());
-    print(what, 1e3 * best_seconds(3, work), "ms");
-    Ok(work()?)
+    let mut heard_s = f64::MAX;
+    let mut work = || {
+        let start = ProcessTime::now();
+        let early = |_| heard_s = heard_s.min(start.elapsed().as_secs_f64());
+        train_in_stages(draft, previous, 0, &Progress::default(), early)
+    };
+    let (map, whole_s) = (work()?, best_seconds(3, work));
+    print(&format!("{what}: heard after"), 1e3 * heard_s, "ms");
+    print("  with its scores and companions", 1e3 * whole_s, "ms");
+    Ok(map)
 }
 
 fn sound_check(map: &SoundMap, count: usize) -> anyhow::Result<()> {

@@ -1,6 +1,6 @@
 //! Gives each note a voice or a drum, and mixes them.
 
-use super::bus::Bus;
+use super::bus::{Buses, CHUNK_FRAMES};
 use super::drum::Drum;
 use super::envelope::{SILENT, decay};
 use super::room::Room;
@@ -16,7 +16,6 @@ const FADE_SECONDS: f32 = 0.005;
 const ROOM_LEVEL: f32 = 0.16;
 /// The mix is untouched up to here, and above bends toward full scale without reaching it.
 const KNEE: f32 = 0.7;
-const CHUNK_FRAMES: usize = 64;
 
 pub(crate) struct Synth {
     sample_rate: f32,
@@ -93,18 +92,21 @@ impl Synth {
         }
         let fade = 1.0 - decay(FADE_SECONDS, self.sample_rate);
         for chunk in out.chunks_mut(CHUNK_FRAMES) {
-            let buses = &mut [Bus::default(); CHUNK_FRAMES][..chunk.len()];
-            self.voices.iter_mut().for_each(|voice| voice.add_to(buses));
-            self.drums.iter_mut().for_each(|drum| drum.add_to(buses));
-            for (frame, &mut [left, right, sent]) in chunk.iter_mut().zip(buses) {
+            let mut buses: Buses = [[0.0; CHUNK_FRAMES]; 3];
+            self.voices.iter_mut().for_each(|voice| voice.add_to(&mut buses, chunk.len()));
+            self.drums.iter_mut().for_each(|drum| drum.add_to(&mut buses, chunk.len()));
+            let [left, right, sent] = &buses;
+            for (index, frame) in chunk.iter_mut().enumerate() {
                 let gap = self.wanted_gain - self.gain;
                 self.gain = if gap.abs() < SILENT { self.wanted_gain } else { self.gain + fade * gap };
-                let room = self.room.next(ROOM_LEVEL * sent);
-                *frame = [left + room[0], right + room[1]].map(|sample| limited(sample * self.gain));
+                let room = self.room.next(ROOM_LEVEL * sent[index]);
+                *frame = [self.gain * (left[index] + room[0]), self.gain * (right[index] + room[1])];
             }
+            chunk.as_flattened_mut().iter_mut().for_each(|sample| *sample = limited(*sample));
         }
         if !self.is_on() {
-            (self.voices, self.drums) = Default::default();
+            self.voices = Default::default();
+            self.drums = Default::default();
             self.room.clear();
         }
     }

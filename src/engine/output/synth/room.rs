@@ -43,6 +43,7 @@ impl Room {
     }
 
     /// What the room gives back as `input` sounds in it.
+    #[inline]
     pub fn next(&mut self, input: f32) -> Frame {
         let mask = self.past.len() - 1;
         self.now = (self.now + 1) & mask;
@@ -55,6 +56,6 @@ impl Room {
         // A Householder reflection mixes the lines and keeps their energy.
         let shared = 2.0 / LINES as f32 * echoes.iter().sum::<f32>();
         self.past[self.now] = std::array::from_fn(|line| input + echoes[(line + 1) % LINES] - shared);
-        [0, 1].map(|side| echoes[side] - echoes[side + 2] + echoes[side + 4] - echoes[side + 6])
+        std::array::from_fn(|side| echoes[side] - echoes[side + 2] + echoes[side + 4] - echoes[side + 6])
     }
 }

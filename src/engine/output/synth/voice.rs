@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use super::bus::{Bus, placed};
+use super::bus::{self, Buses, CHUNK_FRAMES, Gains, placed};
 use super::envelope::{SILENT, decay};
 use super::filter::Filter;
 use crate::music::Role;
@@ -90,7 +90,7 @@ const LEAD: Patch = Patch {
     room: 0.8,
 };
 
-#[derive(Default)]
+#[derive(Default, Clone, Copy)]
 pub(crate) struct Voice {
     /// The channel and pitch, while the note is held.
     pub key: Option<(u8, u8)>,
@@ -111,7 +111,7 @@ pub(crate) struct Voice {
     level: f32,
     rise: f32,
     filter: Filter,
-    gains: Bus,
+    gains: Gains,
 }
 
 impl Voice {
@@ -129,15 +129,7 @@ impl Voice {
     }
 
     pub fn pluck(&mut self, role: Role, key: (u8, u8), strength: f32, sample_rate: f32) {
-        *self = Self {
-            key: Some(key),
-            role,
-            sample_rate,
-            strength,
-            age_samples: 0,
-            filter: std::mem::take(&mut self.filter),
-            ..*self
-        };
+        *self = Self { key: Some(key), role, sample_rate, strength, age_samples: 0, ..*self };
         let patch = self.patch();
         self.phases[1] = (self.phases[0] + 0.42).fract();
         self.envelope = patch.level * strength * strength.sqrt();
@@ -159,25 +151,38 @@ impl Voice {
         }
     }
 
-    pub fn add_to(&mut self, out: &mut [Bus]) {
-        let patch = self.patch();
-        for frame in out {
-            if self.envelope + self.level < SILENT {
-                return;
-            }
-            if self.age_samples.is_multiple_of(CONTROL_SAMPLES) {
+    pub fn add_to(&mut self, buses: &mut Buses, frames: usize) {
+        let (patch, mut mono, mut done) = (self.patch(), [0.0; CHUNK_FRAMES], 0);
+        while done < frames {
+            let into_step = self.age_samples % CONTROL_SAMPLES;
+            if into_step == 0 {
+                if self.envelope + self.level < SILENT {
+                    break;
+                }
                 self.modulate(patch);
             }
-            self.age_samples = self.age_samples.wrapping_add(1);
-            let [first, second] = [0, 1].map(|saw| sawtooth(&mut self.phases[saw], self.speeds[saw]));
-            // Two parabolas are near enough to a sine, in phase with the sawtooth's fundamental.
-            let ramp = 2.0 * self.phases[0] - 1.0;
-            let sine = 4.0 * ramp * (1.0 - ramp.abs());
-            let filtered = self.filter.next(first + patch.second[0] * second + patch.sine * sine).low;
-            self.envelope = self.floor + (self.envelope - self.floor) * self.fall;
-            self.level += self.rise * (self.share * self.envelope - self.level);
-            *frame = std::array::from_fn(|bus| frame[bus] + filtered * self.level * self.gains[bus]);
+            let count = (frames - done).min((CONTROL_SAMPLES - into_step) as usize);
+            self.render(patch, &mut mono[done..][..count]);
+            done += count;
         }
+        bus::add(buses, &mono[..done], self.gains);
+    }
+
+    /// Works on a copy, which the compiler keeps in registers.
+    fn render(&mut self, patch: &Patch, out: &mut [f32]) {
+        let mut voice = *self;
+        for sample in out.iter_mut() {
+            let first = sawtooth(&mut voice.phases[0], voice.speeds[0]);
+            let second = sawtooth(&mut voice.phases[1], voice.speeds[1]);
+            // Two parabolas are near enough to a sine, in phase with the sawtooth's fundamental.
+            let ramp = 2.0 * voice.phases[0] - 1.0;
+            let sine = 4.0 * ramp * (1.0 - ramp.abs());
+            let filtered = voice.filter.next(first + patch.second[0] * second + patch.sine * sine).low;
+            voice.envelope = voice.floor + (voice.envelope - voice.floor) * voice.fall;
+            voice.level += voice.rise * (voice.share * voice.envelope - voice.level);
+            *sample = filtered * voice.level;
+        }
+        *self = Self { age_samples: voice.age_samples.wrapping_add(out.len() as u32), ..voice };
     }
 
     fn modulate(&mut self, patch: &Patch) {
@@ -185,7 +190,8 @@ impl Voice {
         let depth = patch.vibrato * (seconds / VIBRATO_ONSET_SECONDS).min(1.0).powi(2);
         let hz =
             if depth > 0.0 { self.hz * (1.0 + depth * (TAU * VIBRATO_HZ * seconds).sin()) } else { self.hz };
-        self.speeds = [hz, hz * patch.second[1]].map(|hz| (hz / self.sample_rate).min(0.45));
+        let speed = |hz: f32| (hz / self.sample_rate).min(0.45);
+        self.speeds = [speed(hz), speed(hz * patch.second[1])];
         let opening =
             patch.opening_hz * self.strength.powi(2) * (-seconds / patch.opening_seconds).max(-20.0).exp();
         self.filter.tune(patch.cutoff[0] + patch.cutoff[1] * self.hz + opening, patch.q, self.sample_rate);
@@ -193,13 +199,16 @@ impl Voice {
 }
 
 /// PolyBLEP spreads its jump over two samples, which keeps its aliases down.
+#[inline]
 fn sawtooth(phase: &mut f32, speed: f32) -> f32 {
     *phase += speed;
-    *phase -= f32::from(*phase >= 1.0);
-    let rounded_edge = match *phase {
-        early if early < speed => (1.0 - early / speed).powi(2),
-        late if late > 1.0 - speed => -(1.0 + (late - 1.0) / speed).powi(2),
-        _ => 0.0,
+    let rounded_edge = if *phase <= 1.0 - speed {
+        0.0
+    } else if *phase < 1.0 {
+        -(1.0 + (*phase - 1.0) / speed).powi(2)
+    } else {
+        *phase -= 1.0;
+        (1.0 - *phase / speed).powi(2)
     };
     2.0 * *phase - 1.0 + rounded_edge
 }

@@ -1,13 +1,15 @@
-//! Which pitch classes sound, whatever the tuning.
+//! Which pitch classes sound, whatever the tuning. Runs on the audio thread; imports `spectrum`.
 
 mod partials;
+mod peaks;
 mod registers;
 
 use std::f32::consts::PI;
 
 use ndarray::aview1;
 
-use super::spectrum::{AUDIBLE, Spectrum};
+use super::spectrum::Spectrum;
+use crate::hearing::input::audible;
 use partials::Partials;
 use registers::{Layers, Registers};
 
@@ -75,7 +77,7 @@ impl Chroma {
         while taken < samples.len() {
             let count = (self.input.len() - self.filled).min(samples.len() - taken);
             for (kept, &sample) in self.input[self.filled..].iter_mut().zip(&samples[taken..]) {
-                *kept = if AUDIBLE.contains(&sample.abs()) { sample } else { 0.0 };
+                *kept = audible(sample);
             }
             taken += count;
             self.filled += count;

@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use realfft::num_complex::Complex32;
 
+use super::peaks::{Peak, greatest, peak_bins};
+
 /// The fundamentals of chords lie here.
 const RANGE_HZ: Range<f32> = 60.0..2130.0;
 
@@ -14,7 +16,7 @@ const BINS_AROUND: usize = 32;
 const PROMINENCE: f32 = 5.0;
 const FAINTEST_SHARE: f32 = 0.02;
 const FAINTEST_LEVEL: f32 = 5e-4;
-/// The curvature of its log magnitude: 1.39 for a steady sine, and less for a thud.
+/// A blunter peak is a thud.
 const LEAST_SHARPNESS: f32 = 0.5;
 // It must hold its pitch and level for some hops. Drums glide and die.
 const DRIFT_SEMITONES: f32 = 0.12;
@@ -44,30 +46,18 @@ const OFF_GRID_SEMITONES: f32 = 0.35;
 /// away more would let a loud bass wipe out the chord above it.
 const OVERTONES: [(usize, f32); 4] = [(19, 0.6), (28, 0.55), (31, 0.5), (34, 0.45)];
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct Peak {
-    pub pitch: f32,
-    /// 0 in a bin without a peak.
-    pub level: f32,
-    sharp: bool,
+/// A peak, and for how long it has lasted.
+#[derive(Clone, Copy)]
+struct Partial {
+    bin: usize,
+    peak: Peak,
     steady_hops: u8,
     sustained_hops: u8,
 }
 
-pub(super) fn is_peak(magnitudes: &[f32], bin: usize) -> bool {
-    magnitudes[bin] > magnitudes[bin - 1] && magnitudes[bin] >= magnitudes[bin + 1]
-}
-
-impl Peak {
-    /// Its pitch is the top of a parabola through the log magnitudes of `bin` and its neighbours.
-    pub fn at(magnitudes: &[f32], bin: usize, bin_hz: f32) -> Self {
-        let level = magnitudes[bin];
-        let [fall_below, fall_above] =
-            [bin - 1, bin + 1].map(|side| (level / magnitudes[side].max(1e-6 * level)).ln());
-        let sharpness = (fall_below + fall_above).max(f32::EPSILON);
-        let hz = (bin as f32 + 0.5 * (fall_below - fall_above) / sharpness) * bin_hz;
-        let pitch = 69.0 + 12.0 * (hz / 440.0).log2();
-        Self { pitch, level, sharp: sharpness > LEAST_SHARPNESS, ..Self::default() }
+impl Partial {
+    fn is_steady(&self) -> bool {
+        self.peak.sharpness > LEAST_SHARPNESS && self.steady_hops >= STEADY_HOPS
     }
 }
 
@@ -77,8 +67,9 @@ pub(super) struct Partials {
     bin_hz: f32,
     /// The magnitude of a full-scale sine.
     full_scale: f32,
-    peaks: Vec<Peak>,
-    last_peaks: Vec<Peak>,
+    /// Of this frame and the last, lowest first. Each has room for every bin.
+    partials: Vec<Partial>,
+    last_partials: Vec<Partial>,
     /// Its angle is how far the band is from A 440: one turn a semitone.
     tuning: Complex32,
     backgrounds: [f32; 2],
@@ -90,13 +81,12 @@ impl Partials {
     pub fn new(sample_rate: f32, frame: usize) -> Self {
         let bin_hz = sample_rate / frame as f32;
         let bin = |hz: f32| ((hz / bin_hz) as usize).clamp(1, frame / 2 - 1);
-        let peaks = vec![Peak::default(); frame / 2 + 1];
         Self {
             bins: bin(RANGE_HZ.start)..bin(RANGE_HZ.end),
             bin_hz,
             full_scale: frame as f32 / 4.0,
-            last_peaks: peaks.clone(),
-            peaks,
+            partials: Vec::with_capacity(frame / 2),
+            last_partials: Vec::with_capacity(frame / 2),
             tuning: Complex32::ZERO,
             backgrounds: [0.0; 2],
             is_playing: false,
@@ -104,14 +94,14 @@ impl Partials {
     }
 
     pub fn reset(&mut self) {
-        self.peaks.fill(Peak::default());
+        self.partials.clear();
         self.tuning = Complex32::ZERO;
         self.backgrounds = [0.0; 2];
     }
 
     /// The pitch classes of a clearly pitched frame, the strongest at 1.
     pub fn hear(&mut self, magnitudes: &[f32]) -> [f32; 12] {
-        let strongest = magnitudes[self.bins.clone()].iter().copied().fold(0.0, f32::max);
+        let strongest = greatest(&magnitudes[self.bins.clone()]);
         self.track(magnitudes, (strongest * FAINTEST_SHARE).max(FAINTEST_LEVEL * self.full_scale));
         let playing = strongest.clamp(FAINTEST_LEVEL, LOUDEST * self.full_scale);
         for (background, (share, kept)) in self.backgrounds.iter_mut().zip(BACKGROUNDS) {
@@ -122,12 +112,12 @@ impl Partials {
 
         let (mut count, mut level, mut weight, mut grid, mut sustains) =
             (0, 0.0, 0.0, Complex32::ZERO, false);
-        for partial in self.steady() {
+        for Partial { peak, sustained_hops, .. } in self.partials.iter().filter(|own| own.is_steady()) {
             count += 1;
-            level += partial.level;
-            weight += partial.level.sqrt();
-            grid += Complex32::from_polar(partial.level.sqrt(), TAU * partial.pitch.fract());
-            sustains |= partial.level == strongest && partial.sustained_hops >= SUSTAINED_HOPS;
+            level += peak.level;
+            weight += peak.level.sqrt();
+            grid += Complex32::from_polar(peak.level.sqrt(), TAU * peak.pitch.fract());
+            sustains |= peak.level == strongest && *sustained_hops >= SUSTAINED_HOPS;
         }
         // A Hann window spreads a sine over twice its peak.
         let share = 2.0 * level / magnitudes[self.bins.clone()].iter().sum::<f32>().max(f32::MIN_POSITIVE);
@@ -152,35 +142,32 @@ impl Partials {
 
     /// The peaks of the last frame that have held their pitch and level.
     pub fn steady(&self) -> impl Iterator<Item = Peak> {
-        self.peaks[self.bins.clone()]
-            .iter()
-            .copied()
-            .filter(|peak| peak.sharp && peak.steady_hops >= STEADY_HOPS)
+        self.partials.iter().filter(|partial| partial.is_steady()).map(|partial| partial.peak)
     }
 
     fn track(&mut self, magnitudes: &[f32], faintest: f32) {
-        std::mem::swap(&mut self.peaks, &mut self.last_peaks);
-        self.peaks.fill(Peak::default());
-        for start in self.bins.clone().step_by(BINS_AROUND) {
-            let around = start..(start + BINS_AROUND).min(self.bins.end);
-            for bin in around.clone() {
-                let level = magnitudes[bin];
-                let far_below =
-                    || magnitudes[around.clone()].iter().filter(|&&m| m * PROMINENCE < level).count();
-                if level <= faintest || !is_peak(magnitudes, bin) || 4 * far_below() <= around.len() {
-                    continue;
-                }
-                let mut peak = Peak::at(magnitudes, bin, self.bin_hz);
-                let same = |last: &&Peak| {
-                    (last.pitch - peak.pitch).abs() < DRIFT_SEMITONES && level > LEAST_KEPT * last.level
-                };
-                if let Some(last) = self.last_peaks[bin - 1..=bin + 1].iter().find(same) {
-                    peak.steady_hops = last.steady_hops.saturating_add(1);
-                    peak.sustained_hops =
-                        last.sustained_hops.saturating_add(1) * u8::from(level > SUSTAIN_KEPT * last.level);
-                }
-                self.peaks[bin] = peak;
+        std::mem::swap(&mut self.partials, &mut self.last_partials);
+        self.partials.clear();
+        let mut earlier = &self.last_partials[..];
+        for bin in peak_bins(magnitudes, self.bins.clone(), faintest) {
+            let (level, start) = (magnitudes[bin], bin - (bin - self.bins.start) % BINS_AROUND);
+            let around = &magnitudes[start..(start + BINS_AROUND).min(self.bins.end)];
+            let far_below: u32 = around.iter().map(|other| u32::from(other * PROMINENCE < level)).sum();
+            if 4 * far_below as usize <= around.len() {
+                continue;
             }
+            let peak = Peak::at(magnitudes, bin, self.bin_hz);
+            earlier = &earlier[earlier.iter().take_while(|last| last.bin + 1 < bin).count()..];
+            let last = earlier.iter().take_while(|last| last.bin <= bin + 1).find(|last| {
+                (last.peak.pitch - peak.pitch).abs() < DRIFT_SEMITONES && level > LEAST_KEPT * last.peak.level
+            });
+            let sustained = last.filter(|last| level > SUSTAIN_KEPT * last.peak.level);
+            self.partials.push(Partial {
+                bin,
+                peak,
+                steady_hops: last.map_or(0, |last| last.steady_hops.saturating_add(1)),
+                sustained_hops: sustained.map_or(0, |last| last.sustained_hops.saturating_add(1)),
+            });
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::partials::{Partials, Peak, is_peak};
+use super::partials::Partials;
+use super::peaks::{Peak, greatest, peak_bins};
 use crate::hearing::spectral::{Frame, Spectrum};
 
 /// From the low E of a bass guitar.
@@ -56,28 +57,29 @@ impl Registers {
         });
         let power: f32 = layers.as_flattened().iter().map(|strength| strength * strength).sum();
         self.loudest = self.loudest.max(power.sqrt()).max(f32::EPSILON);
-        layers.map(|tones| tones.map(|strength| strength / self.loudest))
+        layers.as_flattened_mut().iter_mut().for_each(|strength| *strength /= self.loudest);
+        layers
     }
 }
 
 fn peaks(magnitudes: &[f32], bin_hz: f32) -> impl Iterator<Item = Peak> {
     let bin = |hz: f32| ((hz / bin_hz) as usize).clamp(1, magnitudes.len() - 2);
     let bins = bin(RANGE_HZ.start)..bin(RANGE_HZ.end);
-    let faintest = FAINTEST_SHARE * magnitudes[bins.clone()].iter().copied().fold(0.0, f32::max);
-    bins.filter(move |&bin| magnitudes[bin] > faintest && is_peak(magnitudes, bin)).filter_map(move |bin| {
-        let valley = |side: Range<usize>| magnitudes[side].iter().copied().fold(f32::MAX, f32::min);
+    let faintest = FAINTEST_SHARE * greatest(&magnitudes[bins.clone()]);
+    peak_bins(magnitudes, bins, faintest).filter_map(move |bin| {
+        let valley = |side: Range<usize>| {
+            magnitudes[side].iter().fold(f32::MAX, |least, &level| if level < least { level } else { least })
+        };
         let below = valley(bin.saturating_sub(VALLEY_BINS)..bin);
         let above = valley(bin + 1..magnitudes.len().min(bin + 1 + VALLEY_BINS));
         let level = magnitudes[bin] - OVER_VALLEYS * (below + above) / 2.0;
-        let mut peak = (level > 0.0).then(|| Peak::at(magnitudes, bin, bin_hz))?;
-        peak.level = level;
-        Some(peak)
+        (level > 0.0).then(|| Peak { level, ..Peak::at(magnitudes, bin, bin_hz) })
     })
 }
 
 /// A peak counts less the further it lies from a semitone.
 fn fold(peaks: impl Iterator<Item = Peak>, detuning: f32, registers: &mut [[f32; 12]]) {
-    for peak in peaks {
+    peaks.for_each(|peak| {
         let pitch = peak.pitch - detuning;
         let note = (pitch + 0.5) as usize;
         let strength = peak.level.sqrt() * (1.0 - 4.0 * (pitch - note as f32).powi(2)).max(0.0);
@@ -86,5 +88,5 @@ fn fold(peaks: impl Iterator<Item = Peak>, detuning: f32, registers: &mut [[f32;
         let upper_share = height - below as f32;
         registers[below][note % 12] += strength * (1.0 - upper_share);
         registers[below + 1][note % 12] += strength * upper_share;
-    }
+    });
 }

@@ -11,19 +11,19 @@ const ENOUGH_BRIGHTNESS: f32 = 0.15;
 const ENOUGH_BUSYNESS: f32 = 0.6;
 const ENOUGH_LOUDNESS: f32 = 0.8;
 /// A kit swings from kick to hat, and some of that is left in the average. So its range must be this many times wider.
-const ENOUGH_SWINGS: f32 = 1.5;
+const ENOUGH_DEVIATIONS: f32 = 1.5;
 const AVERAGE_SECONDS: f32 = 1.3;
 /// Until then the average is still finding the player, and tells nothing of their range.
 const SETTLING_SECONDS: f32 = 3.0;
 /// The range of the last song fades in about this time.
 const RANGE_SECONDS: f32 = 120.0;
 /// A reading moves only by more than this, so a range is stretched a little past the scale to reach its ends.
-const SLACK: f32 = 0.45;
-const REACH: f32 = 2.0 + SLACK;
+const HYSTERESIS: f32 = 0.45;
+const STRETCHED_WIDTH: f32 = 2.0 + HYSTERESIS;
 
 /// Each runs from -1 to 1, and is 0 until something has been played.
 #[derive(Default)]
-pub(super) struct Manner {
+pub(super) struct Expression {
     brightness: Gauge,
     busyness: Gauge,
     loudness: Gauge,
@@ -31,7 +31,7 @@ pub(super) struct Manner {
     playing_seconds: f32,
 }
 
-impl Manner {
+impl Expression {
     /// Takes each of [`Character`]'s reports.
     pub fn hear(&mut self, brightness: f32, busyness: f32, loudness: f32, is_sounding: bool) {
         self.playing_seconds = if is_sounding {
@@ -87,7 +87,7 @@ impl Average {
 struct Gauge {
     average: Average,
     /// How far single strokes lie from the average.
-    swing: Average,
+    deviation: Average,
     low: f32,
     high: f32,
     reading: f32,
@@ -98,7 +98,7 @@ impl Gauge {
     /// has, the `value` counts more nearly as it is.
     fn hear(&mut self, value: f32, enough: f32) {
         let (stroke, value) = (value, self.average.hear(value));
-        let enough = enough.max(ENOUGH_SWINGS * self.swing.hear((stroke - value).abs()));
+        let enough = enough.max(ENOUGH_DEVIATIONS * self.deviation.hear((stroke - value).abs()));
         let forgotten = if self.average.seconds < SETTLING_SECONDS {
             1.0
         } else {
@@ -107,8 +107,9 @@ impl Gauge {
         self.low = value.min(self.low + forgotten * (value - self.low));
         self.high = value.max(self.high + forgotten * (value - self.high));
         let (middle, width) = ((self.low + self.high) / 2.0, self.high - self.low);
-        let fitted = REACH * (value - middle) / width.max(enough) + middle * (1.0 - width / enough).max(0.0);
-        if (fitted - self.reading).abs() > SLACK {
+        let fitted =
+            STRETCHED_WIDTH * (value - middle) / width.max(enough) + middle * (1.0 - width / enough).max(0.0);
+        if (fitted - self.reading).abs() > HYSTERESIS {
             self.reading = fitted.clamp(-1.0, 1.0);
         }
     }

@@ -7,7 +7,7 @@ use super::pattern::Tally;
 use super::stroke::{DRY, Marks, RING, Stroke, distance};
 
 /// The most strokes that a new guess is tried on, which bounds the work in a frame.
-const KEPT: usize = 64;
+const KEPT_STROKES: usize = 64;
 /// Evidence fades over this long.
 const MEMORY_S: f32 = 7.3;
 /// A longer gap fades it no further, so that a few held chords still add up.
@@ -29,7 +29,7 @@ const MOST_DOUBT: f32 = 1.4;
 const LEAST_SPREAD: f32 = 0.08;
 
 #[derive(Clone, Copy)]
-pub struct Clue {
+pub struct Observation {
     pub stroke: Stroke,
     /// The mean marks of the strokes before it, and their mean distance from that.
     pub usual: Marks,
@@ -45,9 +45,9 @@ pub struct Clue {
 }
 
 #[derive(Default)]
-pub struct Clues {
+pub struct Observations {
     /// The newest comes last.
-    pub last: ArrayVec<Clue, KEPT>,
+    pub last: ArrayVec<Observation, KEPT_STROKES>,
     /// The stroke with which the player began.
     pub first: Stroke,
     /// The means of recent strokes.
@@ -60,7 +60,7 @@ pub struct Clues {
     span_s: f32,
 }
 
-impl Clues {
+impl Observations {
     /// The evidence that it takes to be sure of a beat. The longer a sound goes on, the more often chance can
     /// make one of it.
     pub fn doubt(&self, hints: &Hints) -> f32 {
@@ -73,7 +73,7 @@ impl Clues {
             * (since_s / PATIENCE_S).sqrt().clamp(1.0, MOST_DOUBT)
     }
 
-    pub fn add(&mut self, stroke: Stroke, bpm: Option<f64>) -> Clue {
+    pub fn add(&mut self, stroke: Stroke, bpm: Option<f64>) -> Observation {
         let Stroke { at_s, weight, marks, doubt, glide } = stroke;
         let is_varied = self.last.last().is_some_and(|last| !last.stroke.resembles(&stroke));
         let doubt = if is_varied { doubt.min(VARIED_DOUBT) } else { doubt };
@@ -96,9 +96,16 @@ impl Clues {
         let usual = self.sound.sound(&marks, 0.01);
         self.sound.add(0.95, weight, &marks);
         self.spread += 0.1 * weight * (distance(&marks, &usual) - self.spread);
-        let clue =
-            Clue { stroke, usual, spread: self.spread + LEAST_SPREAD, per_second, by_chance, kept, bpm };
-        self.last.push(clue);
-        clue
+        let observation = Observation {
+            stroke,
+            usual,
+            spread: self.spread + LEAST_SPREAD,
+            per_second,
+            by_chance,
+            kept,
+            bpm,
+        };
+        self.last.push(observation);
+        observation
     }
 }
