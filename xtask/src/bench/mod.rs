@@ -15,7 +15,7 @@ use cpu_time::ProcessTime;
 pub struct Bench {
     /// Only these areas [default: all]
     areas: Vec<Area>,
-    /// A table for `som` or `library`, a recording for `descriptors`, or a folder for `library` [default: made up]
+    /// A table for `som` or `library`, a recording for `descriptors`, a folder for `library`, or a folder of songs for `motifs` [default: made up]
     #[arg(long, value_name = "FILE")]
     input: Option<std::path::PathBuf>,
 }
@@ -41,7 +41,7 @@ impl Bench {
                 Area::Som => som::run(self.input.as_deref())?,
                 Area::Descriptors => descriptors::run(self.input.as_deref())?,
                 Area::Sounds => sounds::run()?,
-                Area::Motifs => motifs::run()?,
+                Area::Motifs => motifs::run(self.input.as_deref())?,
                 Area::Space => space::run()?,
                 Area::Library => library::run(self.input.as_deref())?,
                 Area::Engine => engine::run()?,

@@ -1,18 +1,18 @@
-//! Training, morphing and restoring motif maps, on random clips that have nothing in common.
+//! Training, morphing and restoring motif maps: on random clips that have nothing in common, and on real ones.
 
 use anyhow::Result;
-use tonotope::motifs::{self, Clip, Options, Section};
+use tonotope::motifs::{self, Clip, Options, Reading, Section};
 use tonotope::music::{ClipNote, Metre, Role};
 use tonotope::preset::Preset;
 use tonotope::som::Progress;
 
-use super::{best_seconds, print};
+use crate::bench::{best_seconds, print};
 
 const SCALE: [u8; 15] = [48, 50, 52, 53, 55, 57, 59, 60, 62, 64, 65, 67, 69, 71, 72];
 /// Each drum, and how often it plays on a sixteenth.
 const KIT: [(u8, f32); 6] = [(36, 0.3), (38, 0.25), (42, 0.6), (45, 0.05), (46, 0.1), (51, 0.2)];
 
-pub fn run() -> Result<()> {
+pub fn on_random_clips() -> Result<()> {
     for (count, bars, side) in [(12, 2, 16), (30, 2, 24), (30, 8, 24), (256, 2, 64)] {
         for (material, role) in [("lines", Role::Lead), ("chords", Role::Chords), ("drums", Role::Drums)] {
             let clips: Vec<Section> = (0..count).map(|seed| clip(seed, role, bars).into()).collect();
@@ -24,6 +24,25 @@ pub fn run() -> Result<()> {
         let sections: Vec<Section> =
             (0..count).map(|seed| Section::new(&seed.to_string(), parts(seed))).collect();
         time(&format!("{count} sections of four parts, 4 bars"), &sections, side, count == 12)?;
+    }
+    Ok(())
+}
+
+/// Each song gives the eight bars of its middle, if the part plays there.
+pub fn on_clips_of(songs: &[Reading]) -> Result<()> {
+    let sections: Vec<Section> = songs.iter().flat_map(Reading::sections).collect();
+    for role in Role::ALL {
+        let middle = |song: &Section| {
+            let clip = song.clip(role).filter(|_| song.metre() == Metre::COMMON)?;
+            let first_beat = 4.0 * (clip.bars() / 2) as f64;
+            let moved = clip.notes().iter().map(|note| ClipNote { beat: note.beat - first_beat, ..*note });
+            let notes: Vec<ClipNote> = moved.filter(|note| (0.0..32.0).contains(&note.beat)).collect();
+            (notes.len() >= 8).then(|| Clip::new(&song.name, role, Metre::COMMON, 8, notes).into())
+        };
+        let clips: Vec<Section> = sections.iter().filter_map(middle).collect();
+        for clips in clips.chunks_exact(30) {
+            time(&format!("30 real clips of {role}, 8 bars"), clips, 24, false)?;
+        }
     }
     Ok(())
 }
@@ -46,7 +65,7 @@ fn time(job: &str, sections: &[Section], side: usize, in_full: bool) -> Result<(
     Ok(())
 }
 
-fn clip(seed: u64, role: Role, bars: usize) -> Clip {
+pub fn clip(seed: u64, role: Role, bars: usize) -> Clip {
     let (voices, octaves_down) = (if role == Role::Chords { 3 } else { 1 }, u8::from(role == Role::Bass) * 2);
     let mut random = fastrand::Rng::with_seed(seed);
     let (mut notes, mut step, mut degree) = (Vec::new(), 0, 5_usize);
