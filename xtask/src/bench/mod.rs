@@ -17,7 +17,7 @@ use cpu_time::ProcessTime;
 pub struct Bench {
     /// Only these areas [default: all]
     areas: Vec<Area>,
-    /// A table for `som` or `library`, a recording for `descriptors`, `beat` or `engine`, or a folder for `library` [default: made up]
+    /// A table for `som` or `library`; a recording for `descriptors`, `beat` or `engine`; a folder for `library` or `motifs` [default: made up]
     #[arg(long, value_name = "FILE")]
     input: Option<std::path::PathBuf>,
 }
@@ -45,7 +45,7 @@ impl Bench {
                 Area::Som => som::run(self.input.as_deref())?,
                 Area::Descriptors => descriptors::run(self.input.as_deref())?,
                 Area::Sounds => sounds::run()?,
-                Area::Motifs => motifs::run()?,
+                Area::Motifs => motifs::run(self.input.as_deref())?,
                 Area::Space => space::run()?,
                 Area::Library => library::run(self.input.as_deref())?,
                 Area::Beat => beat::run(self.input.as_deref())?,
