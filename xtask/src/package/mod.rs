@@ -79,7 +79,7 @@ impl Built {
         Self {
             system,
             targets: &["x86_64-pc-windows-gnu"],
-            library: folder.join("examples/plugin.dll"),
+            library: folder.join("tonotope_plugin.dll"),
             command_line: folder.join(system.program(COMMAND_LINE)),
             standalone: folder.join(system.program(STANDALONE)),
         }

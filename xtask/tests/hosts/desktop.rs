@@ -4,6 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use tonotope::controls::Control;
 use vst3_host::plugin::ParameterEditKind;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;

@@ -68,6 +68,10 @@ fn export(times: usize) -> Result<()> {
     let (session, status) = playing(preset, &controls)?;
     let program = session.program();
     let export = || Export::Chain.take(&program, &status, &controls).map(|take| take.to_bytes());
-    print(&format!("export a chain of {} bars", program.preset().chain.bars()), 1e3 * best_seconds(3, export), "ms");
+    print(
+        &format!("export a chain of {} bars", program.preset().chain.bars()),
+        1e3 * best_seconds(3, export),
+        "ms",
+    );
     Ok(())
 }
