@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::ears::Ears;
 use super::output::Outputs;
 use super::player::Player;
-use super::remote::{self, Handover, Link};
+use super::remote::{self, AudioEnds, Handover};
 use super::{Block, Frame, Phrase, Program, Remote, Sent, Status};
 use crate::music::Message;
 
@@ -19,7 +19,7 @@ pub struct Engine {
     player: Player,
     outputs: Outputs,
     program: Arc<Program>,
-    link: Link,
+    ends: AudioEnds,
     /// Samples since the engine was made.
     now: u64,
     next_status: u64,
@@ -31,15 +31,15 @@ pub struct Engine {
 impl Engine {
     /// Makes the audio thread's half, and the half for every other thread.
     pub fn new(program: impl Into<Arc<Program>>, sample_rate: f32) -> (Self, Remote) {
-        let (link, remote) = remote::connect();
+        let (ends, remote) = remote::connect();
         let program: Arc<Program> = program.into();
         remote.hold(program.preset().holds);
         let engine = Self {
             ears: Ears::new(sample_rate),
             player: Player::new(sample_rate),
-            outputs: Outputs::new(link.shared.tape.clone(), sample_rate),
+            outputs: Outputs::new(ends.shared.tape.clone(), sample_rate),
             program,
-            link,
+            ends,
             last_memory: Handover::default(),
             now: 0,
             next_status: 0,
@@ -93,7 +93,7 @@ impl Engine {
         preview: &mut [Frame],
         host: &mut dyn FnMut(Sent) -> bool,
     ) -> bool {
-        let Self { ears, player, outputs, program, link: Link { shared, restored, .. }, .. } = self;
+        let Self { ears, player, outputs, program, ends: AudioEnds { shared, restored, .. }, .. } = self;
         let (start, end) = (self.now, self.now + block.audio.len() as u64);
         if start == end {
             return false;
@@ -141,23 +141,23 @@ impl Engine {
 
     /// Whether a status or a hit waits for the editor.
     pub fn has_news(&self) -> bool {
-        !self.link.status.consumed() || !self.link.shared.flashes.is_empty()
+        !self.ends.status.consumed() || !self.ends.shared.flashes.is_empty()
     }
 
     fn publish(&mut self) {
         self.player.following.remember(self.player.is_rolling());
-        let serial = self.link.restored.output_buffer().serial;
+        let serial = self.ends.restored.output_buffer().serial;
         let memory = Handover { serial, memory: self.player.memory(), host: None };
         if memory != self.last_memory {
             self.last_memory = memory;
-            self.link.memory.write(memory);
+            self.ends.memory.write(memory);
         }
         if self.now >= self.next_status {
             self.next_status = self.now + self.player.clock.samples_in(STATUS_SECONDS);
             let status = Some(self.player.status(self.now, &self.program, &self.outputs));
             if status != self.last_status {
                 self.last_status = status;
-                self.link.status.write(status);
+                self.ends.status.write(status);
             }
         }
     }

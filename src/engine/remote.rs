@@ -93,7 +93,7 @@ pub(super) struct Handover {
 }
 
 /// The audio thread's ends of the channels in which the newest value wins.
-pub(super) struct Link {
+pub(super) struct AudioEnds {
     pub shared: Arc<Shared>,
     pub status: Input<Option<Status>>,
     pub memory: Input<Handover>,
@@ -116,14 +116,15 @@ impl Ends {
     }
 }
 
-pub(super) fn connect() -> (Link, Remote) {
+pub(super) fn connect() -> (AudioEnds, Remote) {
     let shared = Arc::new(Shared::new());
     let (status_in, status) = triple_buffer(&None);
     let (memory_in, memory) = triple_buffer(&Handover::default());
     let (restored, restored_out) = triple_buffer(&Handover::default());
     let ends = Mutex::new(Ends { status, memory, restored, last_restored: Handover::default() });
-    let link = Link { shared: shared.clone(), status: status_in, memory: memory_in, restored: restored_out };
-    (link, Remote { shared, ends })
+    let audio_ends =
+        AudioEnds { shared: shared.clone(), status: status_in, memory: memory_in, restored: restored_out };
+    (audio_ends, Remote { shared, ends })
 }
 
 /// A queue out of the audio thread. While nobody reads it, it stays full and costs nothing.

@@ -8,8 +8,8 @@ use super::options::Options;
 use super::project::{Project, Saved, Settings};
 use super::{Knobs, Processor};
 use crate::controls::{Control, Controls};
+use crate::engine::Program;
 use crate::files::FileError;
-use crate::preset::factory;
 use crate::session::{Notice, Session, Shelf};
 use crate::window::{Repaint, SavedShape};
 
@@ -29,7 +29,7 @@ pub struct Instance {
 
 impl Instance {
     pub fn open(options: &Options) -> (Self, Box<Processor>) {
-        let (engine, session) = Session::new(factory::default_preset(), Processor::SAMPLE_RATE as f32);
+        let (engine, session) = Session::new(Program::of_default_preset(), Processor::SAMPLE_RATE as f32);
         let mut notice = None;
         let opened = Project::open(&Shelf::of_this_user().0.with_file_name(""), |error| {
             let why =

@@ -89,7 +89,8 @@ impl Options {
         }
         let of_layout = self.audio_layout.map(|layout| (layout == 2).then_some(0));
         if let Some(channel) = self.input_channel.map(|number| Some(number - 1)).or(of_layout) {
-            (choices.jack.channel, choices.native.channel) = (channel, channel);
+            choices.jack.channel = channel;
+            choices.native.channel = channel;
         }
         choices
     }

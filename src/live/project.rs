@@ -100,7 +100,8 @@ impl Project {
             batch.write(&self.folder.join(SETTINGS), |file| file.write_all(settings.as_bytes()))?;
         }
         batch.commit()?;
-        (self.edits, self.settings) = (Some(edits), settings);
+        self.edits = Some(edits);
+        self.settings = settings;
         Ok(())
     }
 }

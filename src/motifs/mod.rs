@@ -1,6 +1,6 @@
 //! Motif maps: the musician's sections pinned on a lattice, with a band's new motifs composed between them.
 //!
-//! Everything is built off the audio thread, which only looks motifs up. Imports `files`, `tonal`
+//! Everything is built off the audio thread, which only looks motifs up. Imports `files`, `hearing`, `tonal`
 //! and the layers below.
 
 mod band;

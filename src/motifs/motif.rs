@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::options::MOST_NOTES_IN_CLIP;
-use crate::music::{ClipNote, MidiNote, Role, STEP_BEATS};
+use crate::music::{ClipNote, MidiNote, Role, STEP_BEATS, nearest_step};
 use crate::tonal::Chart;
 
 /// The Density at which a motif plays as written.
@@ -53,7 +53,7 @@ impl Note {
     }
 
     pub fn is_triplet(&self) -> bool {
-        self.grid_beat % STEP_BEATS != 0.0
+        self.grid_beat != nearest_step(self.grid_beat) as f64 * STEP_BEATS
     }
 
     /// Whether it switches a sampler's articulation, and so must keep its pitch.

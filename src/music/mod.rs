@@ -22,4 +22,4 @@ pub use role::{Kind, Role};
 pub use rows::Rows;
 pub use song::{KeySignature, Song, Track};
 pub use take::{Take, TakeTrack, take_of, take_of_parts};
-pub use time::{DEFAULT_BPM, EARLY_BEATS, Metre, STEP_BEATS, STEPS_PER_BEAT, nearest_step};
+pub use time::{DEFAULT_BPM, EARLY_BEATS, MOST_BAR_STEPS, Metre, STEP_BEATS, STEPS_PER_BEAT, nearest_step};

@@ -22,8 +22,10 @@ pub struct ClipNote {
 impl ClipNote {
     /// A longer note is cut to this.
     pub const LONGEST_BEATS: f64 = 256.0;
+    /// A note that has no longer than this to go when the chord changes is left to end.
+    pub const ENDING_BEATS: f64 = 0.3;
     /// The strings of a slow strum follow each other within this, and sixteenth-note triplets do not.
-    const STRUM_BEATS: f64 = 0.115;
+    pub const STRUM_BEATS: f64 = 0.115;
 
     pub fn end(&self) -> f64 {
         self.beat + self.length

@@ -7,13 +7,15 @@ pub const DEFAULT_BPM: f64 = 120.0;
 /// A sixteenth note: the step on which motifs are written and changes land.
 pub const STEP_BEATS: f64 = 0.25;
 pub const STEPS_PER_BEAT: usize = 4;
+/// The sixteenths of the longest bar.
+pub const MOST_BAR_STEPS: usize = 64;
 /// A note this close ahead of a bar line is its downbeat, played early: 50 ms at 120 BPM, and less
 /// than a thirty-second note.
 pub const EARLY_BEATS: f64 = 0.1;
 
 /// The step that a beat is nearest to.
 pub fn nearest_step(beat: f64) -> usize {
-    (beat / STEP_BEATS).round() as usize
+    (beat / STEP_BEATS + 0.5) as usize
 }
 
 /// A time signature.
@@ -60,12 +62,13 @@ impl Metre {
 
     /// How much weight a step has: from 1 on a bar line, through beats and eighths, to 0 on a weak sixteenth.
     pub fn accent(self, step: usize) -> f32 {
-        let beat = (step % self.steps_per_bar()) as f64 * STEP_BEATS;
-        match beat {
-            0.0 => 1.0,
-            _ if self.is_strong(beat) => 0.75,
-            _ if beat % self.pulse_beats() == 0.0 => 0.6,
-            _ if beat % 0.5 == 0.0 => 0.3,
+        let step = step % self.steps_per_bar();
+        let falls_on = |beats: f64| step.is_multiple_of(nearest_step(beats));
+        match step {
+            0 => 1.0,
+            _ if falls_on(self.strong_beats_apart()) => 0.75,
+            _ if falls_on(self.pulse_beats()) => 0.6,
+            _ if falls_on(0.5) => 0.3,
             _ => 0.0,
         }
     }

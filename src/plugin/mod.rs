@@ -16,9 +16,8 @@ use std::sync::Arc;
 
 use nice_plug::prelude::*;
 
-use crate::engine::{Block, Engine, Frame, Received};
+use crate::engine::{Block, Engine, Frame, Program, Received};
 use crate::hearing::MixDown;
-use crate::preset::factory;
 use crate::session::Session;
 use crate::window::{Repaint, can_open_windows};
 use params::Parameters;
@@ -43,7 +42,7 @@ impl<R: Role> Default for Tonotope<R> {
     fn default() -> Self {
         // The host says its rate before it processes.
         let sample_rate = 48_000.0;
-        let (engine, session) = Session::new(factory::default_preset(), sample_rate);
+        let (engine, session) = Session::new(Program::of_default_preset(), sample_rate);
         Self {
             engine,
             parameters: Arc::new(Parameters::new(session, &R::defaults())),

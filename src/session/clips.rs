@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::job::{Job, Subject};
-use super::motifs::{makings, train};
+use super::motifs::{sections_and_options, train};
 use crate::files;
 use crate::motifs::{
     self, Clip, ClipFile, Corrections, Decision, LeftOut, MotifMap, PartChoice, Reading, Section, TrackUse,
@@ -30,7 +30,7 @@ impl Job {
     pub fn add_clips(paths: Vec<PathBuf>, afresh: bool) -> Self {
         Self::new("Add clips", Subject::Motifs, move |preset, progress| {
             let previous = preset.motifs.as_deref().filter(|_| !afresh);
-            let (mut sections, mut options) = makings(previous);
+            let (mut sections, mut options) = sections_and_options(previous);
             let (readings, unread) =
                 motifs::read_all(&paths, &Corrections::default(), &progress.stage(0.0, 0.2))?;
             // A map that is in several keys already is so by the musician's choice, and a song by its composer's.
@@ -57,7 +57,7 @@ impl Job {
     pub fn correct_file(file: Arc<ClipFile>, correction: Correction) -> Self {
         Self::new("Correct clip", Subject::Motifs, move |preset, progress| {
             let previous = preset.motifs.as_deref();
-            let (mut sections, options) = makings(previous);
+            let (mut sections, options) = sections_and_options(previous);
             let is_its = |clip: &Clip| clip.excerpt.as_ref().is_some_and(|own| own.file.is_same(&file));
             let mut clips: Vec<&mut Clip> = sections
                 .iter_mut()
@@ -75,7 +75,7 @@ impl Job {
             let fresh = corrected.sections()?;
             match (&mut clips[..], &fresh[..]) {
                 (_, []) => return Err(format!("\"{}\" has no notes there", file.name).into()),
-                // It keeps its seat beside the other parts of its section.
+                // It keeps its place beside the other parts of its section.
                 ([old], [new])
                     if !new.is_song() && new.clips.len() == 1 && new.clips[0].role() == old.role() =>
                 {

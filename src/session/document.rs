@@ -70,7 +70,7 @@ impl Shared {
     ) -> T {
         let mut preset = state.program.preset().clone();
         let result = change(&mut preset);
-        let program = self.play(state, Arc::new(Program::new(preset)));
+        let program = self.play(state, Arc::new(state.program.followed_by(preset)));
         state.history.record(Step { title: title.to_owned(), program, settings });
         state.edits += 1;
         result
@@ -89,7 +89,7 @@ impl Shared {
         let mut state = self.state();
         if state.queue.running().is_some() {
             let preset = state.program.preset().clone().with_sounds(Some(Arc::new(sounds)));
-            self.remote.hand_over(Arc::new(Program::new(preset)));
+            self.remote.hand_over(Arc::new(state.program.followed_by(preset)));
             state.plays_early = true;
         }
     }
@@ -121,8 +121,8 @@ impl State {
 
 impl Session {
     /// Makes the audio thread's half of an instance, and the rest.
-    pub fn new(preset: Preset, sample_rate: f32) -> (Engine, Arc<Self>) {
-        let program = Arc::new(Program::new(preset));
+    pub fn new(program: impl Into<Arc<Program>>, sample_rate: f32) -> (Engine, Arc<Self>) {
+        let program: Arc<Program> = program.into();
         let (engine, remote) = Engine::new(program.clone(), sample_rate);
         let state = State {
             program,
@@ -163,7 +163,7 @@ impl Session {
     /// Takes the host's saved state with its parameters' values, in place of any work in hand. One that
     /// could not be read changes nothing.
     pub fn restore(&self, saved: Result<(Preset, Memory), PresetError>, host: Controls) {
-        let saved = saved.map(|(preset, memory)| (Arc::new(Program::new(preset)), memory));
+        let saved = saved.map(|(preset, memory)| (Arc::new(self.program().followed_by(preset)), memory));
         let mut state = self.0.state();
         state.notice = saved.as_ref().err().map(|error| {
             let why = format!("It is {error}. It stays in the project as it is until you edit a map here.");

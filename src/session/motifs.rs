@@ -17,7 +17,7 @@ impl Job {
         edit: impl FnOnce(&mut Vec<Section>, &mut Options) + Send + 'static,
     ) -> Self {
         Self::new(title, Subject::Motifs, move |preset, progress| {
-            let (mut sections, mut options) = makings(preset.motifs.as_deref());
+            let (mut sections, mut options) = sections_and_options(preset.motifs.as_deref());
             edit(&mut sections, &mut options);
             if sections.is_empty() {
                 return Ok(Outcome::new(Preset::clear_motifs));
@@ -121,14 +121,14 @@ impl Job {
     }
 }
 
-pub(super) fn makings(map: Option<&MotifMap>) -> (Vec<Section>, Options) {
+pub(super) fn sections_and_options(map: Option<&MotifMap>) -> (Vec<Section>, Options) {
     map.map(|map| (map.sections(), map.options())).unwrap_or_default()
 }
 
 /// The map with all of `section` on it as its last sources, under the first numbers that are free.
 fn add(section: &Section, preset: &Preset, progress: &Progress) -> Result<MotifMap, Failure> {
     let previous = preset.motifs.as_deref();
-    let (mut sections, options) = makings(previous);
+    let (mut sections, options) = sections_and_options(previous);
     for piece in motifs::fitted(section, previous) {
         let free = |name: &String| sections.iter().all(|other| other.name != *name);
         let name = (1..).map(|number| format!("{} {number}", section.name)).find(free).unwrap_or_default();

@@ -31,7 +31,10 @@ impl Session {
         state.queue.thread.take().map(JoinHandle::join);
         let shared = self.0.clone();
         match thread::Builder::new().name("tonotope-jobs".into()).spawn(move || attend(&shared)) {
-            Ok(thread) => (state.queue.thread, state.queue.attended) = (Some(thread), true),
+            Ok(thread) => {
+                state.queue.thread = Some(thread);
+                state.queue.attended = true;
+            }
             Err(error) => {
                 state.queue.cancel_last();
                 state.tell(Notice::problem("Training could not start", error));

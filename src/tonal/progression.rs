@@ -6,8 +6,8 @@ use super::{Chord, ChordScale, Key, NoChord};
 
 /// A position this near below a change, in bars, is on it.
 pub(crate) const SAME_BAR: f64 = 1e-6;
-/// The most equal parts that a typed bar has: the sixteenths of the longest bar.
-const MOST_PARTS: usize = 64;
+/// The most equal parts that a typed bar has.
+const MOST_PARTS: usize = crate::music::MOST_BAR_STEPS;
 
 /// Whole bars of chords that repeat. Times are in bars, so it fits any metre. Reading it never allocates.
 #[derive(Debug, Clone, PartialEq)]

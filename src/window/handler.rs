@@ -88,7 +88,8 @@ impl Handler {
         let (mut shape, zoom) = (self.shape.get(), self.egui.zoom_factor());
         // The window may have opened on another screen than the one that was asked for its scale.
         let is_misjudged = !self.has_drawn.get() && shape.scale != size.scale_factor;
-        (shape.zoom, shape.scale) = (zoom, size.scale_factor);
+        shape.zoom = zoom;
+        shape.scale = size.scale_factor;
         if !is_misjudged {
             shape.resize(size.logical.cast());
         }

@@ -99,7 +99,8 @@ impl SavedShape {
 
     pub fn restore(&self, Shape { size, zoom, .. }: Shape) {
         let mut shape = self.get();
-        (shape.size, shape.zoom) = (size, zoom.clamp(1.0, 2.0));
+        shape.size = size;
+        shape.zoom = zoom.clamp(1.0, 2.0);
         shape.fit_screen();
     }
 }

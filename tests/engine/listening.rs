@@ -71,7 +71,7 @@ fn a_blend_goes_out_ahead_of_each_of_its_notes() {
     let mut rig = Rig::new(&Preset::default().with_sounds(map.renamed(&draft).map(Into::into)));
     rig.hear(&drums("khkh"));
     let order = rig.sent.iter().filter_map(|(_, message)| match *message {
-        Message::Cc { number: 20, value, .. } => Some(value / 64),
+        Message::Cc { number: 80, value, .. } => Some(value / 64),
         Message::NoteOn { pitch, .. } => Some(pitch),
         _ => None,
     });

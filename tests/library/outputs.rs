@@ -44,6 +44,17 @@ fn no_file_of_the_users_is_replaced() {
 }
 
 #[test]
+fn a_playlist_that_was_edited_is_neither_replaced_nor_removed() {
+    let studio = Studio::with_grooves(1, 1.0);
+    studio.json("cluster music --clusters 2 -o set.html");
+    let edited = fs::read_to_string(studio.path("set-02.m3u")).unwrap() + "encore.wav\n";
+    fs::write(studio.path("set-02.m3u"), &edited).unwrap();
+    assert!(studio.refusal("cluster music --clusters 2 -o set.html").contains("set-02.m3u"));
+    studio.json("cluster music --clusters 1 -o set.html");
+    assert_eq!(fs::read_to_string(studio.path("set-02.m3u")).unwrap(), edited);
+}
+
+#[test]
 #[cfg(unix)]
 fn a_name_adds_no_line_to_a_playlist_and_no_tag_to_the_page() {
     let studio = Studio::with_grooves(0, 0.0);

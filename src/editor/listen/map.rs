@@ -230,7 +230,8 @@ fn heading(ui: &mut Ui, row: &mut Rect, snapshot: &Snapshot, navigation: &mut Na
         }
         let help = "Hears the band while you rest, and then your playing. It shuts out the bleed and fits the velocities.";
         if snapshot.sounds().is_some() && Button::new("Sound check").help(help).clicked(ui) {
-            (navigation.page, navigation.wants_sound_check) = (Page::Sounds, true);
+            navigation.page = Page::Sounds;
+            navigation.wants_sound_check = true;
         }
     });
 }

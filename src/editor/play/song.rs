@@ -72,7 +72,8 @@ impl SongView {
     fn give(&self, track: usize, role: Option<Role>, session: &Session) {
         let mut tracks = self.tracks.clone();
         tracks.iter_mut().for_each(|other| other.is_used &= Some(other.role) != role);
-        (tracks[track].role, tracks[track].is_used) = (role.unwrap_or(tracks[track].role), role.is_some());
+        tracks[track].role = role.unwrap_or(tracks[track].role);
+        tracks[track].is_used = role.is_some();
         if tracks.iter().any(|track| track.is_used) {
             session.run(Job::correct_file(self.file.clone(), Correction::Tracks(tracks)));
         } else {

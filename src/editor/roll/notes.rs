@@ -103,7 +103,9 @@ impl NoteEditor {
         // Another preset may have been loaded meanwhile.
         map.source_at(node).inspect(|source| self.name.clone_from(&source.name));
         if self.role.replace(role) != Some(role) {
-            (self.rows, self.selected, self.gesture) = (Pitches::NONE, None, None);
+            self.rows = Pitches::NONE;
+            self.selected = None;
+            self.gesture = None;
             self.load(map, node, role);
         } else if self.gesture.is_none() && snapshot.work.is_none() {
             self.load(map, node, role);
@@ -213,7 +215,8 @@ impl NoteEditor {
         }
         if let Some((index, Handle::Body | Handle::End)) = under.filter(|_| ground.secondary_clicked()) {
             self.notes.remove(index);
-            (self.selected, self.gesture) = (None, None);
+            self.selected = None;
+            self.gesture = None;
             return true;
         }
         let is_pressed =

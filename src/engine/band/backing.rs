@@ -1,10 +1,7 @@
 //! The key and chord that a phrase is played over, when no player is followed.
 
-use crate::music::Metre;
+use crate::music::{MOST_BAR_STEPS, Metre};
 use crate::tonal::{Chart, Chord, ChordScale, Key, SAME_BAR};
-
-/// The sixteenths of the longest bar.
-const MOST_STEPS: usize = 64;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Backing {
@@ -52,14 +49,14 @@ pub(super) struct BarChart {
     bar: f64,
     steps: usize,
     key: Key,
-    chords: [Chord; MOST_STEPS],
+    chords: [Chord; MOST_BAR_STEPS],
     is_typed: bool,
 }
 
 impl BarChart {
     /// For the bar that holds `position`, which is in bars.
     pub fn new(laid: Laid, position: f64, metre: Metre) -> Self {
-        let (bar, steps) = ((position + SAME_BAR).floor(), metre.steps_per_bar().clamp(1, MOST_STEPS));
+        let (bar, steps) = ((position + SAME_BAR).floor(), metre.steps_per_bar().clamp(1, MOST_BAR_STEPS));
         let chords =
             std::array::from_fn(|step| laid.at(bar + step.min(steps) as f64 / steps as f64).over.chord);
         Self { bar, steps, key: laid.chart.key, chords, is_typed: laid.is_typed }

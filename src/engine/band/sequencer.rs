@@ -8,13 +8,11 @@ use crate::controls::Microtones;
 use crate::engine::output::{HeldNote, Holder, Outlet, Port};
 use crate::engine::time::{Clock, SAME_BEAT, SLACK_BEATS, Time};
 use crate::motifs::Note;
-use crate::music::{Message, Pitches, Role, STEP_BEATS};
+use crate::music::{ClipNote, Message, Pitches, Role, STEP_BEATS};
 
 /// More notes than this in a sixteenth are not music.
 const MOST_PLANNED: usize = 96;
 const LANES: usize = 128;
-/// A note that has no longer than this to go when the chord changes is left to end.
-const ENDING_BEATS: f64 = 0.3;
 
 /// A note in song time, and the motif that it comes from.
 #[derive(Clone, Copy)]
@@ -105,7 +103,7 @@ impl Sequencer {
         let rings_on = |held: &HeldNote| match held.holder {
             _ if held.port.part != Some(role) => false,
             Holder::Motif { until_beat, lane, .. } => {
-                until_beat > time.beat + ENDING_BEATS && lane != Note::KEYSWITCH_LANE
+                until_beat > time.beat + ClipNote::ENDING_BEATS && lane != Note::KEYSWITCH_LANE
             }
             _ => false,
         };
@@ -120,7 +118,9 @@ impl Sequencer {
             let position = Position { settled, ..Position::at(phrase.first_bar + pass * map.bars() as f64) };
             let beat = ((into_song - pass * map.beats()) / STEP_BEATS).round() * STEP_BEATS;
             let is_ringing = |note: &&Note| {
-                note.grid_beat < beat && note.beat + note.length > beat + ENDING_BEATS && !note.is_keyswitch()
+                note.grid_beat < beat
+                    && note.beat + note.length > beat + ClipNote::ENDING_BEATS
+                    && !note.is_keyswitch()
             };
             for note in rhythm.notes().iter().filter(is_ringing).take(MOST_PLANNED) {
                 let Some(shaped) = line.shape(note, beat, position) else { continue };

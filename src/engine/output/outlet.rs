@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use super::delivery::Delivery;
 use super::held::{HeldNote, Port};
 use super::synth::Synth;
-use super::tape::{Mark, Recorder, Tape};
+use super::tape::{Mark, Tape, TapeWriter};
 use crate::controls::{Control, Controls};
 use crate::engine::block::{Frame, Sent};
 use crate::engine::time::{Clock, Time};
@@ -20,7 +20,7 @@ const MOST_HELD: usize = 128;
 pub(crate) struct Outputs {
     held: ArrayVec<HeldNote, MOST_HELD>,
     delivery: Delivery,
-    pub recorder: Recorder,
+    pub recorder: TapeWriter,
     pub synth: Synth,
     /// Both count up, and wrap: the notes of all parts, and those that the host was given.
     pub notes_played: u32,
@@ -32,7 +32,7 @@ impl Outputs {
         Self {
             held: ArrayVec::new(),
             delivery: Delivery::default(),
-            recorder: Recorder::new(tape),
+            recorder: TapeWriter::new(tape),
             synth: Synth::new(sample_rate),
             notes_played: 0,
             notes_sent: 0,

@@ -112,7 +112,7 @@ impl Tape {
 }
 
 /// The audio thread's end of the tape.
-pub(crate) struct Recorder {
+pub(crate) struct TapeWriter {
     tape: Arc<Tape>,
     /// Tape beats less song beats.
     ahead: f64,
@@ -123,7 +123,7 @@ pub(crate) struct Recorder {
     bpm: f32,
 }
 
-impl Recorder {
+impl TapeWriter {
     pub fn new(tape: Arc<Tape>) -> Self {
         Self { tape, ahead: 0.0, bar: None, is_odd: false, in_loop: None, bpm: 0.0 }
     }

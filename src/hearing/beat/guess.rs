@@ -161,13 +161,13 @@ impl Guess {
     }
 
     /// Takes over what a guess that beats with it knows from before the strokes that it was tried on.
-    pub fn inherit(&mut self, kin: &Self, hints: &Hints) {
-        let ahead = (self.pulse.place - kin.pulse.place_at(self.pulse.at_s)).round();
+    pub fn inherit(&mut self, similar: &Self, hints: &Hints) {
+        let ahead = (self.pulse.place - similar.pulse.place_at(self.pulse.at_s)).round();
         let ahead = ahead.rem_euclid(hints.pulses_per_bar as f64) as usize;
-        self.opening = self.opening.or(kin.opening.map(|slot| slot + ahead * SLOTS));
-        self.one = (kin.one + ahead) % hints.pulses_per_bar;
-        self.is_marked = kin.is_marked;
-        self.given_odds = kin.given_odds;
+        self.opening = self.opening.or(similar.opening.map(|slot| slot + ahead * SLOTS));
+        self.one = (similar.one + ahead) % hints.pulses_per_bar;
+        self.is_marked = similar.is_marked;
+        self.given_odds = similar.given_odds;
     }
 
     pub fn pulses_into_bar(&self, seconds: f64, hints: &Hints) -> f64 {

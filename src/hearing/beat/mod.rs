@@ -5,7 +5,7 @@
 //! its own memory of the bar. The one that foresees them best, and makes the most usual bar of them, leads.
 
 mod accents;
-mod count;
+mod count_in;
 mod grid;
 mod guess;
 mod hints;

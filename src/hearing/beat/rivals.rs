@@ -80,7 +80,7 @@ impl Rivals {
         match twin
             .or_else(|| self.guesses.iter().position(|kept| kept.pulse.agrees(&pulse, SAME_BEAT_TOLERANCE)))
         {
-            Some(kin) => guess.inherit(&self.guesses[kin], hints),
+            Some(similar) => guess.inherit(&self.guesses[similar], hints),
             None if pulse.at_s < self.closed_until_s => return,
             None => {}
         }

@@ -1,7 +1,7 @@
 //! Accents, notes and taps in, a belief about the beat out.
 
 use super::accents::Accent;
-use super::count::Count;
+use super::count_in::CountIn;
 use super::hints::Hints;
 use super::notes::Notes;
 use super::pulse::Feel;
@@ -66,7 +66,7 @@ pub struct BeatTracker {
     hints: Hints,
     notes: Notes,
     last_midi_s: f64,
-    taps: Count,
+    taps: CountIn,
     rivals: Rivals,
     song: Song,
 }
@@ -77,7 +77,7 @@ struct Song {
     /// When the player last struck or tapped.
     active_s: Option<f64>,
     usual_rest_s: f64,
-    clicks: Count,
+    clicks: CountIn,
     counted_until_s: f64,
     /// Overrules the hint.
     tapped_bpm: Option<f64>,
@@ -92,7 +92,7 @@ impl BeatTracker {
             hints: Hints::default(),
             notes: Notes::default(),
             last_midi_s: f64::MIN,
-            taps: Count::default(),
+            taps: CountIn::default(),
             rivals: Rivals::new(),
             song: Song::default(),
         }
@@ -103,7 +103,7 @@ impl BeatTracker {
         self.frames = 0;
         self.notes = Notes::default();
         self.last_midi_s = f64::MIN;
-        self.taps = Count::default();
+        self.taps = CountIn::default();
     }
 
     fn end_song(&mut self) {

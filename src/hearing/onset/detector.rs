@@ -1,7 +1,7 @@
 //! Noticing hits.
 
 use super::predictor::Predictor;
-use super::pulse::Pulse;
+use super::recent_hits::RecentHits;
 use super::rise::{Rise, step_db};
 use super::search::Search;
 use super::tail::Tail;
@@ -66,7 +66,7 @@ struct State {
     /// Whether the last frame stood on a step.
     has_stepped: bool,
     search: Option<Search>,
-    pulse: Pulse,
+    recent_hits: RecentHits,
 }
 
 impl Onsets {
@@ -99,10 +99,10 @@ impl Onsets {
             return None;
         }
         let is_opening = waveform::is_opening(bank, age);
-        if is_opening || state.pulse.since_hit(now).saturating_sub(age as u64) < ONE_STROKE_FRAMES {
-            state.pulse.correct(frame);
+        if is_opening || state.recent_hits.since_hit(now).saturating_sub(age as u64) < ONE_STROKE_FRAMES {
+            state.recent_hits.correct(frame);
         } else {
-            state.pulse.add(frame);
+            state.recent_hits.add(frame);
         }
         Some(Onset { frame, strength_db: state.boost_db / THRESHOLD_BOOST, is_opening })
     }
@@ -110,7 +110,7 @@ impl Onsets {
     /// Whether another hit has been noticed since this one.
     pub fn is_overtaken(&self, onset: &Onset) -> bool {
         let now = self.residuals.frames();
-        self.state.search.is_some() || self.state.pulse.since_hit(now) < now - onset.frame
+        self.state.search.is_some() || self.state.recent_hits.since_hit(now) < now - onset.frame
     }
 
     #[inline(always)]
@@ -126,8 +126,8 @@ impl Onsets {
                 larger(floor, threshold_scale * MASKED_SHARE * power).min(HIGHEST_FLOOR),
             );
         }
-        let age = state.pulse.since_hit(now);
-        let (is_playing, is_expected) = (state.pulse.is_playing(now), state.pulse.expects(now));
+        let age = state.recent_hits.since_hit(now);
+        let (is_playing, is_expected) = (state.recent_hits.is_playing(now), state.recent_hits.expects(now));
         let rise_db = state.rise.measure(&self.residuals, &state.floors, is_playing, is_expected);
         let tail = state.tail.as_mut().filter(|_| age < DEBOUNCE_FRAMES && Tail::was_last(now, age));
         let overtakes_tail = tail.map(|tail| tail.is_overtaken(now, age, rise_db));

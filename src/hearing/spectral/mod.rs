@@ -12,5 +12,4 @@ pub use chroma::Chroma;
 pub use descriptors::{Description, Descriptors};
 pub use flow::{Flow, Texture};
 pub use mel::{MEL_BANDS, MFCCS, cepstrum};
-pub(super) use spectrum::AUDIBLE;
 pub use spectrum::{Frame, Spectrum};

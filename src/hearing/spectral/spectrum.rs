@@ -1,15 +1,13 @@
 //! A stream of samples, cut into frames and turned into magnitude spectra.
 
 use std::f64::consts::TAU;
-use std::ops::Range;
 use std::sync::Arc;
 
 use pulp::{Arch, Simd, WithSimd};
 use rustfft::num_complex::Complex32;
 use rustfft::{Fft, FftPlanner};
 
-/// Samples of any other size count as silence: below are denormals in the making, above is damage.
-pub const AUDIBLE: Range<f32> = 1e-10..1e6;
+use crate::hearing::input::audible;
 
 /// One frame of the stream.
 #[derive(Clone, Copy)]
@@ -96,7 +94,7 @@ impl WithSimd for Take<'_> {
             self.spectrum;
         let count = self.samples.len().min(recent.len() - *filled);
         for (kept, &sample) in recent[*filled..].iter_mut().zip(self.samples) {
-            *kept = if AUDIBLE.contains(&sample.abs()) { sample } else { 0.0 };
+            *kept = audible(sample);
         }
         *filled += count;
         if *filled == recent.len() {

@@ -1,7 +1,7 @@
 //! Reading music: MIDI files as sections of clips. Never on the audio thread.
 //!
 //! A [`Reading`] decides what one file holds, from its `parts`, their `roles`, its `names`, its `tempo`
-//! and its `bars`, and which of its `tracks` play. `folders` lets the files beside it settle what is in doubt.
+//! and the `bars` of each `passage`, and which of its `tracks` play. `folders` lets the files beside it settle what is in doubt.
 
 mod bars;
 mod clip;
@@ -11,6 +11,7 @@ mod hints;
 mod keyswitches;
 mod names;
 mod parts;
+mod passage;
 mod reading;
 mod rereading;
 mod roles;

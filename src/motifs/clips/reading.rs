@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 use std::path::PathBuf;
 
-use super::bars::{Span, Stretch};
+use super::bars::Stretch;
 use super::hints::{Corrections, Neighbours};
+use super::passage::{Passage, stretches};
 use super::section::{Origin, Section};
 use super::tempo::{self, Tempo};
 use super::{Clip, PartChoice, TrackUse, keyswitches, names, parts, roles};
 use crate::motifs::options::MOST_BARS;
-use crate::music::{ClipNote, DRUM_CHANNEL, EARLY_BEATS, Metre, MidiNote, Pitches, Role, Song, Track};
+use crate::music::{ClipNote, DRUM_CHANNEL, Pitches, Role, Song, Track};
 use crate::tonal::{Arrangement, Chart, Key, Progression};
 
 // What other evidence adds to a key's fit, which is about 1. Only notes in quite another key outweigh a name.
@@ -37,19 +38,6 @@ struct Part {
     role: Role,
     role_is_guessed: bool,
     keyswitches: Pitches,
-}
-
-/// The bars of a stretch in one metre that are music.
-#[derive(Debug, Clone)]
-struct Passage {
-    /// The beats of the file that the stretch covers, from a bar line.
-    beats: std::ops::Range<f64>,
-    /// The file's bars before the stretch.
-    bars_before: usize,
-    metre: Metre,
-    /// Recorders write 1/4 when they know the beats but not the bars.
-    unbarred: bool,
-    span: Span,
 }
 
 /// What a file was taken for, to tell the musician.
@@ -321,25 +309,6 @@ impl Part {
     }
 }
 
-impl Passage {
-    /// Timed from the start of the stretch, with the early downbeat that opens it.
-    fn notes_of(&self, track: &Track) -> Vec<ClipNote> {
-        let index = |beat: f64| track.notes.partition_point(|note| note.beat < beat - EARLY_BEATS);
-        let moved = |note: &MidiNote| ClipNote { beat: note.beat - self.beats.start, ..note.into() };
-        track.notes[index(self.beats.start)..index(self.beats.end)].iter().map(moved).collect()
-    }
-
-    /// Those of the stretch's `notes` that are music, timed as in the file.
-    fn kept(&self, notes: &[ClipNote]) -> Vec<ClipNote> {
-        let start = self.beats.start + self.span.first_bar as f64 * self.metre.beats_per_bar();
-        self.span
-            .cut(notes, self.metre)
-            .iter()
-            .map(|note| ClipNote { beat: note.beat + start, ..*note })
-            .collect()
-    }
-}
-
 /// Leaves the song a track for each part. Drum tracks are one, since a kit is often written a drum a track.
 fn assign_roles(
     song: &mut Song,
@@ -381,38 +350,4 @@ fn assign_roles(
     }
     song.tracks.iter_mut().for_each(parts::sort);
     parts
-}
-
-/// The song divided where the metre changes, or another pattern of a type 2 file begins.
-fn stretches(song: &Song) -> Vec<Passage> {
-    let mut metres = song.metres.clone();
-    // One short opening bar is a pickup, which ends where a full bar would.
-    if let [(_, pickup), (downbeat, metre), ..] = metres[..]
-        && downbeat <= pickup.beats_per_bar()
-        && downbeat < metre.beats_per_bar()
-        && song.notes().any(|note| note.beat >= downbeat)
-    {
-        metres.remove(0);
-        metres[0].0 = downbeat - metre.beats_per_bar();
-    }
-    let patterns = song.tracks.iter().map(|track| track.beats.start).filter(|&beat| beat > 0.0);
-    let mut starts: Vec<f64> = metres.iter().map(|&(beat, _)| beat).chain(patterns).collect();
-    starts.sort_by(f64::total_cmp);
-    starts.dedup();
-    let mut bars_before = 0;
-    let stretch = |(index, &start): (usize, &f64)| {
-        let written = metres[metres.partition_point(|&(beat, _)| beat <= start) - 1].1;
-        let metre = if written.numerator == 1 { Metre::COMMON } else { written };
-        let end = starts.get(index + 1).copied().unwrap_or(f64::INFINITY);
-        let passage = Passage {
-            beats: start..end,
-            bars_before,
-            metre,
-            unbarred: written.numerator == 1,
-            span: Span::default(),
-        };
-        bars_before = bars_before.saturating_add(((end - start) / metre.beats_per_bar()).ceil() as usize);
-        passage
-    };
-    starts.iter().enumerate().map(stretch).collect()
 }

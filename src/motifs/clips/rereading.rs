@@ -38,7 +38,8 @@ impl ClipFile {
 
     fn sections_from(mut self, reading: &Reading) -> Vec<Section> {
         let decision = reading.decision();
-        (self.first_bar, self.bars) = (decision.first_bar, decision.bars);
+        self.first_bar = decision.first_bar;
+        self.bars = decision.bars;
         let mut sections = reading.sections_of(&self.choice);
         if self.bars <= MOST_BARS && sections.len() == 1 {
             let role = decision.roles.first().copied().filter(|_| decision.roles.len() == 1);

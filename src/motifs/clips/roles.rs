@@ -105,11 +105,12 @@ fn pitched_roles(notes: &[ClipNote], program: Option<u8>) -> Vec<Role> {
         Some(1..) => middle < LOWEST_LEAD,
         _ => middle < BASS_BELOW[0],
     };
-    let likeliest = match () {
-        () if in_chords >= 0.4 || in_pairs >= 0.6 => Role::Chords,
-        () if is_bass => Role::Bass,
-        () if is_arpeggio => Role::Chords,
-        () => Role::Lead,
+    let likeliest = if in_chords >= 0.4 || in_pairs >= 0.6 || is_arpeggio && !is_bass {
+        Role::Chords
+    } else if is_bass {
+        Role::Bass
+    } else {
+        Role::Lead
     };
     let others = [
         (Role::Bass, middle < BASS_BELOW[1] && in_chords < 0.4),

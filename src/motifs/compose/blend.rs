@@ -1,4 +1,4 @@
-//! Each node's shares of the sources around it, and the luck with which they compete for a cell.
+//! Each node's shares of the sources around it, and the random bias with which they compete for a cell.
 
 use std::hash::Hasher;
 
@@ -66,19 +66,19 @@ impl Blend {
 
 /// What a source's share is multiplied by in each cell. It is the same on every node, so a cell changes
 /// hands once on the way from one source to the next.
-pub(super) struct Luck(Vec<Vec<f32>>);
+pub(super) struct Bias(Vec<Vec<f32>>);
 
-impl Luck {
-    /// Luck goes by name, so that retraining leaves far parts of the map much as they were.
+impl Bias {
+    /// It is seeded by name, so that retraining leaves far parts of the map much as they were.
     pub fn new<'a>(grid: Grid, names: impl Iterator<Item = &'a str>, seed: u64) -> Self {
-        let luck = names.map(|name| {
+        let bias = names.map(|name| {
             // A named algorithm over stated bytes, so that every build trains the same map.
             let mut hasher = SipHasher13::new();
             hasher.write(&[name.as_bytes(), &[0xFF], &seed.to_le_bytes()].concat());
             let mut random = fastrand::Rng::with_seed(hasher.finish());
-            (0..grid.lanes).flat_map(|_| luck_of_lane(grid, &mut random)).collect()
+            (0..grid.lanes).flat_map(|_| bias_of_lane(grid, &mut random)).collect()
         });
-        Self(luck.collect())
+        Self(bias.collect())
     }
 
     /// The sources of `blend`, each with its claim on `cell`. The claims sum to 1.
@@ -90,7 +90,7 @@ impl Luck {
 }
 
 /// Mostly the same through a beat and from bar to bar, so that figures travel whole.
-fn luck_of_lane(grid: Grid, random: &mut fastrand::Rng) -> Vec<f32> {
+fn bias_of_lane(grid: Grid, random: &mut fastrand::Rng) -> Vec<f32> {
     let mut gumbel = || -(-random.f32().clamp(0.02, 0.98).ln()).ln();
     let by_beat: Vec<f32> = (0..grid.cells_per_bar.div_ceil(2)).map(|_| gumbel()).collect();
     let mean = by_beat.iter().sum::<f32>() / by_beat.len() as f32;

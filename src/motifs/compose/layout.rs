@@ -19,8 +19,8 @@ const DEGREE_EDITS: f32 = 0.3;
 /// A note against a rest, under the Euclidean metric.
 const REST_SEMITONES: f32 = 5.0;
 const MOST_SWEEPS: usize = 60;
-/// Spreading gets stuck, so it is shaken up: this many times, over the cube of the number of sources.
-const SHAKING: usize = 100_000;
+/// Spreading gets stuck, so it restarts from a few random moves: this many times, over the cube of the number of sources.
+const RESTART_BUDGET: usize = 100_000;
 
 /// The node of each section, no two alike. One with a place gets the free node nearest to it.
 pub(super) fn arrange(
@@ -36,60 +36,60 @@ pub(super) fn arrange(
     let som = Som::train(distances.view(), lattice, &training, progress)?;
     let matches = som.best_match_rows(distances.view());
 
-    let mut floor = Floor::new(lattice, &distances);
+    let mut placement = Placement::new(lattice, &distances);
     let (pinned, free): (Vec<usize>, Vec<usize>) =
         (0..sections.len()).partition(|&source| sections[source].place.is_some());
     for &source in pinned.iter().chain(&free) {
         let wanted = sections[source].place.map_or(matches[source].node, |place| lattice.node_at(place));
-        let strain_at = |node| floor.strain(source, node);
-        floor.nodes[source] = match sections[source].place {
-            None if !pinned.is_empty() => floor.best_vacancy(strain_at),
-            _ => floor.best_vacancy(|node| lattice.distance(node, wanted)),
+        let energy_at = |node| placement.energy(source, node);
+        placement.nodes[source] = match sections[source].place {
+            None if !pinned.is_empty() => placement.best_vacancy(energy_at),
+            _ => placement.best_vacancy(|node| lattice.distance(node, wanted)),
         };
     }
-    floor.settle(&free, progress)?;
+    placement.settle(&free, progress)?;
     let mut random = fastrand::Rng::with_seed(options.seed);
-    for _ in 0..if free.len() > 2 { SHAKING / sections.len().max(10).pow(3) } else { 0 } {
-        let (before, strain) = (floor.nodes.clone(), floor.total_strain());
+    for _ in 0..if free.len() > 2 { RESTART_BUDGET / sections.len().max(10).pow(3) } else { 0 } {
+        let (before, energy) = (placement.nodes.clone(), placement.total_energy());
         let [a, b, c] = [(); 3].map(|()| free[random.usize(..free.len())]);
-        floor.nodes.swap(a, b);
-        floor.nodes[c] = floor.best_vacancy(|_| random.f32()).or(floor.nodes[c]);
-        floor.settle(&free, progress)?;
-        if floor.total_strain() >= strain {
-            floor.nodes = before;
+        placement.nodes.swap(a, b);
+        placement.nodes[c] = placement.best_vacancy(|_| random.f32()).or(placement.nodes[c]);
+        placement.settle(&free, progress)?;
+        if placement.total_energy() >= energy {
+            placement.nodes = before;
         }
     }
-    Ok(floor.nodes.into_iter().flatten().collect())
+    Ok(placement.nodes.into_iter().flatten().collect())
 }
 
 /// Sources pushing each other apart, each pair by (edits ÷ distance)⁴.
-struct Floor {
+struct Placement {
     lattice: Lattice,
     positions: Vec<[f32; 3]>,
-    push: Array2<f32>,
+    repulsion: Array2<f32>,
     nodes: Vec<Option<usize>>,
 }
 
-impl Floor {
+impl Placement {
     fn new(lattice: Lattice, distances: &Array2<f32>) -> Self {
         let positions = (0..lattice.node_count()).map(|node| lattice.position(node)).collect();
-        let push = distances.mapv(|distance| (distance + LEAST_ROOM).powi(4));
-        Self { lattice, positions, push, nodes: vec![None; distances.nrows()] }
+        let repulsion = distances.mapv(|distance| (distance + LEAST_ROOM).powi(4));
+        Self { lattice, positions, repulsion, nodes: vec![None; distances.nrows()] }
     }
 
-    /// What `source` would feel on `node`, from all but whoever is there now.
-    fn strain(&self, source: usize, node: usize) -> f32 {
+    /// The repulsion on `source` if it lay on `node`, from every source but the one that is there now.
+    fn energy(&self, source: usize, node: usize) -> f32 {
         let [x, y, _] = self.positions[node];
-        let others = self.nodes.iter().zip(self.push.row(source)).enumerate();
-        let from_other = |(other, (&at, push)): (usize, (&Option<usize>, &f32))| {
+        let others = self.nodes.iter().zip(self.repulsion.row(source)).enumerate();
+        let from_other = |(other, (&at, repulsion)): (usize, (&Option<usize>, &f32))| {
             let [other_x, other_y, _] = self.positions[at.filter(|&at| at != node && other != source)?];
-            Some(push / ((x - other_x).powi(2) + (y - other_y).powi(2)).powi(2))
+            Some(repulsion / ((x - other_x).powi(2) + (y - other_y).powi(2)).powi(2))
         };
         others.filter_map(from_other).sum()
     }
 
-    fn total_strain(&self) -> f32 {
-        self.nodes.iter().flatten().enumerate().map(|(source, &node)| self.strain(source, node)).sum()
+    fn total_energy(&self) -> f32 {
+        self.nodes.iter().flatten().enumerate().map(|(source, &node)| self.energy(source, node)).sum()
     }
 
     fn settle(&mut self, free: &[usize], progress: &Progress) -> Result<(), Cancelled> {
@@ -115,19 +115,22 @@ impl Floor {
             let Some(mut here) = self.nodes[source] else { continue };
             for node in self.lattice.neighbours(here) {
                 if !self.nodes.contains(&Some(node))
-                    && self.strain(source, node) < WORTHWHILE * self.strain(source, here)
+                    && self.energy(source, node) < WORTHWHILE * self.energy(source, here)
                 {
-                    (here, self.nodes[source]) = (node, Some(node));
+                    here = node;
+                    self.nodes[source] = Some(node);
                 }
             }
             for &other in free.iter().filter(|&&other| other > source) {
                 let Some(there) = self.nodes[other] else { continue };
                 self.nodes[other] = None;
-                let (stay, go) = (self.strain(source, here), self.strain(source, there));
-                (self.nodes[source], self.nodes[other]) = (None, Some(there));
-                let swap = go + self.strain(other, here) < WORTHWHILE * (stay + self.strain(other, there));
+                let (stay, go) = (self.energy(source, here), self.energy(source, there));
+                self.nodes[source] = None;
+                self.nodes[other] = Some(there);
+                let swap = go + self.energy(other, here) < WORTHWHILE * (stay + self.energy(other, there));
                 if swap {
-                    (self.nodes[other], here) = (Some(here), there);
+                    self.nodes[other] = Some(here);
+                    here = there;
                 }
                 self.nodes[source] = Some(here);
             }

@@ -37,7 +37,7 @@ pub fn morph(map: &MotifMap, from: usize, to: usize, count: usize) -> Vec<Band> 
         let notes = |role: Role, chords: &[Note]| {
             let (part, draft) = drafts.iter().find(|(part, _)| part.role == role)?;
             let (palette, blend, metric) = (&part.palette, &part.blend(&all)?, map.options().metric);
-            let notes = Rendering { palette, blend, draft, luck: None, metric, chords }.notes(&[]);
+            let notes = Rendering { palette, blend, draft, bias: None, metric, chords }.notes(&[]);
             Some(with_densities(palette, blend, Entrance::of(role, &score, all.leader()), notes))
         };
         let chords = notes(Role::Chords, &[]).unwrap_or_default();

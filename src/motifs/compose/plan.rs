@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::blend::{Blend, Luck};
+use super::blend::{Bias, Blend};
 use super::draft::Draft;
 use super::form::KICK_LANE;
 use super::notes::{Entrance, Rendering, Variation, with_densities};
@@ -32,7 +32,7 @@ pub(super) struct Plan<'a> {
 /// The rhythms of one part.
 pub(super) struct Drafts<'a> {
     part: &'a Part,
-    luck: Luck,
+    bias: Bias,
     sites: Vec<Site>,
     drafts: Vec<Draft<'a>>,
 }
@@ -61,9 +61,9 @@ impl<'a> Plan<'a> {
         };
         let sites: Vec<Site> = nodes.iter().zip(blends).map(site).collect();
         let names = self.sources.iter().enumerate().filter(|&(source, _)| part.index(source).is_some());
-        let luck = Luck::new(part.palette.grid, names.map(|(_, &(name, _))| name), self.options.seed);
-        let drafts = relax(&part.palette, &sites, &luck, self.options.seed, progress)?;
-        Ok(Some(Drafts { part, luck, sites, drafts }))
+        let bias = Bias::new(part.palette.grid, names.map(|(_, &(name, _))| name), self.options.seed);
+        let drafts = relax(&part.palette, &sites, &bias, self.options.seed, progress)?;
+        Ok(Some(Drafts { part, bias, sites, drafts }))
     }
 
     /// The part's notes on every node: as written on those of the sources, and elsewhere unlike any other if
@@ -75,12 +75,12 @@ impl<'a> Plan<'a> {
         progress: &Progress,
     ) -> Result<Vec<Vec<Note>>, Cancelled> {
         let mut by_node = vec![Vec::new(); self.blends.len()];
-        let Some(Drafts { part, luck, sites, drafts }) = drafts else { return Ok(by_node) };
+        let Some(Drafts { part, bias, sites, drafts }) = drafts else { return Ok(by_node) };
         let renderings = sites.iter().zip(drafts).map(|(site, draft)| Rendering {
             palette: &part.palette,
             blend: &site.blend,
             draft,
-            luck: Some(luck),
+            bias: Some(bias),
             metric: self.options.metric,
             chords: chords.get(site.node).map_or(&[], Vec::as_slice),
         });

@@ -5,10 +5,11 @@ use arrayvec::ArrayVec;
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::blend::{Blend, Luck};
+use super::blend::{Bias, Blend};
 use super::draft::{Draft, Pick};
 use super::form::{Grid, KICK_LANE, SNARE_LANE};
 use super::pattern::{Cell, Feel, Palette, Pattern};
+use crate::hearing::vectorised;
 use crate::music::Role;
 use crate::som::{Cancelled, Progress};
 
@@ -16,7 +17,7 @@ const SWEEPS: usize = 12;
 /// The most that a change may raise the cost in the first sweep. The last sweeps allow no rise.
 const FIRST_TEMPERATURE: f32 = 4.0;
 /// For an onset that differs from all the node's sources, beside 1 for each neighbour that it differs from.
-const FAITHLESS_COST: f32 = 3.0;
+const FOREIGN_ONSET_COST: f32 = 3.0;
 /// A step of this many times the usual costs double an onset, and longer ones far more.
 const JUMP_STEPS: f32 = 3.0;
 /// Times the squared miss in the onsets of half a bar, over the number wanted.
@@ -50,11 +51,11 @@ pub(super) struct Site {
 pub(super) fn relax<'a>(
     palette: &'a Palette,
     sites: &[Site],
-    luck: &Luck,
+    bias: &Bias,
     seed: u64,
     progress: &Progress,
 ) -> Result<Vec<Draft<'a>>, Cancelled> {
-    let mut relaxation = Relaxation::new(palette, sites, luck, seed);
+    let mut relaxation = Relaxation::new(palette, sites, bias, seed);
     let mut free: Vec<usize> = (0..sites.len()).filter(|&node| !sites[node].is_source).collect();
     for sweep in 1..=SWEEPS {
         let done = sweep as f32 / SWEEPS as f32;
@@ -62,7 +63,11 @@ pub(super) fn relax<'a>(
         relaxation.random.shuffle(&mut free);
         for &node in &free {
             progress.report(done)?;
-            relaxation.visit(node, &sites[node]);
+            // These instructions also count bits, which is most of the work.
+            vectorised(
+                #[inline(always)]
+                || relaxation.visit(node, &sites[node]),
+            );
         }
     }
     Ok(relaxation.nodes.into_iter().map(|node| node.draft).collect())
@@ -94,12 +99,12 @@ struct Node<'a> {
 
 impl<'a> Node<'a> {
     /// Each cell starts with the source that has the best claim on it.
-    fn new(palette: &'a Palette, site: &Site, luck: &Luck) -> Self {
+    fn new(palette: &'a Palette, site: &Site, bias: &Bias) -> Self {
         let blend = &site.blend;
         let (grid, mut draft) = (palette.grid, Draft::new(palette, blend.leader()));
         let (mut choices, mut costs) = (Vec::<Choice>::new(), vec![0.0; grid.cells().len()]);
         for cell in draft.leader().form.firsts() {
-            let mut claims: Vec<_> = luck.claims(blend, cell).collect();
+            let mut claims: Vec<_> = bias.claims(blend, cell).collect();
             claims[1..].sort_by(|a, b| b.1.total_cmp(&a.1));
             let start = choices.len();
             for &(source, _) in &claims {
@@ -186,7 +191,7 @@ fn own_cost(
             _ => 0.0,
         };
         let kicks = site.kicks.get(cell).map_or(0.0, |&kicks| parts_from(kicks, own, palette, claims, cell));
-        FAITHLESS_COST * misses.sum::<f32>()
+        FOREIGN_ONSET_COST * misses.sum::<f32>()
             + LOST_ACCENT_COST * lost
             + FEEL_COST * f32::from(is_foreign)
             + KICK_COST * kicks
@@ -216,9 +221,20 @@ fn holds_the_groove(grid: Grid, leader: &Pattern, cell: usize, step: usize) -> b
     }
 }
 
+/// Where a cell lies, worked out once since dividing is slow.
+#[derive(Clone, Copy)]
+struct Position {
+    /// Its half bar, counted through all lanes and within its own.
+    half: usize,
+    half_in_lane: usize,
+    half_a_bar_away: usize,
+}
+
 struct Relaxation<'a, 'b> {
     palette: &'a Palette,
-    luck: &'b Luck,
+    /// By cell.
+    positions: Vec<Position>,
+    bias: &'b Bias,
     nodes: Vec<Node<'a>>,
     /// How many nodes have each fingerprint.
     twins: Vec<u16>,
@@ -229,20 +245,40 @@ struct Relaxation<'a, 'b> {
 }
 
 impl<'a, 'b> Relaxation<'a, 'b> {
-    fn new(palette: &'a Palette, sites: &[Site], luck: &'b Luck, seed: u64) -> Self {
-        let nodes: Vec<Node> = sites.par_iter().map(|site| Node::new(palette, site, luck)).collect();
+    fn new(palette: &'a Palette, sites: &[Site], bias: &'b Bias, seed: u64) -> Self {
+        let nodes: Vec<Node> = sites.par_iter().map(|site| Node::new(palette, site, bias)).collect();
         let mut twins = vec![0; TWIN_SLOTS];
         nodes.iter().for_each(|node| twins[slot(node.fingerprint)] += 1);
         let in_rows = (1..nodes.len()).filter(|&next| nodes[next].neighbours.contains(&(next - 1)));
         let onsets: f32 = in_rows.map(|next| distance(&nodes[next - 1], &nodes[next])).sum();
         let jump_onsets = JUMP_STEPS * (onsets / nodes.len() as f32).max(1.0);
-        Self { palette, luck, nodes, twins, jump_onsets, temperature: 0.0, random: Rng::with_seed(seed) }
+        let grid = palette.grid;
+        let position = |cell: usize| Position {
+            half: cell / grid.cells_per_half(),
+            half_in_lane: cell % grid.cells_per_lane() / grid.cells_per_half(),
+            half_a_bar_away: grid.half_a_bar_from(cell),
+        };
+        let positions = grid.cells().map(position).collect();
+        Self {
+            palette,
+            positions,
+            bias,
+            nodes,
+            twins,
+            jump_onsets,
+            temperature: 0.0,
+            random: Rng::with_seed(seed),
+        }
     }
 
+    #[inline(always)]
     fn visit(&mut self, node: usize, site: &Site) {
         self.twins[slot(self.nodes[node].fingerprint)] -= 1;
         let own = &self.nodes[node];
-        let mut distances = own.neighbours.iter().map(|&other| distance(own, &self.nodes[other])).collect();
+        let mut distances = ArrayVec::new();
+        for &other in &own.neighbours {
+            distances.push(distance(own, &self.nodes[other]));
+        }
         let choices = std::mem::take(&mut self.nodes[node].choices);
         for (index, &choice) in choices.iter().enumerate() {
             if choice.rhythm == self.nodes[node].rhythms[choice.cell]
@@ -290,7 +326,7 @@ impl<'a, 'b> Relaxation<'a, 'b> {
         let fits = grid.metre.steps_per_bar().is_multiple_of(4)
             && !loses_anchor
             && rhythm != self.nodes[node].rhythms[cell];
-        let claims: Vec<_> = self.luck.claims(blend, cell).collect();
+        let claims: Vec<_> = self.bias.claims(blend, cell).collect();
         fits.then(|| Choice {
             cell,
             pick,
@@ -300,9 +336,9 @@ impl<'a, 'b> Relaxation<'a, 'b> {
     }
 
     /// Makes the `changes` if that lowers the cost, or nearly so. Returns whether it did.
+    #[inline(always)]
     fn offer(&mut self, node: usize, changes: &[Choice], distances: &mut ArrayVec<f32, 6>) -> bool {
-        let (own, grid) = (&self.nodes[node], self.palette.grid);
-        let half_cells = grid.cells_per_half();
+        let own = &self.nodes[node];
         let form = &own.draft.leader().form;
         let (mut rise, mut print, mut moved) = (0.0, own.fingerprint, distances.clone());
         let mut added = [0.0; 2 * crate::motifs::MOST_LOOP_BARS];
@@ -314,11 +350,11 @@ impl<'a, 'b> Relaxation<'a, 'b> {
                 for (&other, distance) in own.neighbours.iter().zip(&mut moved) {
                     *distance += further(self.nodes[other].rhythms[cell]);
                 }
+                let Position { half, half_in_lane, half_a_bar_away } = self.positions[cell];
                 if own.rhymes[cell] {
-                    rise += RHYME_COST * further(own.rhythms[grid.half_a_bar_from(cell)]);
+                    rise += RHYME_COST * further(own.rhythms[half_a_bar_away]);
                 }
-                let ((surplus, weight), added) =
-                    (own.surplus[cell / half_cells], &mut added[cell % grid.cells_per_lane() / half_cells]);
+                let ((surplus, weight), added) = (own.surplus[half], &mut added[half_in_lane]);
                 rise += weight * ((surplus + *added + further(0)).powi(2) - (surplus + *added).powi(2));
                 *added += further(0);
                 print ^= fingerprint(cell, old) ^ fingerprint(cell, new);
@@ -340,7 +376,7 @@ impl<'a, 'b> Relaxation<'a, 'b> {
         for change in changes {
             own.costs[change.cell] = change.cost;
             for &cell in form.tied(change.cell) {
-                own.surplus[cell / half_cells].0 +=
+                own.surplus[self.positions[cell].half].0 +=
                     change.rhythm.count_ones() as f32 - own.rhythms[cell].count_ones() as f32;
                 own.rhythms[cell] = change.rhythm;
             }
@@ -351,6 +387,7 @@ impl<'a, 'b> Relaxation<'a, 'b> {
     }
 }
 
+#[inline(always)]
 fn distance(a: &Node, b: &Node) -> f32 {
     a.rhythms.iter().zip(&b.rhythms).map(|(a, b)| (a ^ b).count_ones()).sum::<u32>() as f32
 }

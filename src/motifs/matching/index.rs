@@ -6,8 +6,8 @@ use super::{Profile, Strike};
 use crate::motifs::{MotifMap, Note};
 use crate::music::{Role, STEP_BEATS};
 
-/// A profile's cells that are not empty: each one's index, and its value in 255ths.
-type Cells = Box<[(u16, u8)]>;
+/// The [`Profile::struck_cells`], end to end so that they are hashed at one go.
+type Cells = Box<[u16]>;
 
 struct Bar {
     node: usize,
@@ -47,8 +47,8 @@ impl BarIndex {
 
     pub(super) fn compare(&self, role: Role, played: &Profile) -> impl Iterator<Item = Likeness> {
         self.0[role as usize].iter().map(|&Bar { node, is_source, ref cells }| {
-            let products =
-                cells.iter().map(|&(cell, value)| played.cells()[usize::from(cell)] * f32::from(value));
+            let product = |&[cell, value]: &[u16; 2]| played.cells()[usize::from(cell)] * f32::from(value);
+            let products = cells.as_chunks().0.iter().map(product);
             Likeness { node, is_source, value: products.sum::<f32>() / 255.0 }
         })
     }
@@ -63,9 +63,9 @@ fn bars_of(map: &MotifMap, node: usize, role: Role) -> Vec<Cells> {
     }
     let cells = |strikes: &mut Vec<Strike>| {
         strikes.sort_by(|a, b| a.beat.total_cmp(&b.beat));
-        let profile = Profile::of(role.kind(), map.metre().steps_per_bar(), strikes);
-        let cells = (0..).zip(profile.cells()).filter(|(_, value)| **value > 0.0);
-        cells.map(|(cell, value)| (cell, (value * 255.0).round() as u8)).collect()
+        let steps = map.metre().steps_per_bar();
+        let cells: Vec<_> = Profile::of(role.kind(), steps, strikes).struck_cells(steps).collect();
+        cells.as_flattened().into()
     };
     bars.iter_mut().filter(|strikes| !strikes.is_empty()).map(cells).collect()
 }

@@ -1,12 +1,8 @@
 //! One bar of a part as a vector: how hard each lane is struck on each sixteenth.
 
-use crate::music::{CYMBALS, HATS, KICKS, Kind, SNARES, STEP_BEATS, TOMS};
+use crate::music::{CYMBALS, ClipNote, HATS, KICKS, Kind, MOST_BAR_STEPS, SNARES, STEP_BEATS, TOMS};
 
-/// The sixteenths of the longest bar.
-const MOST_STEPS: usize = 64;
 const LANES: usize = 7;
-/// Notes that follow each other within this are one chord or strum.
-const STRUM_BEATS: f64 = 0.115;
 
 /// The start of a note, in beats from its bar line.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -18,11 +14,11 @@ pub struct Strike {
 
 /// Of unit length, unless the bar is empty.
 #[derive(Clone)]
-pub struct Profile([f32; MOST_STEPS * LANES]);
+pub struct Profile([f32; MOST_BAR_STEPS * LANES]);
 
 impl Default for Profile {
     fn default() -> Self {
-        Self([0.0; MOST_STEPS * LANES])
+        Self([0.0; MOST_BAR_STEPS * LANES])
     }
 }
 
@@ -38,15 +34,17 @@ impl Profile {
             }
             Kind::Pitched => {
                 let mut last = None;
-                for chord in strikes.chunk_by(|a, b| b.beat - a.beat < STRUM_BEATS) {
+                for chord in strikes.chunk_by(|a, b| b.beat - a.beat < ClipNote::STRUM_BEATS) {
                     let lowest = chord.iter().map(|strike| strike.pitch).min();
                     profile.add(chord[0], pitched_lanes(last.zip(lowest), chord.len()), steps);
                     last = lowest;
                 }
             }
         }
-        let length = profile.likeness(&profile).sqrt().max(f32::MIN_POSITIVE);
-        Self(profile.0.map(|cell| cell / length))
+        let used = &mut profile.0[..steps.min(MOST_BAR_STEPS) * LANES];
+        let length = used.iter().map(|cell| cell * cell).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
+        used.iter_mut().for_each(|cell| *cell /= length);
+        profile
     }
 
     /// From 0 for nothing in common to 1 for the same bar.
@@ -58,12 +56,18 @@ impl Profile {
         &self.0
     }
 
+    /// The index of each cell that is struck in a bar of so many `steps`, and its value in 255ths.
+    pub(super) fn struck_cells(&self, steps: usize) -> impl Iterator<Item = [u16; 2]> {
+        let struck = (0..).zip(self.0.iter().take(steps * LANES)).filter(|(_, value)| **value > 0.0);
+        struck.map(|(cell, value)| [cell, (value * 255.0 + 0.5) as u16])
+    }
+
     /// A note between two sixteenths, as a swung one is, counts for both.
     fn add(&mut self, Strike { beat, velocity, .. }: Strike, lanes: [f32; LANES], steps: usize) {
         let position = beat / STEP_BEATS;
         for step in [position.floor(), position.floor() + 1.0] {
             let strength = f32::from(velocity) * (1.0 - (step - position).abs() as f32);
-            if (0.0..steps.min(MOST_STEPS) as f64).contains(&step) {
+            if (0.0..steps.min(MOST_BAR_STEPS) as f64).contains(&step) {
                 for (cell, weight) in self.0[step as usize * LANES..].iter_mut().zip(lanes) {
                     *cell = cell.max(weight * strength);
                 }

@@ -7,9 +7,6 @@ use crate::motifs::{Clip, Moment, Motif, Note, Section};
 use crate::music::{ClipNote, Role, STEP_BEATS};
 use crate::tonal::Chart;
 
-/// A note that rings no further than this into the next chord is left to end.
-const ENDING_BEATS: f64 = 0.3;
-
 /// The clips of `section` over `bars`, moved by `semitones`. Those that were not written with the rest
 /// follow its chords as they would a progression.
 pub(crate) fn looped(section: &Section, bars: usize, semitones: i32) -> Vec<Clip> {
@@ -41,8 +38,11 @@ fn moved_onto(clip: &Clip, chart: &Chart) -> Vec<ClipNote> {
     let mut notes: Vec<ClipNote> = Vec::new();
     for note in motif.notes() {
         let mut sounding = ClipNote { pitch: pitch(note, note.grid_beat), ..note.into() };
-        let end =
-            if clip.role == Role::Lead { 0.0 } else { (sounding.end() - ENDING_BEATS).min(clip.beats()) };
+        let end = if clip.role == Role::Lead {
+            0.0
+        } else {
+            (sounding.end() - ClipNote::ENDING_BEATS).min(clip.beats())
+        };
         let next_change = |&beat: &f64| Some(chart.progression.next_change(beat / bar_beats)? * bar_beats);
         let changes = std::iter::successors(Some(note.grid_beat), next_change).skip(1);
         for beat in

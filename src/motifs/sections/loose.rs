@@ -28,16 +28,16 @@ pub(super) fn settle_strays(sections: &mut [Section]) {
 pub(super) struct Count {
     settled: usize,
     /// By role, the loose clips less the open sections that lack one.
-    unseated: [isize; Role::ALL.len()],
+    unplaced: [isize; Role::ALL.len()],
 }
 
 impl Count {
     pub fn with(mut self, section: &Section) -> Self {
         self.settled += usize::from(section.lineup != Lineup::Loose);
-        for (unseated, role) in self.unseated.iter_mut().zip(Role::ALL) {
+        for (unplaced, role) in self.unplaced.iter_mut().zip(Role::ALL) {
             match (section.lineup, section.clip(role)) {
-                (Lineup::Loose, Some(_)) => *unseated += 1,
-                (Lineup::Open, None) => *unseated -= 1,
+                (Lineup::Loose, Some(_)) => *unplaced += 1,
+                (Lineup::Open, None) => *unplaced -= 1,
                 _ => {}
             }
         }
@@ -45,7 +45,7 @@ impl Count {
     }
 
     pub fn sections(self) -> usize {
-        self.settled + self.unseated.into_iter().fold(0, isize::max) as usize
+        self.settled + self.unplaced.into_iter().fold(0, isize::max) as usize
     }
 }
 
@@ -64,15 +64,15 @@ pub(super) fn assembled(mut sections: Vec<Section>) -> Vec<Section> {
         let is = |lineup: Lineup, has_role: bool| {
             move |section: &Section| section.lineup == lineup && section.clip(role).is_some() == has_role
         };
-        let (guests, hosts) =
+        let (loose, open) =
             (by_energy(&sections, &is(Lineup::Loose, true)), by_energy(&sections, &is(Lineup::Open, false)));
-        guests.iter().for_each(|&guest| sections[guest].lineup = Lineup::Open);
+        loose.iter().for_each(|&from| sections[from].lineup = Lineup::Open);
         // The shorter list is spread evenly over the longer.
-        let pairs = guests.len().min(hosts.len());
+        let pairs = loose.len().min(open.len());
         for pair in 0..pairs {
-            let [guest, host] = [&guests, &hosts].map(|all| all[(2 * pair + 1) * all.len() / (2 * pairs)]);
-            let clips = std::mem::take(&mut sections[guest].clips);
-            sections[host].clips.extend(clips);
+            let [from, to] = [&loose, &open].map(|all| all[(2 * pair + 1) * all.len() / (2 * pairs)]);
+            let clips = std::mem::take(&mut sections[from].clips);
+            sections[to].clips.extend(clips);
         }
         sections.retain(|section| !section.clips.is_empty());
     }

@@ -58,7 +58,8 @@ impl Timeline {
         let piece = buffer.as_slice_immutable().first().map(|channel| channel.as_ptr_range());
         let piece = piece.map_or(0..0, |piece| piece.start.addr()..piece.end.addr());
         if piece.start != self.block.end {
-            (self.block.start, self.event_samples) = (piece.start, 0);
+            self.block.start = piece.start;
+            self.event_samples = 0;
         }
         self.block.end = piece.end;
         (piece.start - self.block.start) / size_of::<f32>()

@@ -32,17 +32,25 @@ pub(super) fn to_json(preset: &Preset) -> Vec<u8> {
 }
 
 pub(super) fn from_json(text: &[u8]) -> Result<Preset, PresetError> {
-    let Header { tonotope: version } = serde_json::from_slice(text).map_err(|_| PresetError::Foreign)?;
-    let saved: newest::Preset = match version {
-        0 => return Err(PresetError::Foreign),
-        1 => parse::<v1::Preset>(text)?.try_into()?,
-        2 => parse::<v2::Preset>(text)?,
-        _ => return Err(PresetError::Newer(version)),
+    // Most are of the newest format, and are then read only once.
+    let saved = match serde_json::from_slice(text) {
+        Ok(Document { tonotope: FORMAT_VERSION, preset }) => preset,
+        _ => by_version(text)?,
     };
     let preset = Preset::try_from(saved)?;
     match preset.part_out_of_range() {
         Some(part) => Err(PresetError::Damaged(format!("{part} out of range"))),
         None => Ok(preset),
+    }
+}
+
+fn by_version(text: &[u8]) -> Result<newest::Preset, PresetError> {
+    let Header { tonotope: version } = serde_json::from_slice(text).map_err(|_| PresetError::Foreign)?;
+    match version {
+        0 => Err(PresetError::Foreign),
+        1 => parse::<v1::Preset>(text)?.try_into(),
+        2 => parse::<v2::Preset>(text),
+        _ => Err(PresetError::Newer(version)),
     }
 }
 

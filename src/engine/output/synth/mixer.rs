@@ -31,9 +31,15 @@ pub(crate) struct Synth {
 impl Synth {
     /// Allocates.
     pub fn new(sample_rate: f32) -> Self {
-        let (voices, drums, bend_semitones) = Default::default();
-        let room = Room::new(sample_rate);
-        Self { sample_rate, voices, drums, room, bend_semitones, gain: 0.0, wanted_gain: 0.0 }
+        Self {
+            sample_rate,
+            voices: Default::default(),
+            drums: Default::default(),
+            room: Room::new(sample_rate),
+            bend_semitones: Default::default(),
+            gain: 0.0,
+            wanted_gain: 0.0,
+        }
     }
 
     /// From 0 to 1. At 0 the synth fades out, and then costs nothing.

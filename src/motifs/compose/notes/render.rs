@@ -3,7 +3,7 @@
 use super::line::Borrowing;
 use super::placed::{Placed, place};
 use super::{chords, line};
-use crate::motifs::compose::blend::{Blend, Luck};
+use crate::motifs::compose::blend::{Bias, Blend};
 use crate::motifs::compose::draft::Draft;
 use crate::motifs::compose::pattern::{Palette, Pattern, Strike};
 use crate::motifs::{Metric, Note};
@@ -21,7 +21,7 @@ pub(in crate::motifs::compose) struct Rendering<'a> {
     pub blend: &'a Blend,
     pub draft: &'a Draft<'a>,
     /// A morph has none, and every note has the pitch of the source whose rhythm it is.
-    pub luck: Option<&'a Luck>,
+    pub bias: Option<&'a Bias>,
     pub metric: Metric,
     /// What the band's chord part plays under a line.
     pub chords: &'a [Note],
@@ -52,7 +52,7 @@ impl<'a> Rendering<'a> {
             };
             variations.iter().find(is_here).map_or(0, |variation| variation.side)
         };
-        let borrowing = if self.luck.is_some() { Borrowing::Freely } else { Borrowing::Faithfully };
+        let borrowing = if self.bias.is_some() { Borrowing::Freely } else { Borrowing::Faithfully };
         let pitches = match leader.role() {
             Role::Drums => placed.iter().map(|own| Pitches::of(self.drum(own))).collect(),
             _ if has_chords => {
@@ -97,7 +97,7 @@ impl<'a> Rendering<'a> {
     fn lender(&self, own: &Placed<'a>) -> Option<(&'a Pattern, &'a Strike)> {
         let (grid, leader) = (self.palette.grid, self.draft.leader());
         let donor = (!own.is_as_written()).then_some((own.source, own.strike));
-        let Some(luck) = self.luck else { return donor };
+        let Some(bias) = self.bias else { return donor };
         let first = leader.form.first(own.cell);
         let step = own.step - grid.first_step(own.cell) + grid.first_step(first);
         let candidate = |(index, claim): (usize, f32)| {
@@ -115,7 +115,7 @@ impl<'a> Rendering<'a> {
             };
             Some((Some((source, strike?)), claim))
         };
-        luck.claims(self.blend, first)
+        bias.claims(self.blend, first)
             .filter_map(candidate)
             .max_by(|a, b| a.1.total_cmp(&b.1))
             .map_or(donor, |best| best.0)

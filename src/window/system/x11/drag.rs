@@ -103,7 +103,8 @@ impl Source {
             if let Some(target) =
                 self.target.as_mut().filter(|target| !target.owes_answer && target.place != Some(place))
             {
-                (target.place, target.owes_answer) = (Some(place), true);
+                target.place = Some(place);
+                target.owes_answer = true;
                 self.tell(atoms.XdndPosition, [0, place, CURRENT_TIME, atoms.XdndActionCopy])?;
             }
             if !is_held || !self.listen()? {
@@ -164,7 +165,8 @@ impl Source {
                 (Event::ClientMessage(message), Some(target)) => {
                     let [from, flags, ..] = message.data.as_data32();
                     if from == target.window || from == target.mailbox {
-                        (target.owes_answer, target.accepts) = (false, flags & 1 == 1);
+                        target.owes_answer = false;
+                        target.accepts = flags & 1 == 1;
                     }
                 }
                 _ => {}

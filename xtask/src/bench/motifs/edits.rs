@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use tonotope::controls::{Control, Controls};
-use tonotope::engine::{Block, Status, Transport};
+use tonotope::engine::{Block, Program, Status, Transport};
 use tonotope::motifs::{self, Options, Reading};
 use tonotope::music::{ClipNote, Role};
 use tonotope::preset::{Memory, Preset, Route, Scene, factory};
@@ -71,7 +71,7 @@ fn times(preset: Preset) -> Result<Times> {
     let store_scene = |preset: &mut Preset| preset.scenes[7] = Some(Scene::of("Scene", &controls, None));
     let saved = preset.to_bytes();
     let restore = || {
-        let (engine, session) = Session::new(factory::default_preset(), SAMPLE_RATE);
+        let (engine, session) = Session::new(Program::of_default_preset(), SAMPLE_RATE);
         session.restore(Preset::from_bytes(&saved).map(|preset| (preset, Memory::default())), controls);
         (engine, session)
     };

@@ -6,13 +6,13 @@ use super::pulse::{Feel, Pulse};
 const GAPS_S: std::ops::Range<f64> = 0.2..2.0;
 
 #[derive(Default)]
-pub struct Count {
+pub struct CountIn {
     beats: usize,
     last_s: f64,
     gap_s: f64,
 }
 
-impl Count {
+impl CountIn {
     /// Returns the length of the run. A gap that differs from the others by more than the share
     /// `uneven` starts a new one.
     pub fn add(&mut self, at_s: f64, uneven: f64) -> usize {

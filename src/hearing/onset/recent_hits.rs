@@ -10,12 +10,12 @@ const DETECTION_LAG_FRAMES: u64 = 5;
 const TOLERANCE_FRAMES: u64 = 11;
 
 #[derive(Default)]
-pub struct Pulse {
+pub struct RecentHits {
     /// The frames of the last hits, newest first.
     hits: [Option<u64>; 3],
 }
 
-impl Pulse {
+impl RecentHits {
     pub fn add(&mut self, frame: u64) {
         self.hits.rotate_right(1);
         self.hits[0] = Some(frame);
