@@ -251,3 +251,27 @@ fn senseless_hints_and_notes_leave_the_belief_finite() {
         assert!((0.0..=1.0).contains(&belief.sureness), "{belief:?}");
     }
 }
+
+#[test]
+fn chords_on_the_off_beats_keep_the_beat_that_was_counted_in() {
+    for (bpm, is_tapped) in [70.0, 85.0, 100.0, 140.0].into_iter().flat_map(|bpm| [(bpm, false), (bpm, true)])
+    {
+        let (mut band, beat_s) = (Rehearsal::new(Hints::default()), 60.0 / bpm);
+        for _ in 0..4 {
+            if is_tapped {
+                band.tracker.tap()
+            } else {
+                band.tracker.note(STICK, 100, true)
+            }
+            band.wait(beat_s);
+        }
+        for chord in [[57, 60, 64], [57, 62, 65], [55, 59, 62], [57, 60, 64]].repeat(4) {
+            for _ in 0..4 {
+                band.wait(beat_s / 2.0);
+                chord.into_iter().for_each(|pitch| band.tracker.note(pitch, 90, false));
+                band.wait(beat_s / 2.0);
+            }
+            band.assert_at(bpm, 0.0);
+        }
+    }
+}

@@ -16,8 +16,9 @@ const TWIN_TOLERANCE: f64 = 0.026;
 const SAME_BEAT_TOLERANCE: f64 = 0.06;
 /// Taps are less exact than that.
 const TAP_TOLERANCE: f64 = 0.08;
-/// By how much another beat must be better to take the lead.
+/// By how much another beat must be better to take the lead, and to take it from one that was counted in.
 const LEAD_HYSTERESIS: f32 = 1.6;
+const COUNTED_HYSTERESIS: f32 = 30.0;
 
 pub struct Rivals {
     /// The leader comes first.
@@ -101,8 +102,12 @@ impl Rivals {
         let Some(leader) = self.leader() else { return };
         let (pulse, is_marked) = (leader.pulse, leader.is_marked);
         let into_bar = leader.pulses_into_bar(pulse.at_s, hints);
+        // Chords may all fall on off-beats, so a beat that was counted holds while the strokes keep to it.
+        let is_counted =
+            self.style.is_pitched && leader.given_odds > 0.0 && leader.evidence() + leader.given_odds > 0.0;
+        let hysteresis = if is_counted { COUNTED_HYSTERESIS } else { LEAD_HYSTERESIS };
         let claim = |guess: &Guess| {
-            guess.score + if guess.pulse.agrees(&pulse, SAME_BEAT_TOLERANCE) { LEAD_HYSTERESIS } else { 0.0 }
+            guess.score + if guess.pulse.agrees(&pulse, SAME_BEAT_TOLERANCE) { hysteresis } else { 0.0 }
         };
         let best = self.guesses.iter().map(claim).enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
         let Some((best @ 1.., _)) = best else { return };

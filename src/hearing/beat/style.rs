@@ -35,6 +35,8 @@ const ROUGH_HINT_COST: f32 = 4.0;
 pub struct Style {
     table: Table,
     opening: f32,
+    /// Whether they play notes, and not drums alone.
+    pub is_pitched: bool,
 }
 
 impl Style {
@@ -52,6 +54,7 @@ impl Style {
         Self {
             table: from_fn(|role| from_fn(|slot| blend(role, slot))),
             opening: opening / (1.0 + (observation.stroke.at_s - first.at_s) as f32 / OPENING_S),
+            is_pitched: pitched > 0.5,
         }
     }
 
