@@ -9,12 +9,14 @@ pub struct Slot<W, T> {
     pub open: Option<T>,
     /// For the musician.
     pub problem: Option<String>,
-    next_try: Instant,
+    /// `None` from a device's loss until it has been closed, which can take seconds. Its fellows must be seen to be
+    /// lost too before anything is opened, or a device that stands on JACK crashes libjack.
+    next_try: Option<Instant>,
 }
 
 impl<W, T> Default for Slot<W, T> {
     fn default() -> Self {
-        Self { wish: None, open: None, problem: None, next_try: Instant::now() }
+        Self { wish: None, open: None, problem: None, next_try: Some(Instant::now()) }
     }
 }
 
@@ -29,20 +31,19 @@ impl<W: PartialEq, T> Slot<W, T> {
             return std::mem::replace(self, Self { wish, ..Self::default() }).open;
         }
         self.problem = Some(check(self.wish.as_ref()?, self.open.as_mut()?).err()?);
-        self.next_try = Instant::now() + RETRY;
+        self.next_try = None;
         self.open.take()
     }
 
     /// A problem stands until the caller has seen the device work, so that one which keeps failing is said once.
     pub fn fill(&mut self, open: impl FnOnce(&W) -> Result<T, String>) {
-        if let Some(wish) =
-            self.wish.as_ref().filter(|_| self.open.is_none() && Instant::now() >= self.next_try)
-        {
+        let is_due = Instant::now() >= *self.next_try.get_or_insert(Instant::now() + RETRY);
+        if let Some(wish) = self.wish.as_ref().filter(|_| self.open.is_none() && is_due) {
             match open(wish) {
                 Ok(device) => self.open = Some(device),
                 Err(problem) => self.problem = Some(problem),
             }
-            self.next_try = Instant::now() + RETRY;
+            self.next_try = Some(Instant::now() + RETRY);
         }
     }
 }
