@@ -139,3 +139,19 @@ fn under_the_players_clock_the_take_has_their_tempo_map_and_lies_on_its_grid() {
         );
     }
 }
+
+#[test]
+fn a_count_in_on_a_track_of_its_own_brings_the_band_in_with_the_player() {
+    let folder = tempfile::tempdir().unwrap();
+    let note =
+        |beat: u8, pitch, channel| MidiNote { beat: beat.into(), length: 0.5, pitch, velocity: 100, channel };
+    let clicks = (0..4).map(|beat| note(beat, 37, 9));
+    let chords = (4..20).flat_map(|beat| [57, 60, 64].map(|pitch| note(beat, pitch, 0)));
+    let tempos = vec![(0.0, 100.0)];
+    let player = Take { notes: clicks.chain(chords).collect(), tempos, beats: 20.0, ..Take::default() };
+    player.save(&folder.path().join("player.mid")).unwrap();
+    play(folder.path(), "--midi player.mid --preset arpeggios --set clock=player").unwrap();
+    let take = midi::read(&folder.path().join("take.mid")).unwrap();
+    let entry_s = take.notes().map(|note| take.seconds_at(note.beat)).fold(f64::INFINITY, f64::min);
+    assert!((entry_s - 2.4).abs() < 0.02, "{entry_s}");
+}

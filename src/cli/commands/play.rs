@@ -14,8 +14,8 @@ use crate::controls::{ChainMode, ClockSource, Control};
 use crate::engine::Program;
 use crate::files::audio::{AudioReader, stream_wav};
 use crate::files::{self, Batch, midi};
-use crate::motifs;
-use crate::music::{DEFAULT_BPM, Take};
+use crate::motifs::{self, Reading};
+use crate::music::{DEFAULT_BPM, Song, Take};
 use crate::preset::{Chain, Preset, SceneChords, factory};
 
 const SAMPLE_RATE_WITHOUT_AUDIO: u32 = 48_000;
@@ -79,10 +79,11 @@ impl Play {
 
     pub(crate) fn run(self, options: &Options) -> anyhow::Result<()> {
         let preset = self.preset()?;
-        let input = self.midi.as_deref().map(|file| motifs::read(file, &Default::default())).transpose()?;
+        let reading = self.midi.as_deref().map(|file| motifs::read(file, &Default::default())).transpose()?;
+        let input = reading.as_ref().map(Reading::as_input);
         let bpm = self
             .bpm
-            .or(input.as_ref().map(|input| (100.0 * input.bpm().clamp(10.0, 999.0)).round() / 100.0))
+            .or(reading.map(|reading| (100.0 * reading.bpm().clamp(10.0, 999.0)).round() / 100.0))
             .unwrap_or(DEFAULT_BPM);
         let metre = preset.motifs.as_ref().map(|map| map.metre()).unwrap_or_default();
         let mut controls = preset.controls().with(Control::Preview, self.wav.is_some());
@@ -98,7 +99,7 @@ impl Play {
         let reader = self.audio.as_deref().map(AudioReader::open).transpose()?;
         let sample_rate = reader.as_ref().map_or(SAMPLE_RATE_WITHOUT_AUDIO, AudioReader::sample_rate);
         let own_bars = match &input {
-            Some(input) => (input.song().end_beat() / metre.beats_per_bar() - 1e-3).ceil().max(1.0),
+            Some(input) => (input.end_beat() / metre.beats_per_bar() - 1e-3).ceil().max(1.0),
             None => {
                 let progression = preset.progression.as_ref().map_or(1, |chords| chords.bars());
                 let own = BARS_WITHOUT_INPUT.max(preset.motifs.as_ref().map_or(0, |map| map.bars()));
@@ -107,28 +108,26 @@ impl Play {
         };
         let bars = self.bars.map(f64::from).or(reader.is_none().then_some(own_bars));
         // A player's time is that of their file, with every change of tempo.
-        let own_time = input
-            .as_ref()
-            .map(|input| input.song())
-            .filter(|_| controls.clock() == ClockSource::Player && self.bpm.is_none());
+        let own_time =
+            input.as_ref().filter(|_| controls.clock() == ClockSource::Player && self.bpm.is_none());
         let hosts_beat = |beat: f64| own_time.map_or(beat, |song| song.seconds_at(beat) * bpm / 60.0);
         let beats = bars.map(|bars| hosts_beat(bars * metre.beats_per_bar()));
         let sample_at = |beat: f64| (beat * (f64::from(sample_rate) * 60.0 / bpm) - 1e-3).ceil() as u64;
         let length = beats.map(sample_at);
-        let mut session = Run::new(Program::new(preset), controls, bpm, sample_rate, options.seed());
-        let messages = input.iter().flat_map(|input| input.song().messages());
-        session.received = messages.map(|(beat, message)| (sample_at(hosts_beat(beat)), message)).collect();
+        let mut run = Run::new(Program::new(preset), controls, bpm, sample_rate, options.seed());
+        let messages = input.iter().flat_map(Song::messages);
+        run.received = messages.map(|(beat, message)| (sample_at(hosts_beat(beat)), message)).collect();
         let block = self.block as usize;
         let expected = length.or(reader.as_ref().and_then(AudioReader::stated_length));
         let batch = Batch::default();
         with_progress("Playing", |progress| match &self.wav {
             Some(wav) => stream_wav(&batch, wav, sample_rate, 2, expected, |append| {
-                session.play(reader, length, block, progress, append)
+                run.play(reader, length, block, progress, append)
             }),
-            None => session.play(reader, length, block, progress, &mut |_| Ok(())),
+            None => run.play(reader, length, block, progress, &mut |_| Ok(())),
         })?;
 
-        let take = session.into_take(beats);
+        let take = run.into_take(beats);
         batch.write(&self.output, |file| file.write_all(&take.to_bytes()))?;
         batch.commit()?;
         let (file, notes, bars) =

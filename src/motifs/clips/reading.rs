@@ -26,6 +26,8 @@ pub struct Reading {
     song: Song,
     /// For each of the song's tracks.
     parts: Vec<Part>,
+    /// The tracks that play in no passage.
+    spare_tracks: Vec<Track>,
     passages: Vec<Passage>,
     key: Option<Key>,
     key_is_given: bool,
@@ -88,6 +90,7 @@ impl Reading {
             path: None,
             song,
             parts,
+            spare_tracks: Vec::new(),
             passages: Vec::new(),
             key: None,
             key_is_given,
@@ -95,14 +98,21 @@ impl Reading {
             remarks,
         };
         reading.passages = reading.find_passages(corrections, neighbours);
-        reading.drop_silent_parts();
+        reading.set_spare_tracks_aside();
         reading.key = reading.find_key(neighbours).map(|found| corrections.key.unwrap_or(found));
         reading
     }
 
-    /// The file as it would arrive at a MIDI input, if its drums were on channel 10 and nothing else was.
+    /// A track for each part.
     pub fn song(&self) -> &Song {
         &self.song
+    }
+
+    /// The whole file as it would arrive at a MIDI input, if its drums were on channel 10 and nothing else was.
+    pub fn as_input(&self) -> Song {
+        let mut song = self.song.clone();
+        song.tracks.extend_from_slice(&self.spare_tracks);
+        song
     }
 
     /// What there is to hear of the harmony: the song without its keyswitches.
@@ -260,14 +270,16 @@ impl Reading {
     }
 
     /// A count-in often has a track to itself.
-    fn drop_silent_parts(&mut self) {
+    fn set_spare_tracks_aside(&mut self) {
         let all = std::mem::take(&mut self.song.tracks).into_iter().zip(std::mem::take(&mut self.parts));
         let plays = |(track, part): &(Track, Part)| {
             self.passages
                 .iter()
                 .any(|passage| !passage.kept(&part.played(&passage.notes_of(track))).is_empty())
         };
-        (self.song.tracks, self.parts) = all.filter(plays).unzip();
+        let (playing, spare): (Vec<_>, Vec<_>) = all.partition(plays);
+        self.spare_tracks = spare.into_iter().map(|(track, _)| track).collect();
+        (self.song.tracks, self.parts) = playing.into_iter().unzip();
     }
 
     /// A loop opens on its tonic. A tune ends on it, has enough notes to tell by, and a title for its name.
