@@ -24,6 +24,6 @@ pub use analysis::Analysis;
 pub use cache::Cache;
 pub use character::{Character, Characters};
 pub use clusters::{Clusters, MOST_CLUSTERS, Method};
-pub use playlist::{Playlists, link};
+pub use playlist::Playlists;
 pub use scan::{Library, ScanError, Track};
 pub use space::{FeatureSet, FeatureSpace};

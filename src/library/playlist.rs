@@ -1,9 +1,8 @@
-//! M3U playlists, and the addresses by which they and the page find the audio.
+//! The M3U playlists that `cluster` writes.
 
-use std::ffi::OsStr;
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use siphasher::sip::SipHasher13;
 
@@ -60,7 +59,7 @@ fn entries(title: &str, tracks: &[&Track]) -> io::Result<String> {
         let name = files::stem(&track.path).replace(breaks_line, " ");
         let path = std::path::absolute(&track.path)?;
         let plain = path.to_str().filter(|text| !text.contains(breaks_line));
-        let address = plain.map_or_else(|| file_url(&path), str::to_owned);
+        let address = plain.map_or_else(|| files::file_url(&path), str::to_owned);
         text += &format!("#EXTINF:{},{name}\n{address}\n", track.analysis.seconds.ceil());
     }
     Ok(text)
@@ -72,35 +71,4 @@ fn checksum(text: &str) -> String {
 
 fn breaks_line(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}' | '\u{2029}')
-}
-
-/// The URL of `file` from a page in `folder`: relative if it can be, so that both can move together.
-pub fn link(folder: &Path, file: &Path) -> String {
-    let [folder, file] = [folder, file].map(|path| path.canonicalize().unwrap_or_else(|_| path.to_owned()));
-    let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
-    if shared == 0 {
-        return file_url(&file);
-    }
-    let up = folder.components().skip(shared).map(|_| "..".to_owned());
-    up.chain(file.iter().skip(shared).map(escaped)).collect::<Vec<_>>().join("/")
-}
-
-fn file_url(path: &Path) -> String {
-    let part = |component| match component {
-        Component::RootDir => String::new(),
-        Component::Prefix(drive) => {
-            let drive = drive.as_os_str().to_string_lossy().replace(r"\\?\UNC", r"\").replace(r"\\?\", "");
-            format!("/{}", drive.replace('\\', "/"))
-        }
-        name => format!("/{}", escaped(name.as_os_str())),
-    };
-    format!("file://{}", path.components().map(part).collect::<String>())
-}
-
-fn escaped(name: &OsStr) -> String {
-    let escape = |&byte: &u8| match byte {
-        b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'-' | b'.' | b'_' => char::from(byte).to_string(),
-        _ => format!("%{byte:02X}"),
-    };
-    name.as_encoded_bytes().iter().map(escape).collect()
 }

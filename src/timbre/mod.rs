@@ -7,9 +7,11 @@ mod bubbles;
 mod ear;
 mod front_end;
 mod heterodyne;
+mod sound;
 mod space;
 
 pub use ear::Timbre;
-pub use front_end::{FrontEnd, read_sound};
+pub use front_end::FrontEnd;
 pub use heterodyne::{HARMONICS, Harmonics, Unpitched};
+pub use sound::read_sound;
 pub use space::{Averaging, Space, SpaceError, feature_distances};

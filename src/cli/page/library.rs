@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::frame::{Page, folders};
 use super::preview::previews;
 use crate::files::{self, Batch, FileError, folder_of};
-use crate::library::{Characters, Clusters, Library, Track, link};
+use crate::library::{Characters, Clusters, Library, Track};
 use crate::som::{GrowingMap, Unit};
 
 pub(in crate::cli) struct LibraryPage<'a> {
@@ -26,7 +26,7 @@ impl LibraryPage<'_> {
             let preview = &previews[index];
             json!({
                 "name": files::stem(&track.path), "folder": folders[index], "cluster": self.clusters.labels[index],
-                "file": link(&folder, &track.path), "preview": preview,
+                "file": files::relative_url(&folder, &track.path), "preview": preview,
                 "start": if preview.is_some() { 0.0 } else { track.analysis.start_s },
                 "seconds": track.analysis.seconds, "bpm": track.analysis.tempo_bpm().map(f32::round),
             })

@@ -16,7 +16,7 @@ use symphonia::core::io::MediaSourceStream;
 
 use super::frame::{MOST_SAMPLES, embedded};
 use crate::files::{self, Batch, FileError, audio};
-use crate::library::{Track, link};
+use crate::library::Track;
 
 const PREVIEW_S: f64 = 8.0;
 /// Sounds up to this long keep their treble.
@@ -52,7 +52,7 @@ pub(super) fn previews(
         let wav = audio::preview_wav(&sound);
         let path = folder.join(format!("{:016x}.{EXTENSION}", SipHasher13::new().hash(&wav)));
         batch.write_via(page_folder, &path, |file| file.write_all(&wav))?;
-        Ok(link(page_folder, &path))
+        Ok(files::relative_url(page_folder, &path))
     };
     unplayable.par_iter().map(|track| track.map(address).transpose()).collect()
 }

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 
+use rusty_mp3::header::FrameHeader;
 use symphonia::core::formats::FormatReader;
 
 use super::header::{Cause, cause, cut_short};
@@ -33,19 +34,9 @@ struct Frame {
 impl Frame {
     /// The Layer III frame that has this header, if it is one.
     fn at(start: u64, header: [u8; 4]) -> Option<Self> {
-        const MPEG_1_KBPS: [u32; 15] = [0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320];
-        const MPEG_2_KBPS: [u32; 15] = [0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160];
-        let (bit_rates_kbps, rate_divisor) = match [header[0], header[1] & 0xfe] {
-            [0xff, 0xfa] => (MPEG_1_KBPS, 1),
-            [0xff, 0xf2] => (MPEG_2_KBPS, 2),
-            [0xff, 0xe2] => (MPEG_2_KBPS, 4),
-            _ => return None,
-        };
-        let kbps = bit_rates_kbps.get(usize::from(header[2] >> 4)).filter(|&&kbps| kbps > 0)?;
-        let sample_rate = [44_100, 48_000, 32_000].get(usize::from(header[2] >> 2 & 3))? / rate_divisor;
-        let padding = u32::from(header[2] >> 1 & 1);
-        let bytes = frame_samples(sample_rate) as u32 * kbps * 125 / u32::from(sample_rate) + padding;
-        Some(Self { start, bytes: bytes as u16, sample_rate })
+        // Most bytes of a tag or a picture fail the first test, which is far quicker.
+        let header = (header[0] == 0xff).then(|| FrameHeader::parse(header).ok())??;
+        Some(Self { start, bytes: header.frame_size() as u16, sample_rate: header.sample_rate as u16 })
     }
 
     fn end(self) -> u64 {

@@ -1,13 +1,11 @@
 //! Dragging a file out, as an XDND source. The pointer is polled, since baseview's connection has it grabbed.
 
-use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
@@ -18,11 +16,11 @@ use x11rb::wrapper::ConnectionExt as _;
 use x11rb::{CURRENT_TIME, NONE};
 
 use super::link::{Fallible, Link, XDND_VERSION};
+use crate::files::file_url;
 
 const POLL_EVERY: Duration = Duration::from_millis(10);
 /// How long a target may take to answer, or to fetch the file's name after the drop.
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 /// Dropping it cancels the drag, and waits for its thread.
 pub struct Drag {
@@ -34,7 +32,7 @@ pub struct Drag {
 
 impl Drag {
     pub fn begin(file: PathBuf) -> Fallible<Self> {
-        let uri = format!("file://{}\r\n", percent_encode(file.as_os_str().as_bytes(), ESCAPED));
+        let uri = file_url(&file) + "\r\n";
         let (is_over, is_cancelled) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicBool::new(false)));
         let mut source =
             Source { link: Link::open()?, uri, target: None, is_cancelled: is_cancelled.clone() };
