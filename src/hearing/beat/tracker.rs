@@ -78,6 +78,8 @@ struct Song {
     active_s: Option<f64>,
     usual_rest_s: f64,
     clicks: CountIn,
+    /// Whether all so far is the start of a count-in, which the band must hear out.
+    is_counting: bool,
     counted_until_s: f64,
     /// Overrules the hint.
     tapped_bpm: Option<f64>,
@@ -159,6 +161,7 @@ impl BeatTracker {
             return;
         }
         self.rivals.hear(stroke, &self.hints);
+        self.song.is_counting = false;
         if stroke.marks[RING] < CLICK_RING && stroke.resembles(&self.rivals.observations.first) {
             self.click(stroke.at_s);
         }
@@ -167,7 +170,9 @@ impl BeatTracker {
     /// A song that opens with a bar of even clicks on one drum, and nothing else, has been counted in.
     fn click(&mut self, at_s: f64) {
         let clicks = self.song.clicks.add(at_s, UNEVEN_CLICKS);
-        if clicks != self.hints.count_in() || clicks != self.rivals.observations.last.len() {
+        let are_all = clicks == self.rivals.observations.last.len();
+        self.song.is_counting = are_all && clicks < self.hints.count_in();
+        if !are_all || clicks != self.hints.count_in() {
             return;
         }
         let pulse = self.song.clicks.pulse();
@@ -218,7 +223,8 @@ impl BeatTracker {
             return Belief { pulses_per_bar, ..Belief::default() };
         };
         let rate = leader.pulse.rate_at(now_s);
-        let evidence = (leader.evidence() + leader.given_odds).max(0.0);
+        let heard = if self.song.is_counting { 0.0 } else { leader.evidence() };
+        let evidence = (heard + leader.given_odds).max(0.0);
         let doubt = self.rivals.observations.doubt(&self.hints);
         Belief {
             bpm: 60.0 * rate,
