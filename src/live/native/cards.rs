@@ -1,7 +1,9 @@
 //! Finding a sound card by its name, and the nearest to what is wished that it can do.
 
+use std::iter::successors;
+
 use cpal::traits::{DeviceTrait, HostTrait};
-use cpal::{BufferSize, SampleFormat, StreamConfig, SupportedBufferSize};
+use cpal::{BufferSize, SampleFormat, StreamConfig, SupportedBufferSize, SupportedStreamConfig};
 
 use crate::live::choices::{Device, Socket};
 use crate::live::report::{missing, numbered};
@@ -12,6 +14,8 @@ const ALSA_FILTERS: [&str; 10] =
 /// Those that [`super::stream`] takes, the best first.
 const FORMATS: [SampleFormat; 4] =
     [SampleFormat::F32, SampleFormat::I32, SampleFormat::I24, SampleFormat::I16];
+/// In frames. A period that is refused is doubled up to this.
+const LONGEST_PERIOD: u32 = 8192;
 
 #[derive(Clone, PartialEq)]
 pub struct Wish {
@@ -23,8 +27,8 @@ pub struct Wish {
 
 pub struct Card {
     pub device: cpal::Device,
-    pub config: StreamConfig,
-    pub format: SampleFormat,
+    /// To be tried in turn, since a device may refuse a rate or a period that it says it has.
+    pub configs: Vec<(StreamConfig, SampleFormat)>,
     /// How many there are to choose from; the stream may have fewer.
     pub channels: u16,
 }
@@ -95,22 +99,31 @@ impl Card {
         if needed > channels {
             return Err(format!("{name} has no channel {needed}. Choose another."));
         }
-        let rates = wish.sample_rate.into_iter().chain([usual.sample_rate()]);
-        let configs =
-            rates.flat_map(|hz| ranges.iter().filter_map(move |range| range.try_with_sample_rate(hz)));
-        let ranked =
-            configs.chain([usual]).filter(|config| config.channels() >= needed).filter_map(|config| {
+        let best_at = |hz| {
+            let configs = ranges.iter().filter_map(|range| range.try_with_sample_rate(hz)).chain([usual]);
+            let ranked = configs.filter(|config| config.channels() >= needed).filter_map(|config| {
                 let format = FORMATS.iter().position(|&format| format == config.sample_format())?;
-                let is_other_rate = Some(config.sample_rate()) != wish.sample_rate;
-                Some(((is_other_rate, config.channels().abs_diff(usual.channels()), format), config))
+                Some((
+                    (config.sample_rate() != hz, config.channels().abs_diff(usual.channels()), format),
+                    config,
+                ))
             });
-        let (_, best) =
-            ranked.min_by_key(|&(rank, _)| rank).ok_or(format!("{name} has no usual sample format."))?;
-        let period_frames = match *best.buffer_size() {
-            SupportedBufferSize::Range { min, max } => wish.period_frames.min(max).max(min),
-            SupportedBufferSize::Unknown => wish.period_frames,
+            ranked.min_by_key(|&(rank, _)| rank).map(|(_, config)| config)
         };
-        let config = StreamConfig { buffer_size: BufferSize::Fixed(period_frames), ..best.config() };
-        Ok(Self { device, config, format: best.sample_format(), channels })
+        let rates = wish.sample_rate.into_iter().chain([usual.sample_rate()]);
+        let best = Vec::from_iter(rates.filter_map(best_at));
+        // A short period counts for more than the rate. The device's own comes last: ALSA's can last over a second.
+        let doubled = |&frames: &u32| (1..=LONGEST_PERIOD / 2).contains(&frames).then(|| 2 * frames);
+        let periods = successors(Some(wish.period_frames), doubled).map(Some).chain([None]);
+        let configs = periods.flat_map(|frames| best.iter().map(move |config| with_period(config, frames)));
+        Ok(Self { device, configs: configs.collect(), channels })
     }
+}
+
+fn with_period(config: &SupportedStreamConfig, frames: Option<u32>) -> (StreamConfig, SampleFormat) {
+    let buffer_size = frames.map_or(BufferSize::Default, |frames| match *config.buffer_size() {
+        SupportedBufferSize::Range { min, max } => BufferSize::Fixed(frames.min(max).max(min)),
+        SupportedBufferSize::Unknown => BufferSize::Fixed(frames),
+    });
+    (StreamConfig { buffer_size, ..config.config() }, config.sample_format())
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
 use cpal::traits::{DeviceTrait, StreamTrait};
-use cpal::{BufferSize, ErrorKind, FromSample, Sample, SampleFormat, SizedSample, StreamConfig};
+use cpal::{ErrorKind, FromSample, Sample, SampleFormat, SizedSample, StreamConfig};
 
 use super::cards::{self, Card, Wish};
 use super::{Bridge, Runner, priority};
@@ -53,30 +53,26 @@ pub struct Stream {
 }
 
 impl Stream {
-    /// A device may refuse a rate or a period that it says it has, and then keeps its own. The error is for the musician.
+    /// The error is for the musician.
     pub fn open(socket: Socket, wish: &Wish) -> Result<Self, String> {
-        match Self::open_at_rate(socket, wish) {
-            Err(_) if wish.sample_rate.is_some() => {
-                Self::open_at_rate(socket, &Wish { sample_rate: None, ..wish.clone() })
-            }
-            opened => opened,
-        }
-    }
-
-    fn open_at_rate(socket: Socket, wish: &Wish) -> Result<Self, String> {
         let (card, shared) = (Card::find(socket, wish)?, Arc::default());
-        let build = match card.format {
-            SampleFormat::I16 => build::<i16>,
-            SampleFormat::I24 => build::<cpal::I24>,
-            SampleFormat::I32 => build::<i32>,
-            _ => build::<f32>,
-        };
-        let with_own_period = StreamConfig { buffer_size: BufferSize::Default, ..card.config };
-        let stream = build(&card.device, socket, card.config, wish.channel, &shared)
-            .or_else(|_| build(&card.device, socket, with_own_period, wish.channel, &shared))
-            .and_then(|stream| stream.play().map(|()| stream))
-            .map_err(|error| cards::explain(&wish.device, &error))?;
-        let (sample_rate, name) = (card.config.sample_rate, wish.device.name().to_owned());
+        let name = wish.device.name().to_owned();
+        let mut opened = Err(format!("{name} has no usual sample format."));
+        for (config, format) in card.configs {
+            let build = match format {
+                SampleFormat::I16 => build::<i16>,
+                SampleFormat::I24 => build::<cpal::I24>,
+                SampleFormat::I32 => build::<i32>,
+                _ => build::<f32>,
+            };
+            opened = build(&card.device, socket, config, wish.channel, &shared)
+                .and_then(|stream| stream.play().map(|()| (stream, config.sample_rate)))
+                .map_err(|error| cards::explain(&wish.device, &error));
+            if opened.is_ok() {
+                break;
+            }
+        }
+        let (stream, sample_rate) = opened?;
         let period_frames = stream.buffer_size().unwrap_or(wish.period_frames);
         Ok(Self {
             _stream: stream,

@@ -1,6 +1,6 @@
 //! Through ALSA, on two cards that its JACK plugin makes of the probe's ports. They have no MIDI.
 
-use super::probe::{Probe, server};
+use super::probe::{Probe, RATE, server};
 use super::{click, command, save_a_project_that_only_listens, shows_a_problem, start};
 use crate::screen::{Screen, until};
 
@@ -30,12 +30,13 @@ fn cards_that_come_late_or_come_back_are_heard_and_played() {
         until("Devices is no longer lit", || {}, || !shows_a_problem(&screen));
         probe.wait(0.5);
         assert!(probe.tape().audio.iter().all(|&sample| sample == 0.0));
-        let play = || {
-            probe.play(click());
+        // A card that refuses the period must not be left to choose one, which here would be 64 times as long.
+        let is_prompt = || {
+            let start = probe.play(click());
             probe.wait(1.0);
+            let delay = probe.tape().audio[start..].iter().position(|&sample| sample > 0.02);
+            delay.is_some_and(|frames| frames < RATE / 4)
         };
-        until("the preview plays what is heard", play, || {
-            probe.tape().audio.iter().any(|&sample| sample > 0.02)
-        });
+        until("the preview plays what is heard, within a quarter of a second", || {}, is_prompt);
     }
 }
