@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use nice_plug::plugin::{ParamValue, PluginState};
@@ -23,13 +23,32 @@ const WITHHELD: &str = "withheld_params";
 
 thread_local! {
     /// The framework restores a state straight after it has it checked, so one reading serves both.
-    static CHECKED: Cell<Option<Result<(Preset, Memory), PresetError>>> = const { Cell::new(None) };
+    static CHECKED: Cell<Option<Result<(Arc<Decoded>, Memory), PresetError>>> = const { Cell::new(None) };
 }
 
-fn project_in(fields: &Fields) -> Result<(Preset, Memory), PresetError> {
-    let text = fields.get(PRESET).ok_or(PresetError::Foreign)?;
-    let bytes = BASE64_STANDARD.decode(text).map_err(|error| PresetError::Damaged(error.to_string()))?;
-    let preset = Preset::from_bytes(&bytes)?;
+/// A preset, and the text that it was saved as.
+struct Decoded {
+    text: String,
+    preset: Preset,
+}
+
+impl Decoded {
+    /// A project often has one band on several tracks, a part on each. They read it once, and share its maps.
+    fn of(text: &str) -> Result<Arc<Self>, PresetError> {
+        static LAST: Mutex<Weak<Decoded>> = Mutex::new(Weak::new());
+        let last = || LAST.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = last().upgrade().filter(|known| known.text == text) {
+            return Ok(known);
+        }
+        let bytes = BASE64_STANDARD.decode(text).map_err(|error| PresetError::Damaged(error.to_string()))?;
+        let decoded = Arc::new(Self { text: text.to_owned(), preset: Preset::from_bytes(&bytes)? });
+        *last() = Arc::downgrade(&decoded);
+        Ok(decoded)
+    }
+}
+
+fn project_in(fields: &Fields) -> Result<(Arc<Decoded>, Memory), PresetError> {
+    let preset = Decoded::of(fields.get(PRESET).ok_or(PresetError::Foreign)?)?;
     let memory = fields.get(MEMORY).map(|text| Memory::from_json(text)).transpose()?;
     Ok((preset, memory.unwrap_or_default()))
 }
@@ -54,11 +73,13 @@ pub(super) struct Saved {
     pub shape: Arc<SavedShape>,
     /// A state that was refused, and how many edits the user had made by then.
     refused: Mutex<Option<(Fields, u64)>>,
+    /// Keeps what was restored on offer to other instances.
+    restored: Mutex<Option<Arc<Decoded>>>,
 }
 
 impl Saved {
     pub fn new(session: Arc<Session>) -> Self {
-        Self { session, shape: Arc::default(), refused: Mutex::new(None) }
+        Self { session, shape: Arc::default(), refused: Mutex::new(None), restored: Mutex::new(None) }
     }
 
     /// `host` are the values that the framework has restored beside these fields.
@@ -72,6 +93,10 @@ impl Saved {
         }
         let refused = project.is_err().then(|| (fields.clone(), self.session.edits()));
         *self.refused.lock().unwrap_or_else(PoisonError::into_inner) = refused;
+        let project = project.map(|(decoded, memory)| {
+            let mut restored = self.restored.lock().unwrap_or_else(PoisonError::into_inner);
+            (restored.insert(decoded).preset.clone(), memory)
+        });
         self.session.restore(project, host);
     }
 

@@ -27,14 +27,23 @@ fn process_status(field: &str) -> f64 {
 
 fn instances() -> anyhow::Result<()> {
     let load = || Clap::load(&bundled("clap"), Setup::effect(48_000));
-    let (threads, memory_kb) = (process_status("Threads"), process_status("VmRSS"));
+    let threads = process_status("Threads");
     let mut first = load()?;
-    let state = first.save()?;
+    let (state, memory_kb) = (first.save()?, process_status("VmRSS"));
     let start = std::time::Instant::now();
-    let restore = |_| load().and_then(|mut plugin| plugin.load(&state).map(|()| plugin));
-    let plugins: Vec<Clap> = (0..INSTANCES).map(restore).collect::<Result<_, _>>()?;
-    print("50 CLAP instances created, activated and restored", start.elapsed().as_secs_f64(), "s");
-    print("an instance", (process_status("VmRSS") - memory_kb) / 1024.0 / plugins.len() as f64, "MB");
+    let restore = || load().and_then(|mut plugin| plugin.load(&state).map(|()| plugin));
+    let mut plugins = vec![restore()?];
+    print("a CLAP instance created, activated and restored", 1e3 * start.elapsed().as_secs_f64(), "ms");
+    print("  its memory", (process_status("VmRSS") - memory_kb) / 1024.0, "MB");
+    for _ in 1..INSTANCES {
+        plugins.push(restore()?);
+    }
+    print("50 with that state, whose maps they share", start.elapsed().as_secs_f64(), "s");
+    print(
+        "  the memory of each",
+        (process_status("VmRSS") - memory_kb) / 1024.0 / plugins.len() as f64,
+        "MB",
+    );
     print("threads that 50 instances start", process_status("Threads") - threads, "");
     Ok(())
 }
