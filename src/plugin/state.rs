@@ -13,6 +13,7 @@ use crate::session::Session;
 use crate::window::SavedShape;
 
 type Fields = BTreeMap<String, String>;
+type Project = (Arc<Decoded>, Memory);
 
 const PRESET: &str = "preset";
 /// Absent from a project of format 1.
@@ -23,7 +24,7 @@ const WITHHELD: &str = "withheld_params";
 
 thread_local! {
     /// The framework restores a state straight after it has it checked, so one reading serves both.
-    static CHECKED: Cell<Option<Result<(Arc<Decoded>, Memory), PresetError>>> = const { Cell::new(None) };
+    static CHECKED: Cell<Option<Result<Project, PresetError>>> = const { Cell::new(None) };
 }
 
 /// A preset, and the text that it was saved as.
@@ -47,7 +48,7 @@ impl Decoded {
     }
 }
 
-fn project_in(fields: &Fields) -> Result<(Arc<Decoded>, Memory), PresetError> {
+fn project_in(fields: &Fields) -> Result<Project, PresetError> {
     let preset = Decoded::of(fields.get(PRESET).ok_or(PresetError::Foreign)?)?;
     let memory = fields.get(MEMORY).map(|text| Memory::from_json(text)).transpose()?;
     Ok((preset, memory.unwrap_or_default()))
