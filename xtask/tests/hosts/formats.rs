@@ -2,12 +2,12 @@
 
 use tonotope::controls::{Control, Output};
 use tonotope::engine::Transport;
-use tonotope::files::audio::{self, Audio};
+use tonotope::files::audio;
 use tonotope::files::midi;
-use tonotope::music::{DRUM_CHANNEL, Message};
+use tonotope::music::DRUM_CHANNEL;
 use xtask::host::{Cycle, Setup};
 
-use crate::{DRUMS, FORMATS, load, onsets};
+use crate::{DRUMS, FORMATS, assert_same_midi, load, onsets};
 
 /// Set `TONOTOPE_RECORDING` to hold this on a recording of your own.
 #[test]
@@ -41,26 +41,7 @@ fn clap_vst3_and_play_send_the_same_midi_at_any_block_size() {
         let words =
             format!("play --bpm 133 --block {block} --set output=both --set follow=1 --set variation=0.5");
         xtask::tonotope(&words, &[("", &wav), ("-o", &take)]).unwrap();
-        assert_same_notes(&midi::read(&take).unwrap(), &reference, &recording);
-    }
-}
-
-/// A file's ticks are about a sample and a half apart.
-fn assert_same_notes(song: &tonotope::music::Song, sent: &[(usize, Message)], recording: &Audio) {
-    let beat_of = |sample: usize| sample as f64 / f64::from(recording.sample_rate) * 133.0 / 60.0;
-    let timed = sent.iter().map(|&(sample, message)| (beat_of(sample), message));
-    let mut expected = tonotope::music::take_of(timed, beat_of(recording.samples.len())).notes;
-    let mut written: Vec<_> = song.tracks.iter().flat_map(|part| part.notes.clone()).collect();
-    for notes in [&mut expected, &mut written] {
-        notes.sort_by(|a, b| (a.channel, a.pitch).cmp(&(b.channel, b.pitch)).then(a.beat.total_cmp(&b.beat)));
-    }
-    assert_eq!(written.len(), expected.len());
-    for (a, b) in written.iter().zip(&expected) {
-        assert_eq!((a.channel, a.pitch, a.velocity), (b.channel, b.pitch, b.velocity));
-        assert!(
-            (a.beat - b.beat).abs() < beat_of(2) && (a.length - b.length).abs() < beat_of(3),
-            "{a:?} {b:?}"
-        );
+        assert_same_midi(&midi::read(&take).unwrap(), &reference, &recording, 133.0);
     }
 }
 

@@ -34,7 +34,7 @@ use std::sync::{LazyLock, Once};
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use tonotope::files::audio::Audio;
-use tonotope::music::Message;
+use tonotope::music::{Message, Song, take_of};
 use tonotope::preset::Preset;
 use xtask::bundle::{Bundle, bundled};
 use xtask::host::{Clap, Host, Setup, drummer};
@@ -99,6 +99,23 @@ fn onsets(midi: &[(usize, Message)], on_channel: u8) -> Vec<(usize, u8)> {
         _ => None,
     };
     midi.iter().filter_map(onset).collect()
+}
+
+/// A plugin `sent` what the command line has `written`. A plugin can only send on a sample, and a file can
+/// only hold a tick, of about a sample and a half, so each message may be two samples out.
+fn assert_same_midi(written: &Song, sent: &[(usize, Message)], audio: &Audio, bpm: f64) {
+    let beat_of = |sample: usize| sample as f64 / f64::from(audio.sample_rate) * bpm / 60.0;
+    let timed = sent.iter().map(|&(sample, message)| (beat_of(sample), message));
+    let sent = Song::parse(&take_of(timed, beat_of(audio.samples.len())).to_bytes()).unwrap();
+    let [written, sent] = [written, &sent].map(|song| {
+        let mut messages = song.messages();
+        messages.sort_by_cached_key(|(_, message)| format!("{message:?}"));
+        messages
+    });
+    assert_eq!(written.len(), sent.len());
+    for (a, b) in written.iter().zip(&sent) {
+        assert!(a.1 == b.1 && (a.0 - b.0).abs() < beat_of(2), "{a:?} was written, and {b:?} sent");
+    }
 }
 
 /// A program that is asked to end when the test does.

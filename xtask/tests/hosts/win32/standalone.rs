@@ -35,6 +35,6 @@ fn it_is_steered_closes_and_reopens_as_it_was_left_even_with_no_sound_device() {
 
         ask_to_close(window);
         until("it ends", || program.try_wait().unwrap().is_some());
-        assert!(program.wait().unwrap().success());
+        assert_eq!(program.wait().unwrap().code(), Some(0));
     }
 }
