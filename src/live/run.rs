@@ -37,7 +37,12 @@ pub fn main() -> ExitCode {
     let options = Options::parse();
     let listed =
         options.devices().find(|(.., name)| name.is_empty()).map(|(system, socket, _)| (system, socket));
-    ExitCode::from(said(listed.map_or_else(|| run(&options), |(system, socket)| list(system, socket))))
+    let result = listed.map_or_else(|| run(&options), |(system, socket)| list(system, socket));
+    #[cfg(windows)]
+    if let Err(error) = &result {
+        window::alert_if_no_console(&format!("Tonotope cannot start: {error:#}"));
+    }
+    ExitCode::from(said(result))
 }
 
 /// Returns the exit status.

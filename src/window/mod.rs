@@ -15,4 +15,6 @@ pub use desktop::Desktop;
 pub use handler::Handler;
 pub use repaint::Repaint;
 pub use shape::{SavedShape, Shape};
+#[cfg(windows)]
+pub use system::alert_if_no_console;
 pub use system::{can_open_windows, own_process};

@@ -29,6 +29,6 @@ pub use dialogs::SystemDialogs;
 pub use keys::Keys;
 pub use screen::Screen;
 #[cfg(windows)]
-pub use win32::{System, can_open_windows, own_process, screen};
+pub use win32::{System, alert_if_no_console, can_open_windows, own_process, screen};
 #[cfg(target_os = "linux")]
 pub use x11::{System, SystemDialogs, can_open_windows, own_process, screen};

@@ -3,6 +3,7 @@
 
 use std::cell::Cell;
 use std::io;
+use std::os::windows::io::AsRawHandle;
 use std::path::{Path, PathBuf};
 
 use baseview::dpi::NativeSize;
@@ -40,6 +41,14 @@ pub fn own_process(_: fn()) {
     unsafe {
         baseview::assume_standalone_in_process();
         _ = AttachConsole(ATTACH_PARENT_PROCESS);
+    }
+}
+
+/// A program that was started by a click has no console, and would end without a word.
+pub fn alert_if_no_console(text: &str) {
+    if io::stderr().as_raw_handle().is_null() {
+        let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error);
+        dialog.set_title("Tonotope").set_description(text).show();
     }
 }
 
