@@ -90,7 +90,7 @@ fn run(options: &Options) -> anyhow::Result<()> {
         // The editor hands over what was being taught or recorded as it closes.
         _ = closed.recv_timeout(LONGEST_ENDING);
         let saved = instance.save_last().context("the project was not saved");
-        std::process::exit(said(saved.and(played.unwrap_or(Err(anyhow!("a device did not close"))))).into())
+        std::process::exit(said(saved.and(played.unwrap_or(Err(anyhow!("a device has failed"))))).into())
     });
     said(window.run_until_closed().map_err(|error| anyhow!("the window has failed: {error}")));
     quit.store(true, Relaxed);

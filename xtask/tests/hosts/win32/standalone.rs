@@ -19,15 +19,20 @@ fn with_no_console_it_still_prints_its_help() {
 
 #[test]
 #[ignore = "needs .ci/wine"]
-fn it_is_steered_closes_and_reopens_as_it_was_left_even_with_no_sound_device() {
-    for (side, options) in [&["--backend", "dummy"][..], &[]].into_iter().enumerate() {
+fn it_is_steered_with_its_card_missing_and_reopens_as_it_was_left_to_sound_on_the_default_one() {
+    let has_sounded =
+        || std::fs::read(path_in("TONOTOPE_SPEAKERS")).is_ok_and(|bytes| bytes.iter().any(|&byte| byte != 0));
+    for (side, options) in [&["--output-device", "Missing"][..], &[]].into_iter().enumerate() {
         let mut program = standalone().args(options).spawn().unwrap();
         until("its window opens", || window_titled("Tonotope").is_some());
         let window = window_titled("Tonotope").unwrap();
         let area = area_of(window);
         let on_screen = |[x, y]: [i16; 2]| [area.left as i16 + x, area.top as i16 + y];
         until("it is drawn", || screen_shows(on_screen([3, 300]), BACKDROP_BGR));
-        if side == 1 {
+        if side == 0 {
+            assert!(!has_sounded());
+        } else {
+            until("the band is heard", has_sounded);
             until("the puck is where it was left", || screen_shows(on_screen(TARGETS[0]), PUCK_BGR));
         }
         click(on_screen(TARGETS[side]));
