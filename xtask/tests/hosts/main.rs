@@ -101,20 +101,33 @@ fn onsets(midi: &[(usize, Message)], on_channel: u8) -> Vec<(usize, u8)> {
     midi.iter().filter_map(onset).collect()
 }
 
-/// A plugin `sent` what the command line has `written`. A plugin can only send on a sample, and a file can
-/// only hold a tick, of about a sample and a half, so each message may be two samples out.
-fn assert_same_midi(written: &Song, sent: &[(usize, Message)], audio: &Audio, bpm: f64) {
+/// A plugin `sent` what is in the command line's `song`. A plugin sends on samples, and a file's ticks are
+/// about a sample and a half apart.
+fn assert_same_midi(song: &Song, sent: &[(usize, Message)], audio: &Audio, bpm: f64) {
     let beat_of = |sample: usize| sample as f64 / f64::from(audio.sample_rate) * bpm / 60.0;
     let timed = sent.iter().map(|&(sample, message)| (beat_of(sample), message));
-    let sent = Song::parse(&take_of(timed, beat_of(audio.samples.len())).to_bytes()).unwrap();
-    let [written, sent] = [written, &sent].map(|song| {
-        let mut messages = song.messages();
-        messages.sort_by_cached_key(|(_, message)| format!("{message:?}"));
-        messages
+    let sent = take_of(timed, beat_of(audio.samples.len()));
+
+    let [written, expected] = [song.notes().copied().collect(), sent.notes].map(|mut notes| {
+        notes.sort_by(|a, b| (a.channel, a.pitch).cmp(&(b.channel, b.pitch)).then(a.beat.total_cmp(&b.beat)));
+        notes
     });
-    assert_eq!(written.len(), sent.len());
-    for (a, b) in written.iter().zip(&sent) {
-        assert!(a.1 == b.1 && (a.0 - b.0).abs() < beat_of(2), "{a:?} was written, and {b:?} sent");
+    assert_eq!(written.len(), expected.len());
+    for (a, b) in written.iter().zip(&expected) {
+        assert_eq!((a.channel, a.pitch, a.velocity), (b.channel, b.pitch, b.velocity));
+        assert!(
+            (a.beat - b.beat).abs() < beat_of(2) && (a.length - b.length).abs() < beat_of(3),
+            "{a:?} {b:?}"
+        );
+    }
+
+    let [written, expected] = [song.controls.clone(), sent.controls].map(|mut controls| {
+        controls.sort_by_cached_key(|(_, message)| format!("{message:?}"));
+        controls
+    });
+    assert_eq!(written.len(), expected.len());
+    for (a, b) in written.iter().zip(&expected) {
+        assert!(a.1 == b.1 && (a.0 - b.0).abs() < beat_of(2), "{a:?} {b:?}");
     }
 }
 
